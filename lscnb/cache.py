@@ -7,6 +7,7 @@ computes it again.
 import hashlib
 import json
 import os
+import re
 import shutil
 import uuid
 import zlib
@@ -37,6 +38,12 @@ def content_key(*parts: object) -> str:
     """A short hash of anything that JSON can hold."""
     text = json.dumps(parts, sort_keys=True)
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def slug(name: str) -> str:
+    """A name that is safe in a path."""
+    plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:60]
+    return plain if plain == name else f"{plain}-{content_key(name)[:4]}"
 
 
 def file_key(path: Path) -> str:

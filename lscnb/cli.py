@@ -13,8 +13,6 @@ from lscnb.embedding.models import DEFAULT_MODEL
 from lscnb.errors import LscnbError, LscnbWarning, count, some, warn
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     import pandas as pd
 
     from lscnb.embedding.recipe import Recipe
@@ -72,9 +70,7 @@ def _scores(
     return lscnb.change_scores(vectors, periods=periods)
 
 
-def _recipe(
-    name: str | None, default: "Callable[[], Recipe] | None" = None, **parts: Any
-) -> "Recipe":
+def _recipe(name: str | None, **parts: Any) -> "Recipe":
     from lscnb.embedding.layers import parse_layers
     from lscnb.embedding.recipe import choose_recipe
     from lscnb.measures.change import find_measure
@@ -82,7 +78,7 @@ def _recipe(
     chosen = choose_recipe(name, **parts)
     find_measure(chosen.measure)
     parse_layers(chosen.layers)
-    return choose_recipe(name, default(), **parts) if default else chosen
+    return chosen
 
 
 @app.command()
@@ -149,7 +145,7 @@ def score(
     """Score how much each word in a file of usages changed."""
     from lscnb.data.periods import period_sides
     from lscnb.embedding.models import resolve_model
-    from lscnb.embedding.recipe import default_recipe
+    from lscnb.embedding.recipe import default_recipe, is_left_open
     from lscnb.embedding.vectors import language_of
 
     table = lscnb.read_usages(
@@ -161,14 +157,16 @@ def score(
         day_first=day_first,
     )
     side = period_sides(table, periods)
-    chosen = _recipe(
-        recipe,
-        lambda: default_recipe(resolve_model(model, language_of(table)).depth),
-        layers=layers,
-        measure=measure,
-        standardise=standardise,
-        lemmatise=lemmatise,
-    )
+    parts = {
+        "layers": layers,
+        "measure": measure,
+        "standardise": standardise,
+        "lemmatise": lemmatise,
+    }
+    if is_left_open(recipe, parts):
+        chosen = default_recipe(resolve_model(model, language_of(table)).depth)
+    else:
+        chosen = _recipe(recipe, **parts)
     result = _scores(table, model, chosen, periods, device=device, precision=precision).to_frame()
     for number, name in enumerate(["earlier_usages", "later_usages"]):
         result[name] = table["lemma"][side == number].value_counts()

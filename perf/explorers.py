@@ -9,10 +9,10 @@ import sys
 import time
 
 from lscnb import widgets
+from lscnb.plots.images import render
 from lscnb.plots.style import panels
 from lscnb.study.context import Study
 from lscnb.study.files import load_params, parse_settings
-from lscnb.study.page import render
 
 MOVES = {
     widgets.explore_sentences: {"second": ["The bank was shut.", "A bank of fog."]},

@@ -22,13 +22,14 @@ TOKEN_BUDGET = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 
 
 def choose_device(name: str = "auto") -> torch.device:
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.mps.is_available(), "cpu": True}
-    if name == "auto":
-        name = next(kind for kind in present if present[kind])
-    if not present.get(name.partition(":")[0]):
-        usable = ", ".join(kind for kind in present if present[kind])
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    counts = {"cuda": gpus, "mps": int(torch.mps.is_available()), "cpu": 1}
+    kinds = [kind for kind, number in counts.items() if number]
+    numbered = [f"{kind}:{index}" for kind in kinds for index in range(counts[kind])]
+    if name not in ("auto", *kinds, *numbered):
+        usable = ", ".join(sorted([*kinds, *(n for n in numbered if n.startswith("cuda"))]))
         raise LscnbError(f"There is no device {name!r} here. Choose from auto, {usable}.")
-    return torch.device(name)
+    return torch.device(kinds[0] if name == "auto" else name)
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:

@@ -1,5 +1,6 @@
 """How a usage becomes one vector, and how two periods' vectors are compared."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,11 +44,13 @@ def default_recipe(depth: int) -> Recipe:
     return RECOMMENDED if depth == 12 else PAPER
 
 
+def is_left_open(name: str | None, parts: Mapping[str, Any]) -> bool:
+    return name is None and all(part is None for part in parts.values())
+
+
 def choose_recipe(name: str | None, default: Recipe = PAPER, **parts: Any) -> Recipe:
     """The named recipe with any parts replaced. Parts without a name change the paper's."""
-    if name is None and all(part is None for part in parts.values()):
-        return default
-    return find_recipe(name or PAPER).but(**parts)
+    return default if is_left_open(name, parts) else find_recipe(name or PAPER).but(**parts)
 
 
 def find_recipe(recipe: str | Recipe) -> Recipe:

@@ -1,6 +1,7 @@
 """The numbers that the two papers print, and ours beside them."""
 
 import math
+from collections.abc import Collection
 from importlib import resources
 from pathlib import Path
 
@@ -34,9 +35,18 @@ def hellrich_hahn() -> pd.DataFrame:
 
 
 def beside_published(cells: pd.DataFrame, *tables: int) -> pd.DataFrame:
-    """Add `published`, from these of the first paper's tables, and `difference`."""
+    """Add `published`, from these of the first paper's tables, `difference` and `other_words`.
+
+    That marks all of a model's cells on a benchmark if any is scored on other words than the
+    paper's, as with a partial copy.
+    """
     cells = cells.merge(pd.concat(map(periti_tahmasebi, tables)), on=CELL, how="left")
-    return cells.assign(difference=cells["value"] - cells["published"])
+    targets = cells["benchmark"].map({name: entry.targets for name, entry in BENCHMARKS.items()})
+    differs = cells["value"].notna() & targets.notna() & (cells["words"] != targets)
+    return cells.assign(
+        difference=cells["value"] - cells["published"],
+        other_words=differs.groupby([cells["benchmark"], cells["model"]]).transform("any"),
+    )
 
 
 def averages(cells: pd.DataFrame) -> pd.DataFrame:
@@ -48,8 +58,7 @@ def averages(cells: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for key, row in cells.dropna(subset="value").groupby(CELL[1:], sort=False):
         if row["published"].notna().any():
-            targets = row["benchmark"].map({name: e.targets for name, e in BENCHMARKS.items()})
-            row = row[row["published"].notna() & (row["words"] == targets)]
+            row = row[row["published"].notna() & ~row["other_words"].astype(bool)]
         if len(row):
             means = np.average(row[["value", "published"]], weights=row["words"], axis=0)
             rows.append((AVERAGE, *key, *means, row["words"].sum(), " ".join(row["benchmark"])))
@@ -78,13 +87,17 @@ def update_results(path: Path, cells: pd.DataFrame, table: int) -> None:
     write_text(path, to_csv(ordered.astype({"value": float}), float_format="%.4f"))
 
 
-def count_matches(path: Path) -> pd.DataFrame:
-    """For each table and measure: the cells published, in results.csv, and matching."""
+def count_matches(path: Path, on_other_words: Collection[str] = ()) -> pd.DataFrame:
+    """For each table and measure: the cells published, in results.csv, and matching.
+
+    Those of the benchmarks that were scored `on_other_words` can neither match nor miss.
+    """
     ours = pd.read_csv(path, dtype={"layers": str}, keep_default_na=False)
     published = pd.concat(periti_tahmasebi(n).assign(table=n) for n in sorted(set(ours["table"])))
     cells = published[published["benchmark"] != AVERAGE].merge(ours, "left")
     gaps = (cells["value"] - cells["published"]).abs().round(4)
-    counted = {"published cells": 1, "computed": gaps.notna()}
-    counted |= {f"within {limit}": gaps <= limit for limit in (0.01, 0.03)}
+    comparable = gaps.notna() & ~cells["benchmark"].isin(on_other_words)
+    counted = {"published cells": 1, "computed": gaps.notna(), "on the paper's words": comparable}
+    counted |= {f"within {limit}": comparable & (gaps <= limit) for limit in (0.01, 0.03)}
     groups = cells.assign(**counted).groupby(["table", "measure"], sort=False)
     return groups[list(counted)].sum().reset_index()

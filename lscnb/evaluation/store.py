@@ -6,7 +6,6 @@ ever replaced by a result with the same key.
 
 import io
 import json
-import re
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,18 +13,12 @@ from typing import Any
 
 import pandas as pd
 
-from lscnb.cache import content_key, write_text
+from lscnb.cache import content_key, slug, write_text
 from lscnb.data.export import to_csv, unguard
 from lscnb.errors import LscnbError
 
 FORMAT = 1
 REASONS = "not-run.json"
-
-
-def slug(name: str) -> str:
-    """A name that is safe in a path."""
-    plain = re.sub(r"[^\w-]+", "-", name).strip("-")[:60]
-    return plain if plain == name else f"{plain}-{content_key(name)[:4]}"
 
 
 @dataclass(frozen=True)

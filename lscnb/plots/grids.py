@@ -94,6 +94,8 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
         by_model = pairs.groupby("model", sort=False)["benchmark"]
         which = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in by_model)
         notes.append(f"Not run ({which}): {reason}.")
+    if others := " ".join(cells["benchmark"][cells["other_words"]].unique()):
+        notes.append(f"Scored on other words than the paper's, and so in no average: {others}.")
     return notes + footnotes(cells[cells["status"] != NOT_RUN])
 
 

@@ -1,11 +1,8 @@
 """What a notebook shows: each table, figure and finding is displayed, saved and recorded."""
 
-import base64
 import html
-import io
 import json
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -18,9 +15,9 @@ from matplotlib.figure import Figure
 from lscnb.cache import cache_folder, write_text, writing
 from lscnb.data.download import data_folder
 from lscnb.data.export import to_csv, write_table
-from lscnb.errors import LscnbError, NotApplicable, Unavailable, warn
+from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.plots import tables
-from lscnb.plots.style import house_style
+from lscnb.plots.images import image, render
 from lscnb.study.index import list_figure
 
 
@@ -48,31 +45,6 @@ def without_local_paths(text: str) -> str:
         if len(folder.parts) > 1:
             text = re.sub(rf"(?<![\w/]){re.escape(str(folder))}(?![\w-])", name, text)
     return text
-
-
-def render(figure: Figure, kind: str) -> bytes:
-    """A figure as "png" or "pdf", with the same bytes for the same figure."""
-    buffer = io.BytesIO()
-    with house_style(), warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        figure.savefig(
-            buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None
-        )
-    if any("missing from" in str(warning.message) for warning in caught):
-        warn(
-            "No installed font has all the characters of a figure. For Chinese, install "
-            "Noto Sans CJK."
-        )
-    return buffer.getvalue()
-
-
-def image(figure: Figure, description: str, png: bytes | None = None) -> str:
-    """A figure as an HTML image."""
-    source = base64.b64encode(png or render(figure, "png")).decode()
-    return (
-        f'<img alt="{html.escape(description)}" width="{figure.get_figwidth() * 96:.0f}" '
-        f'src="data:image/png;base64,{source}">'
-    )
 
 
 @dataclass

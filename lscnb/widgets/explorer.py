@@ -18,10 +18,10 @@ from matplotlib.figure import Figure
 from lscnb.cache import writing
 from lscnb.data.export import write_table
 from lscnb.errors import LscnbError, LscnbWarning
+from lscnb.plots.images import image, render
 from lscnb.plots.tables import AS_TYPED, notes_html
 from lscnb.progress import watching
 from lscnb.study.context import Study
-from lscnb.study.page import image, render
 
 T = TypeVar("T")
 

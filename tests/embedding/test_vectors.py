@@ -179,6 +179,27 @@ def test_bfloat16_is_close_and_is_cached_apart(model, usages, monkeypatch, packe
     assert 1e-4 < np.abs(exact - quick).mean() < 0.05
 
 
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+
+
+@needs_cuda
+@pytest.mark.parametrize(("precision", "gap"), [("float32", 1e-4), ("auto", 0.03)])
+def test_cuda_vectors_equal_the_plain_forward_pass_on_the_cpu(model, usages, precision, gap):
+    usages = pd.concat([usages[:8].assign(lemma="w"), one("the bank", "bank")])
+    expected = [plain_usage(model, *row) for row in usages[["context", "start", "end"]].to_numpy()]
+    found = embed(usages, model, device="cuda", precision=precision).of("w")
+    np.testing.assert_allclose(found, expected, atol=gap)
+
+
+@pytest.mark.parametrize("device", ["cuda:2", "cuda:", "cuda:first", "cpu:-1", "gpu"])
+def test_a_device_that_is_not_there_is_named(monkeypatch, device):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    assert encoder.choose_device("cuda:1") == torch.device("cuda", 1)
+    with pytest.raises(LscnbError, match=f"no device '{device}' .* cpu, cuda, cuda:0, cuda:1"):
+        encoder.choose_device(device)
+
+
 def test_half_precision_is_for_cuda_alone():
     chosen = [encoder.choose_dtype("auto", torch.device(name)) for name in ("cuda", "mps", "cpu")]
     assert chosen == [torch.float16, torch.float32, torch.float32]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from lscnb import load_benchmark
+from lscnb import load_benchmark, write_table
 from lscnb.data.benchmark import JUDGMENT_COLUMNS, Benchmark
 from lscnb.data.catalogue import BENCHMARKS
 from lscnb.errors import InputWarning, Unavailable, UndefinedResultWarning
@@ -25,6 +25,7 @@ from lscnb.evaluation.statistics import (
     spearman,
     spearman_interval,
 )
+from lscnb.study.index import write_index
 
 
 @given(st.integers(0, 10**6))
@@ -89,6 +90,22 @@ def test_averages_cover_the_same_benchmarks_on_both_sides():
     assert mean["covers"] == "en zh"
     assert mean["value"] == pytest.approx((0.5 * 46 + 0.1 * 40) / 86)
     assert mean["published"] == pytest.approx((0.363 * 46 + 0.689 * 40) / 86)
+
+
+def test_a_partial_copy_stays_out_even_where_it_has_all_the_words():
+    """The Spanish copy has judgments of all 100 words, and gold scores of 20."""
+    rows = [("en", "wic", 46), ("en", "gcd", 46), ("es", "wic", 100), ("es", "gcd", 20)]
+    table = pd.DataFrame(rows, columns=["benchmark", "measure", "words"])
+    table = beside_published(table.assign(model="mbert", layers="last", value=0.5), 2)
+    assert table["published"].notna().all() and averages(table)["covers"].tolist() == ["en", "en"]
+
+
+def test_the_index_counts_no_match_on_other_words(tmp_path):
+    table = cells([("en", 0.363, 46), ("zh", 0.669, 40), ("de", 0.9, 50), ("es", 0.341, 20)])
+    update_results(tmp_path / "results.csv", table, 1)
+    write_table(table, tmp_path / "tables/periti-table-1.csv")
+    write_index(tmp_path)
+    assert "| 1 | APD | 43 | 4 | 3 | 1 | 2 |" in (tmp_path / "README.md").read_text()
 
 
 def test_results_accumulate_and_partial_averages_stay_out(tmp_path):

@@ -6,8 +6,8 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune
 from lscnb.evaluation.published import beside_published
 from lscnb.plots.change import projection
 from lscnb.plots.grids import cell_notes, grid
+from lscnb.plots.images import render
 from lscnb.plots.tables import to_html, to_latex, to_markdown
-from lscnb.study.page import render
 
 AWKWARD = r"<script>a_b_c | $1 & *2* \x{ [y](z)"
 

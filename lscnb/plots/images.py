@@ -1,0 +1,36 @@
+"""A figure as a file's bytes, or as HTML."""
+
+import base64
+import html
+import io
+import warnings
+
+from matplotlib.figure import Figure
+
+from lscnb.errors import warn
+from lscnb.plots.style import house_style
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    """A figure as "png" or "pdf", with the same bytes for the same figure."""
+    buffer = io.BytesIO()
+    with house_style(), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        figure.savefig(
+            buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None
+        )
+    if any("missing from" in str(warning.message) for warning in caught):
+        warn(
+            "No installed font has all the characters of a figure. For Chinese, install "
+            "Noto Sans CJK."
+        )
+    return buffer.getvalue()
+
+
+def image(figure: Figure, description: str, png: bytes | None = None) -> str:
+    """A figure as an HTML image."""
+    source = base64.b64encode(png or render(figure, "png")).decode()
+    return (
+        f'<img alt="{html.escape(description)}" width="{figure.get_figwidth() * 96:.0f}" '
+        f'src="data:image/png;base64,{source}">'
+    )
