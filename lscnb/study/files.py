@@ -17,8 +17,9 @@ TRACKED = Path("figures")
 TOUR = "start-here"  # all widgets, so no part of a headless run
 # Params that choose where a study runs and what is kept of it, and change no result.
 INCIDENTAL = {"notebooks", "out", "strict", "workers", "scheduler", "report_sentences"}
-# What the paper's study may vary. A result in reduced precision has a footnote that says so.
-NARROWING = {*INCIDENTAL, "benchmarks", "models", "device", "precision"}
+# What the paper's study may vary. A footnote tells of reduced precision or a sampled sweep.
+SHORTENED = ("benchmarks", "models", "whole_sweeps")
+NARROWING = {*INCIDENTAL, *SHORTENED, "device", "precision"}
 
 
 def packaged(name: str) -> Path:
@@ -95,7 +96,7 @@ def paper_grid(params: Params) -> Params | None:
         return None
     paper = load_params(str(packaged("params") / f"{PAPER}.yaml"))
     same = params.model_dump(exclude=NARROWING) == paper.model_dump(exclude=NARROWING)
-    within = {*params.benchmarks} <= {*paper.benchmarks} and {*params.models} <= {*paper.models}
+    within = all({*getattr(params, key)} <= {*getattr(paper, key)} for key in SHORTENED)
     return paper if same and within else None
 
 

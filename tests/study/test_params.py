@@ -78,6 +78,8 @@ def test_settings_from_the_command_line():
         ("paper", {}, True),
         ("paper", {"benchmarks": "en", "models": "bert", "workers": 1}, True),
         ("paper", {"benchmarks": "planted"}, False),
+        ("paper", {"whole_sweeps": "en"}, True),
+        ("paper", {"whole_sweeps": "planted"}, False),
         ("paper", {"seed": 1}, False),
         ("quick", {}, False),
     ],
