@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from lscnb.embedding.recipe import Recipe
 
 app = typer.Typer(
-    help="Study how words change meaning.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -79,6 +78,21 @@ def _recipe(name: str | None, **parts: Any) -> "Recipe":
     find_measure(chosen.measure)
     parse_layers(chosen.layers)
     return chosen
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(lscnb.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Study how words change meaning."""
 
 
 @app.command()

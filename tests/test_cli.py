@@ -2,6 +2,7 @@ import io
 import re
 import subprocess
 import sys
+from importlib import metadata
 
 import pandas as pd
 import pytest
@@ -32,6 +33,10 @@ def test_import_loads_nothing_heavy():
 
 def test_every_public_name_resolves():
     assert all(callable(getattr(lscnb, name)) for name in lscnb.__all__)
+
+
+def test_version(cli):
+    assert cli("--version") == (0, f"{metadata.version('lscnb')}\n")
 
 
 def test_score_prints_what_python_returns(cli, usages, model):

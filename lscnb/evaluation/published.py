@@ -14,6 +14,7 @@ from lscnb.data.export import to_csv
 
 CELL = ["benchmark", "model", "measure", "layers"]
 AVERAGE = "avg"
+COMPUTED_TABLES = (1, 2, 4, 8)  # the first paper's other tables hold no results of its own
 
 
 def _read(name: str) -> pd.DataFrame:
@@ -66,6 +67,11 @@ def averages(cells: pd.DataFrame) -> pd.DataFrame:
     return table.assign(difference=table["value"] - table["published"])
 
 
+def _read_results(path: Path) -> pd.DataFrame:
+    types = {"table": int, "value": float} | dict.fromkeys(CELL, str)
+    return pd.read_csv(path, dtype=types, keep_default_na=False)
+
+
 def update_results(path: Path, cells: pd.DataFrame, table: int) -> None:
     """Merge our values for one of the first paper's tables into results.csv.
 
@@ -81,7 +87,7 @@ def update_results(path: Path, cells: pd.DataFrame, table: int) -> None:
     ours = pd.concat([cells, means.loc[whole]]).dropna(subset="value").merge(published[CELL])
     ours = ours.assign(table=table)[["table", *CELL, "value"]]
     if path.exists():
-        ours = pd.concat([pd.read_csv(path, dtype={"layers": str}, keep_default_na=False), ours])
+        ours = pd.concat([_read_results(path), ours])
     ours = ours.drop_duplicates(["table", *CELL], keep="last")
     ordered = ours.sort_values(["table", *CELL], key=lambda column: column.astype(str).str.zfill(2))
     write_text(path, to_csv(ordered.astype({"value": float}), float_format="%.4f"))
@@ -92,8 +98,8 @@ def count_matches(path: Path, on_other_words: Collection[str] = ()) -> pd.DataFr
 
     Those of the benchmarks that were scored `on_other_words` can neither match nor miss.
     """
-    ours = pd.read_csv(path, dtype={"layers": str}, keep_default_na=False)
-    published = pd.concat(periti_tahmasebi(n).assign(table=n) for n in sorted(set(ours["table"])))
+    ours = _read_results(path)
+    published = pd.concat(periti_tahmasebi(n).assign(table=n) for n in COMPUTED_TABLES)
     cells = published[published["benchmark"] != AVERAGE].merge(ours, "left")
     gaps = (cells["value"] - cells["published"]).abs().round(4)
     comparable = gaps.notna() & ~cells["benchmark"].isin(on_other_words)

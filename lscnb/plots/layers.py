@@ -17,7 +17,7 @@ def _by_layer(cells: pd.DataFrame) -> pd.DataFrame:
 def heatmaps(cells: pd.DataFrame) -> Figure:
     """A map of layer by benchmark for each measure and model."""
     cells = _by_layer(cells)
-    by_measure = pd.concat(own for _, own in cells.groupby("measure", sort=False))
+    by_measure = cells.iloc[np.argsort(cells["measure"].factorize()[0], kind="stable")]
     maps = by_measure.groupby(["measure", "model"], sort=False)
     models = cells["model"].nunique()
     tallest = cells.groupby("model")["benchmark"].nunique().max()

@@ -108,6 +108,12 @@ def test_the_index_counts_no_match_on_other_words(tmp_path):
     assert "| 1 | APD | 43 | 4 | 3 | 1 | 2 |" in (tmp_path / "README.md").read_text()
 
 
+def test_the_index_of_a_run_that_could_compute_nothing(tmp_path):
+    update_results(tmp_path / "results.csv", cells([("en", np.nan, 0)]), 1)
+    write_index(tmp_path)
+    assert "| 1 | APD | 43 | 0 | 0 | 0 | 0 |" in (tmp_path / "README.md").read_text()
+
+
 def test_results_accumulate_and_partial_averages_stay_out(tmp_path):
     path = tmp_path / "results.csv"
     update_results(path, cells([("en", 0.5, 46), ("zh", 0.2, 40)]), 1)

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -87,6 +88,15 @@ def test_a_failing_cell_names_its_notebook_and_error(tmp_path):
     nbformat.write(notebook, tmp_path / "notebooks/01-own.ipynb")
     with pytest.raises(lscnb.LscnbError, match="01-own.ipynb failed .* ZeroDivisionError"):
         run_study("own", {})
+
+
+def test_a_study_whose_only_model_cannot_be_had_still_gives_a_report(small_params):
+    values = {"benchmarks": small_params["benchmarks"], "models": ["bert"], "language": "la"}
+    Path("none.yaml").write_text(json.dumps(values))
+    only = ["embedding", "graded-change", "layers", "annotators", "usage-graphs", "recipe"]
+    report = BeautifulSoup(run_study("none.yaml", {}, only).read_text(), "html.parser")
+    assert "Table 4: not run" in report.get_text()
+    assert set(pd.read_csv("runs/none/tables/periti-table-1.csv")["status"]) == {"not run"}
 
 
 def test_the_tour_does_no_work_headlessly(small_params, tmp_path):
