@@ -53,13 +53,14 @@ def beside_published(cells: pd.DataFrame, *tables: int) -> pd.DataFrame:
 def averages(cells: pd.DataFrame) -> pd.DataFrame:
     """Average each row of a table over its computed benchmarks, weighted by their words.
 
-    Where there are published values, ours and those are averaged over the same benchmarks, and
-    one scored on other words than the paper's stays out. `covers` names the benchmarks.
+    One scored on other words than the paper's stays out. Where there are published values, ours
+    and those are averaged over the same benchmarks, which `covers` names.
     """
     rows = []
     for key, row in cells.dropna(subset="value").groupby(CELL[1:], sort=False):
+        row = row[~row["other_words"].astype(bool)]
         if row["published"].notna().any():
-            row = row[row["published"].notna() & ~row["other_words"].astype(bool)]
+            row = row[row["published"].notna()]
         if len(row):
             means = np.average(row[["value", "published"]], weights=row["words"], axis=0)
             rows.append((AVERAGE, *key, *means, row["words"].sum(), " ".join(row["benchmark"])))
