@@ -6,8 +6,9 @@ name: paper
 benchmarks: [en, la, de, sv, es, ru12, ru23, ru13, no12, no23, zh]
 models: [bert, mbert, xlmr, xl-lexeme]
 measures: [apd, prt, ap_jsd, widid]
-clustering_sample: 100 # of the 1,562 layer combinations, for AP+JSD and WiDiD
-whole_sweeps: [en]
+# AP+JSD and WiDiD try all 1,562 layer combinations on these. On any left out, they try a sample.
+whole_sweeps: [en, la, de, sv, es, ru12, ru23, ru13, no12, no23, zh]
+clustering_sample: 100
 keep_undecided: true # the published numbers average in "cannot decide" as a rating of 0
 recorded_gpt4: true
 graph_benchmark: de

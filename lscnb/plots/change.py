@@ -49,7 +49,7 @@ def _name_extremes(axes: Axes, table: pd.DataFrame) -> None:
     places = ((values - values.min()) / (values.max() - values.min()).replace(0, 1)).to_numpy()
     taken: list[np.ndarray] = []
     for row in dict.fromkeys(np.argsort(-places, axis=0)[:3].ravel()):
-        if all((np.abs(places[row] - other) > [0.55, 0.09]).any() for other in taken):
+        if all((np.abs(places[row] - other) > [0.85, 0.09]).any() for other in taken):
             taken.append(places[row])
             side = -1 if places[row, 0] > 0.5 else 1
             axes.annotate(
@@ -59,6 +59,7 @@ def _name_extremes(axes: Axes, table: pd.DataFrame) -> None:
                 textcoords="offset points",
                 ha="right" if side < 0 else "left",
                 fontsize=7.5,
+                bbox={"facecolor": "white", "alpha": 0.6, "edgecolor": "none", "pad": 0.5},
             )
 
 
@@ -104,8 +105,9 @@ def intervals(cells: pd.DataFrame) -> Figure:
             place, colour = rows.index((cell.benchmark, cell.model)), model_colour(cell.model)
             axes.plot([cell.low, cell.high], [place, place], color=colour, linewidth=1.4)
             axes.plot(cell.value, place, "o", color=colour, label=f"ours, {label(cell.model)}")
-            if pd.notna(cell.published):
-                axes.plot(cell.published, place, "x", color=INK, label="published")
+        if own["published"].notna().any():
+            places = [rows.index(row) for row in zip(own["benchmark"], own["model"], strict=True)]
+            axes.plot(own["published"], places, "x", color=INK, label="published")
         axes.set_title(label(measure))
         axes.set_yticks(range(len(rows)), [f"{name}, {label(model)}" for name, model in rows])
         axes.set_ylim(len(rows) - 0.4, -0.6)

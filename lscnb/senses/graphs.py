@@ -82,6 +82,10 @@ def human_graph(benchmark: Benchmark, lemma: str, seed: int = 0) -> UsageGraph:
         raise NotApplicable(f"{benchmark.name} has no judgments of {lemma}")
     graph = _graph(usages, judgments.assign(weight=judgments["judgment"] - SCALE_MIDDLE), "median")
     gold = gold_senses(benchmark, graph.usages)
+    if gold is None and (~np.isnan(graph.weights)).sum(axis=1).max(initial=0) < 2:
+        raise NotApplicable(
+            f"{benchmark.name} has each usage of {lemma} in one pair only, which shows no senses"
+        )
     return graph.clustered(seed=seed) if gold is None else graph.with_senses(by_size(gold))
 
 

@@ -44,7 +44,7 @@ def _matches(folder: Path) -> str:
 
 def _figure(name: str, caption: str) -> str:
     if name.startswith(_ONE_WORD):
-        return f"- [{markdown_text(caption)}]({name}.png)"
+        return f"- [{name}]({name}.png): {markdown_text(caption)}"
     return f"\n![{name}]({name}.png)\n\n{markdown_text(caption)}"
 
 

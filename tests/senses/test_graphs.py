@@ -12,6 +12,7 @@ from lscnb import embed, load_benchmark
 from lscnb.data.benchmark import JUDGMENT_COLUMNS, Benchmark
 from lscnb.data.usages import COLUMNS
 from lscnb.data.wug import write_wug
+from lscnb.errors import NotApplicable
 from lscnb.evaluation.annotators import score_annotator
 from lscnb.senses import graphs
 from lscnb.senses.annotators import cosine_annotator, judged_pairs, recorded_gpt4
@@ -54,6 +55,15 @@ def test_pairs_are_ordered_and_undecided_is_a_choice(bench):
 def test_human_weights_are_medians_around_the_scales_middle(bench):
     edges = graphs.human_graph(bench, "bank").edges()
     assert edges.to_numpy().tolist() == [[0, 1, 1.5], [0, 3, -0.5], [1, 2, -1.5], [2, 3, 1.5]]
+
+
+def test_separate_pairs_make_no_graph_of_senses(bench):
+    """As in the Russian benchmarks, where every usage would seem a sense of its own."""
+    unclustered = replace(bench, clusters=bench.clusters[:0])
+    assert graphs.human_graph(unclustered, "bank").senses.tolist() == [0, 0, 1, 1]
+    separate = replace(unclustered, judgments=bench.judgments.iloc[[4, 6]])
+    with pytest.raises(NotApplicable, match="in one pair only"):
+        graphs.human_graph(separate, "bank")
 
 
 def test_a_models_graph_and_its_scores(bench):
