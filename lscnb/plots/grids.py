@@ -1,13 +1,13 @@
 """Lays cells out as the papers do: a column per benchmark, and ours above the published value."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 
 from lscnb.evaluation.published import averages
-from lscnb.evaluation.results import NOT_RUN, REDUCED, STORED, Result, finished
+from lscnb.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
 from lscnb.plots.style import label
 
 STORED_MARK, NOTHING = "†", "–"
@@ -108,12 +108,13 @@ def footnotes(cells: pd.DataFrame) -> list[str]:
     return [*notes, f"{REDUCED[:-1]}: {where}."] if where else notes
 
 
-def coverage(results: Iterable[Result]) -> str:
-    """A note on which results an average is over."""
+def average_notes(results: Sequence[Result]) -> list[str]:
+    """Which results an average is over, and their footnotes."""
     models: dict[str, dict[str, None]] = {}
     for result, _ in finished(results):
         models.setdefault(result.model, {})[result.benchmark] = None
-    return f"Over {'; '.join(f'{label(m)} on ' + ' '.join(own) for m, own in models.items())}."
+    over = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in models.items())
+    return [f"Over {over}.", *footnotes(described(results))] if over else []
 
 
 def two_sources(ours: pd.DataFrame, published: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
