@@ -28,12 +28,10 @@ def plain(encoder: Encoder, tokens: list[Tokens], length: int) -> np.ndarray:
     mask = torch.zeros_like(ids)
     for row, usage in enumerate(tokens):
         ids[row, : len(usage.ids)], mask[row, : len(usage.ids)] = torch.tensor(usage.ids), 1
-    ids, mask = ids.to(encoder.network.device), mask.to(encoder.network.device)
     with torch.inference_mode():
         layers = encoder.network(ids, attention_mask=mask, output_hidden_states=True).hidden_states
     states = torch.stack(layers[1:], dim=2)
-    means = [states[row, usage.pooled].mean(0) for row, usage in enumerate(tokens)]
-    return torch.stack(means).cpu().numpy()
+    return np.array([states[row, usage.pooled].mean(0) for row, usage in enumerate(tokens)])
 
 
 def product_rate(multiply, width: int) -> float:

@@ -1,7 +1,7 @@
 """Lays cells out as the papers do: a column per benchmark, and ours above the published value."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -108,13 +108,17 @@ def footnotes(cells: pd.DataFrame) -> list[str]:
     return [*notes, f"{REDUCED[:-1]}: {where}."] if where else notes
 
 
-def average_notes(results: Sequence[Result]) -> list[str]:
-    """Which results an average is over, and their footnotes."""
+def coverage(results: Iterable[Result]) -> str:
+    """A note on which results an average is over."""
     models: dict[str, dict[str, None]] = {}
     for result, _ in finished(results):
         models.setdefault(result.model, {})[result.benchmark] = None
     over = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in models.items())
-    return [f"Over {over}.", *footnotes(described(results))] if over else []
+    return f"Over {over}."
+
+
+def average_notes(results: Sequence[Result]) -> list[str]:
+    return [coverage(results), *footnotes(described(results))]
 
 
 def two_sources(ours: pd.DataFrame, published: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
