@@ -25,7 +25,9 @@ app = typer.Typer(
 )
 
 Usages = Annotated[Path, Argument(help="A CSV, TSV, xlsx, JSON Lines or Parquet file of usages.")]
-Model = Annotated[str, Option(help="bert, mbert, xlmr, xl-lexeme, a hub id or a folder.")]
+Model = Annotated[
+    str, Option(help="bert, mbert, xlmr, xl-lexeme, sense-small, sense-base, a hub id or a folder.")
+]
 RecipeName = Annotated[str | None, Option(help="paper (APD on the last layer) or recommended.")]
 Layers = Annotated[str | None, Option(help="12, last, upper-half, sum:9-12 or concat:4,5,6,11.")]
 Standardise = Annotated[bool | None, Option(help="Scale dimensions by a background sample.")]

@@ -156,13 +156,14 @@ def _unpack(archive_path: Path, keep: str, folder: Path) -> None:
 
 def _install(source: Source, part: str, root: Path) -> None:
     work = root / ".downloads"
-    work.mkdir(exist_ok=True)
     archive, unpacked = work / f"{source.name}.download", work / source.name
+    archive.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(work / f"{source.name}.lock"):
         if (root / source.name / part).exists():  # another run was quicker
             return
         download(source.url, archive, _published_md5(source))
         if source.keep is None:
+            (root / source.name).parent.mkdir(exist_ok=True)
             archive.replace(root / source.name)
             return
         try:

@@ -12,10 +12,13 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from safetensors import SafetensorError
 
 from lscnb.embedding import packed
-from lscnb.embedding.models import Model, hub_file, not_downloaded
-from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, target_tokens
+from lscnb.embedding.head import TOP_LAYERS, Head, load_head
+from lscnb.embedding.models import Model, hub_file, model_folder, not_downloaded, pinned_model
+from lscnb.embedding.sense_folder import HEAD, read_card
+from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_tokens, target_tokens
 from lscnb.errors import LscnbError, Unavailable
 
 TOKEN_BUDGET = {"cpu": 1024, "mps": 4096, "cuda": 16384}
@@ -91,14 +94,18 @@ class Encoder:
     max_length: int
     marks_target: bool
     dtype: torch.dtype  # of the matrix products
+    head: Head | None = None  # a sense encoder's
 
     @functools.cached_property
     def _packed(self) -> packed.PackedNetwork:
         return packed.PackedNetwork(self.network, self.dtype)
 
     def tokenise(self, usages: list[tuple[str, int, int]]) -> list[Tokens]:
-        recipe = marked_tokens if self.marks_target else target_tokens
-        return recipe(self.tokenizer, usages, self.max_length)
+        if self.marks_target:
+            return marked_tokens(self.tokenizer, usages, self.max_length)
+        if self.head:
+            return sense_tokens(self.tokenizer, usages, self.max_length)
+        return target_tokens(self.tokenizer, usages, self.max_length)
 
     def encode(
         self, tokens: list[Tokens], depth: int, advance: Callable[[int], object] = int
@@ -108,7 +115,8 @@ class Encoder:
         for row, usage in enumerate(tokens):
             rows_of.setdefault(usage.ids, []).append(row)
         waiting = sorted(rows_of, key=len, reverse=True)
-        vectors = np.empty((len(tokens), depth, self.network.config.hidden_size), np.float32)
+        width = self.head.linear.out_features if self.head else self.network.config.hidden_size
+        vectors = np.empty((len(tokens), depth, width), np.float32)
         budget = TOKEN_BUDGET[self.network.device.type]
         while waiting:
             batch = waiting[: max(1, budget // len(waiting[0]))]
@@ -132,6 +140,7 @@ class Encoder:
         self, batch: list[tuple[int, ...]], pooled: list[list[range]], depth: int
     ) -> np.ndarray:
         device = self.network.device
+        depth = self.network.config.num_hidden_layers if self.head else depth
         pack = device.type == "cpu" and packed.supports(self.network.config)
         lengths = [len(ids if pack else batch[0]) for ids in batch]
         starts = accumulate(lengths, initial=0)
@@ -141,8 +150,10 @@ class Encoder:
             states = list(self._packed.states(batch, wanted, depth))
         else:
             states = [layer.flatten(0, 1)[wanted] for layer in self._padded(batch)[1 : depth + 1]]
-        pieces = torch.stack(states, dim=1).float().cpu().split([len(span) for _, span in spans])
-        return torch.stack([piece.mean(dim=0) for piece in pieces]).numpy()
+        layers = torch.stack(states[-TOP_LAYERS:] if self.head else states, dim=1).float().cpu()
+        pieces = layers.split([len(span) for _, span in spans])
+        vectors = torch.stack([piece.mean(dim=0) for piece in pieces])
+        return (self.head(vectors.mean(dim=1, keepdim=True)) if self.head else vectors).numpy()
 
     def _padded(self, batch: list[tuple[int, ...]]) -> tuple[torch.Tensor, ...]:
         ids = torch.full((len(batch), len(batch[0])), self.tokenizer.pad_token_id or 0)
@@ -158,17 +169,40 @@ class Encoder:
             ).hidden_states
 
 
-@functools.lru_cache(maxsize=1)
-def load_encoder(model: Model, device: str = "auto") -> Encoder:
-    target = choose_device(device)
+def load_parts(model: Model) -> tuple[Any, Any]:
+    """A plain model's tokenizer and network."""
     tokenizer = load_pretrained(transformers.AutoTokenizer, model)
     if _is_empty_tokenizer(tokenizer) or not tokenizer.is_fast:
         problem = LscnbError if model.local else Unavailable
         raise problem(f"{model.source} has no tokenizer that gives character offsets")
     network = load_pretrained(transformers.AutoModel, model, dtype=torch.float32)
-    if network.config.is_encoder_decoder:
-        network = network.get_encoder()
+    return tokenizer, network.get_encoder() if network.config.is_encoder_decoder else network
+
+
+def load_adapters(network: Any, folder: Path, *, trainable: bool = False) -> Any:
+    import peft
+
+    for name in (peft.utils.CONFIG_NAME, peft.utils.SAFETENSORS_WEIGHTS_NAME):
+        if not (folder / name).is_file():  # PEFT would look for it on the hub
+            raise LscnbError(f"{folder} is not a whole sense encoder: it has no {name}.")
+    try:
+        return peft.PeftModel.from_pretrained(network, folder, is_trainable=trainable)
+    except (SafetensorError, RuntimeError, ValueError) as error:
+        raise LscnbError(f"The adapters in {folder} cannot be loaded: {error}") from error
+
+
+@functools.lru_cache(maxsize=1)
+def load_encoder(model: Model, device: str = "auto") -> Encoder:
+    target = choose_device(device)
+    dtype = choose_dtype(model.precision, target)
+    if model.tells_senses:
+        folder = model_folder(model.source)
+        card = read_card(folder)
+        tokenizer, network = load_parts(pinned_model(card.base, card.revision))
+        network = load_adapters(network, folder).merge_and_unload()
+        head = load_head(folder / HEAD)
+        return Encoder(tokenizer, network.eval().to(target), card.window, False, dtype, head)
+    tokenizer, network = load_parts(model)
     marked_length = _marked_length(model, tokenizer)
     length = marked_length or max_length(tokenizer, network)
-    dtype = choose_dtype(model.precision, target)
     return Encoder(tokenizer, network.eval().to(target), length, marked_length is not None, dtype)

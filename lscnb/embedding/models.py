@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lscnb.cache import content_key, file_key
+from lscnb.embedding.sense_folder import SHIPPED, is_sense_encoder, read_card
 from lscnb.errors import LscnbError, Unavailable, nearest, some, unknown
 
 DEFAULT_MODEL = "mbert"
@@ -39,7 +40,15 @@ MODELS = {
     ),
     "xlmr": ModelEntry("XLM-R", "FacebookAI/xlm-roberta-base", "Conneau et al. (2020)"),
     "xl-lexeme": ModelEntry("XL-LEXEME", "pierluigic/xl-lexeme", "Cassotti et al. (2023)"),
+    "sense-small": ModelEntry(
+        "sense-small", "sense-small", "lscnb's adapters over MiniLM (Reimers and Gurevych, 2020)"
+    ),
+    "sense-base": ModelEntry(
+        "sense-base", "sense-base", "lscnb's adapters over XLM-R (Conneau et al., 2020)"
+    ),
 }
+
+SENSE_ENCODERS = ("sense-small", "sense-base")
 
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".model", ".txt"}
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -47,13 +56,17 @@ _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 @dataclass(frozen=True)
 class Model:
-    """One revision of an encoder: a hub commit, or the hash of a folder's files."""
+    """One revision of an encoder: a hub commit, or the hash of a folder's files.
+
+    A sense encoder gives one vector a usage, so its depth is 1.
+    """
 
     source: str
     revision: str
     depth: int
     local: bool
     precision: str = "auto"
+    tells_senses: bool = False  # whether it is a sense encoder
 
     @property
     def key(self) -> str:
@@ -87,26 +100,50 @@ def model_source(name: str, language: str | None = None) -> str:
     return source[language]
 
 
+def model_folder(source: str) -> Path:
+    """Our own encoders go by name, so that each machine of a cluster finds its own copy."""
+    return SHIPPED / source if source in SENSE_ENCODERS else Path(source).expanduser()
+
+
 def resolve_model(name: str, language: str | None = None, precision: str = "auto") -> Model:
     """Pin a model. A downloaded revision is kept, so that this needs no network again."""
     if precision not in PRECISIONS:
         raise unknown("precision", precision, PRECISIONS)
     source = model_source(str(name), language)
-    folder = Path(source).expanduser()
-    if folder.is_dir():
-        folder = folder.resolve()
-        files = sorted(path for path in folder.iterdir() if path.suffix in _MODEL_FILES)
-        hashes = [(path.name, _hash_once(path, path.stat().st_mtime_ns)) for path in files]
-        return Model(
-            str(folder), content_key(hashes), _depth(folder / "config.json"), True, precision
-        )
-    config = hub_file(source, "config.json")
+    folder = model_folder(source)
+    if not folder.is_dir():
+        return hub_model(source, precision=precision)
+    folder = folder.resolve()
+    files = sorted(path for path in folder.iterdir() if path.suffix in _MODEL_FILES)
+    revision = content_key([(f.name, _hash_once(f, f.stat().st_mtime_ns)) for f in files])
+    if is_sense_encoder(folder):
+        source = source if source in SENSE_ENCODERS else str(folder)
+        return Model(source, revision, 1, True, precision, tells_senses=True)
+    return Model(str(folder), revision, _depth(folder / "config.json"), True, precision)
+
+
+def hub_model(source: str, revision: str | None = None, precision: str = "auto") -> Model:
+    config = hub_file(source, "config.json", revision)
     return Model(source, config.parent.name, _depth(config), False, precision)
+
+
+def pinned_model(source: str, revision: str, precision: str = "auto") -> Model:
+    """The very model that a sense encoder was trained with."""
+    if not Path(source).is_absolute():
+        return hub_model(source, revision, precision)
+    model = resolve_model(source, precision=precision) if Path(source).is_dir() else None
+    if model is None or model.revision != revision:
+        raise LscnbError(
+            f"The sense encoder needs the model in {source}, which is gone or changed."
+        )
+    return model
 
 
 def is_downloaded(source: str) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
+    if is_sense_encoder(model_folder(source)):
+        source = read_card(model_folder(source)).base
     weights = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
     return Path(source).expanduser().is_dir() or any(
         isinstance(try_to_load_from_cache(source, name), str) for name in weights

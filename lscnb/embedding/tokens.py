@@ -1,8 +1,14 @@
 """A usage becomes token ids that fit the model, and the positions to average."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-from transformers import PreTrainedTokenizerBase
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from transformers import PreTrainedTokenizerBase
 
 TARGET_MARKS = ("<t>", "</t>")
 
@@ -33,26 +39,68 @@ def _tokenise(tokenizer: PreTrainedTokenizerBase, texts: list[str]) -> list[tupl
     return list(zip(encoding["input_ids"], encoding["offset_mapping"], strict=True))
 
 
+def _centred_window(target: range, length: int, room: int) -> int:
+    return max(0, min(target.start - (room - len(target)) // 2, length - room))
+
+
+def _shared_window(target: range, length: int, room: int) -> int:
+    """The nearest of a few fixed windows, so that the targets of a long text share their passes."""
+    centred = _centred_window(target, length, room)
+    stride = max(1, room // 2)
+    nearest = min(round(centred / stride) * stride, max(0, length - room))
+    if length - room - centred < abs(nearest - centred):
+        nearest = max(0, length - room)
+    return nearest if nearest <= target.start and target.stop <= nearest + room else centred
+
+
+def _windowed(
+    tokenizer: PreTrainedTokenizerBase,
+    usages: list[tuple[str, int, int]],
+    max_length: int,
+    window_start: Callable[[range, int, int], int],
+) -> list[Tokens]:
+    before, after = _special_ends(tokenizer)
+    room = max_length - len(before) - len(after)
+    contexts = list(dict.fromkeys(context for context, _, _ in usages))
+    encoded = dict(zip(contexts, _tokenise(tokenizer, contexts), strict=True))
+    result = []
+    for context, start, end in usages:
+        ids, offsets = encoded[context]
+        first = bisect_right(offsets, start, key=lambda offset: offset[1])
+        stop = bisect_left(offsets, end, key=lambda offset: offset[0])
+        erased = stop <= first
+        if erased:
+            ids, stop = [*ids[:first], tokenizer.unk_token_id or 0, *ids[first:]], first + 1
+        target = range(first, min(stop, first + room))
+        left = window_start(target, len(ids), room)
+        shift = len(before) - left
+        window = (*before, *ids[left : left + room], *after)
+        result.append(Tokens(window, range(target.start + shift, target.stop + shift), erased))
+    return result
+
+
 def target_tokens(
     tokenizer: PreTrainedTokenizerBase, usages: list[tuple[str, int, int]], max_length: int
 ) -> list[Tokens]:
     """Pool the sub-words that overlap each span; window a long context around them."""
+    return _windowed(tokenizer, usages, max_length, _centred_window)
+
+
+def sense_tokens(
+    tokenizer: PreTrainedTokenizerBase, usages: list[tuple[str, int, int]], max_length: int
+) -> list[Tokens]:
+    """As `target_tokens`, but the targets of a long context share half-overlapping windows."""
+    return _windowed(tokenizer, usages, max_length, _shared_window)
+
+
+def whole_tokens(
+    tokenizer: PreTrainedTokenizerBase, texts: list[str], max_length: int
+) -> list[Tokens]:
+    """Pool every token of each text, as sentence embedders do."""
     before, after = _special_ends(tokenizer)
     room = max_length - len(before) - len(after)
-    encoded = _tokenise(tokenizer, [context for context, _, _ in usages])
-    result = []
-    for (ids, offsets), (_, start, end) in zip(encoded, usages, strict=True):
-        hits = [i for i, (left, right) in enumerate(offsets) if left < end and right > start]
-        erased = not hits
-        if erased:
-            hits = [sum(right <= start for _, right in offsets)]
-            ids = [*ids[: hits[0]], tokenizer.unk_token_id or 0, *ids[hits[0] :]]
-        first, last = hits[0], min(hits[-1] + 1, hits[0] + room)
-        left = max(0, min(first - (room - (last - first)) // 2, len(ids) - room))
-        shift = len(before) - left
-        window = (*before, *ids[left : left + room], *after)
-        result.append(Tokens(window, range(first + shift, last + shift), erased))
-    return result
+    sentences = [(*before, *ids[:room], *after) for ids, _ in _tokenise(tokenizer, texts)]
+    return [Tokens(ids, range(len(ids))) for ids in sentences]
 
 
 def marked_tokens(

@@ -1,0 +1,46 @@
+"""The folder that holds a sense encoder: LoRA adapters, a head, and a card that describes them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lscnb.cache import write_text
+from lscnb.errors import LscnbError
+
+FORMAT = 1
+CARD = "sense-encoder.json"
+HEAD = "head.safetensors"
+SHIPPED = Path(__file__).parent / "encoders"
+
+
+@dataclass(frozen=True)
+class Card:
+    """What is needed to run a sense encoder, and how it was made."""
+
+    base: str  # a hub id, or a folder
+    revision: str
+    window: int  # the most tokens read at once
+    definitions: dict[str, str] | None = None  # the source and revision of what embeds them
+    settings: dict[str, Any] = field(default_factory=dict)
+    data: list[dict[str, Any]] = field(default_factory=list)
+    commercial_use: bool | None = None  # None: it depends on data that a user supplied
+    held_out: dict[str, float | None] = field(default_factory=dict)
+
+    def write(self, folder: Path) -> None:
+        content = {"format": FORMAT} | asdict(self)
+        write_text(folder / CARD, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+
+
+def is_sense_encoder(folder: Path) -> bool:
+    return (folder / CARD).is_file()
+
+
+def read_card(folder: Path) -> Card:
+    try:
+        content = json.loads((folder / CARD).read_text(encoding="utf-8"))
+        if content.pop("format") > FORMAT:
+            raise LscnbError(f"{folder} was written by a newer lscnb. Upgrade to use it.")
+        return Card(**content)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise LscnbError(f"{folder / CARD} does not describe a sense encoder: {error}.") from error

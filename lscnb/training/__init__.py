@@ -1,0 +1,1 @@
+"""Sense-labelled text and judged pairs become a sense encoder."""

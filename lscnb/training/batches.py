@@ -1,0 +1,110 @@
+"""Cuts training data into batches, in an order that depends on nothing but the seed."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lscnb.embedding.tokens import Tokens, sense_tokens, target_tokens
+from lscnb.training.examples import Pair, TaggedUsage, TrainingSet
+
+BATCH_TOKENS = 768
+PAIR_WINDOW = 48
+SORTED_TOGETHER = 1024  # batches are of one length to save padding, but not of one subject
+
+
+@dataclass(frozen=True)
+class PairBatch:
+    targets: list[Tokens]  # the two sides of each pair in turn
+    likeness: list[float]
+
+
+@dataclass(frozen=True)
+class SenseBatch:
+    targets: list[Tokens]
+    usages: list[TaggedUsage]
+    weights: list[float]
+
+
+Batch = PairBatch | SenseBatch
+
+
+def token_count(batch: Batch) -> int:
+    return sum(map(len, {target.ids for target in batch.targets}))
+
+
+def pair_tokens(tokenizer: Any, pairs: Sequence[Pair]) -> list[Tokens]:
+    spans = [span for pair in pairs for span in (pair.first, pair.second)]
+    return target_tokens(tokenizer, spans, PAIR_WINDOW)
+
+
+def _shuffled_blocks(size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    while True:
+        order = rng.permutation(size)
+        yield from (order[i : i + SORTED_TOGETHER] for i in range(0, size, SORTED_TOGETHER))
+
+
+def _group_by_length(lengths: Sequence[int], rng: np.random.Generator) -> list[list[int]]:
+    """Positions, in shuffled groups that each fill a batch when padded to their longest."""
+    groups: list[list[int]] = [[]]
+    for position in np.argsort(lengths, kind="stable").tolist():
+        if groups[-1] and (len(groups[-1]) + 1) * lengths[position] > BATCH_TOKENS:
+            groups.append([])
+        groups[-1].append(position)
+    return [groups[number] for number in rng.permutation(len(groups))]
+
+
+def _pair_batches(
+    pairs: Sequence[Pair], tokenizer: Any, rng: np.random.Generator
+) -> Iterator[Batch]:
+    for block in _shuffled_blocks(len(pairs), rng):
+        chosen = [pairs[position] for position in block]
+        tokens = pair_tokens(tokenizer, chosen)
+        sides = list(zip(tokens[::2], tokens[1::2], strict=True))
+        lengths = [2 * max(len(first.ids), len(second.ids)) for first, second in sides]
+        for group in _group_by_length(lengths, rng):
+            targets = [side for position in group for side in sides[position]]
+            yield PairBatch(targets, [chosen[position].likeness for position in group])
+
+
+def _sense_batches(
+    tagged: Sequence[TaggedUsage], tokenizer: Any, window: int, rng: np.random.Generator
+) -> Iterator[Batch]:
+    frequency = Counter(usage.sense for usage in tagged)
+    by_sentence: dict[str, list[TaggedUsage]] = {}
+    for usage in tagged:
+        by_sentence.setdefault(usage.span[0], []).append(usage)
+    sentences = list(by_sentence.values())
+    for block in _shuffled_blocks(len(sentences), rng):
+        usages = [usage for position in block for usage in sentences[position]]
+        tokens = sense_tokens(tokenizer, [usage.span for usage in usages], window)
+        rows_of: dict[tuple[int, ...], list[int]] = {}
+        for row, target in enumerate(tokens):
+            rows_of.setdefault(target.ids, []).append(row)
+        windows = list(rows_of)
+        for group in _group_by_length([len(ids) for ids in windows], rng):
+            rows = [row for position in group for row in rows_of[windows[position]]]
+            # Without the weights, a word's commonest sense would swamp its others.
+            weights = [frequency[usages[row].sense] ** -0.5 for row in rows]
+            yield SenseBatch([tokens[row] for row in rows], [usages[row] for row in rows], weights)
+
+
+def plan_batches(
+    sets: Sequence[TrainingSet], tokenizer: Any, *, tokens: int, window: int, seed: int
+) -> list[Batch]:
+    """Batches that hold `tokens` tokens in all, drawn from the sets by their shares."""
+    chooser, *generators = np.random.default_rng(seed).spawn(len(sets) + 1)
+    streams = [
+        _sense_batches(data.tagged, tokenizer, window, rng)
+        if data.tagged
+        else _pair_batches(data.pairs, tokenizer, rng)
+        for data, rng in zip(sets, generators, strict=True)
+    ]
+    shares = np.array([data.share for data in sets], dtype=float)
+    batches: list[Batch] = []
+    while tokens > 0:
+        batches.append(next(streams[chooser.choice(len(sets), p=shares / shares.sum())]))
+        tokens -= token_count(batches[-1])
+    return batches

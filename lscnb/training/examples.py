@@ -1,0 +1,33 @@
+"""The two kinds of training data."""
+
+from dataclasses import dataclass
+
+Span = tuple[str, int, int]  # a context, and the start and end of the target in it
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two usages, and how alike their senses are: 1 for the same, 0 for unrelated."""
+
+    first: Span
+    second: Span
+    likeness: float
+
+
+@dataclass(frozen=True)
+class TaggedUsage:
+    """A usage with its sense and its word's other senses, as positions among the definitions."""
+
+    span: Span
+    sense: int
+    candidates: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    name: str
+    share: float  # of the batches, relative to the other sets
+    licence: str
+    commercial_use: bool | None
+    pairs: tuple[Pair, ...] = ()
+    tagged: tuple[TaggedUsage, ...] = ()

@@ -1,0 +1,44 @@
+"""Keeps some pairs out of training, to show whether the encoder learnt anything."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from sklearn.metrics import roc_auc_score
+
+from lscnb.training.batches import pair_tokens
+from lscnb.training.examples import Pair, TrainingSet
+from lscnb.training.trainee import Trainee
+
+MOST_PAIRS = 300
+_PAIRS_AT_ONCE = 16
+
+
+def split(data: TrainingSet, seed: int) -> tuple[TrainingSet, list[Pair]]:
+    """The set without its held-out pairs, and those pairs, which share no usage with the rest."""
+    held: set = set()
+    for position in np.random.default_rng(seed).permutation(len(data.pairs))[: _wanted(data)]:
+        held |= {data.pairs[position].first, data.pairs[position].second}
+    kept = tuple(pair for pair in data.pairs if not held & {pair.first, pair.second})
+    apart = [pair for pair in data.pairs if {pair.first, pair.second} <= held]
+    return replace(data, pairs=kept), apart[: 2 * MOST_PAIRS]
+
+
+def _wanted(data: TrainingSet) -> int:
+    usages = {span for pair in data.pairs for span in (pair.first, pair.second)}
+    return min(MOST_PAIRS, len(usages) // 16)
+
+
+@torch.no_grad()
+def pair_accuracy(trainee: Trainee, tokenizer: Any, pairs: Sequence[Pair]) -> float | None:
+    """The area under the ROC curve of cosine similarity, or None if the pairs are of one kind."""
+    same = [pair.likeness > 0.5 for pair in pairs]
+    if len(set(same)) < 2:
+        return None
+    similarities: list[float] = []
+    for first in range(0, len(pairs), _PAIRS_AT_ONCE):
+        vectors = trainee(pair_tokens(tokenizer, pairs[first : first + _PAIRS_AT_ONCE]))
+        similarities += (vectors[0::2] * vectors[1::2]).sum(dim=1).tolist()
+    return round(float(roc_auc_score(same, similarities)), 3)

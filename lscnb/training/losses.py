@@ -1,0 +1,42 @@
+"""What a sense encoder is trained to do with its vectors, which have unit length."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from lscnb.training.batches import PairBatch, SenseBatch
+
+SHARPNESS = 16  # cosines are multiplied by this before the softmax
+RANDOM_SENSES = 2000
+MARGIN = 0.5  # the cosine distance beyond which two senses are far enough apart
+PAIR_WEIGHT = 8
+
+
+def pair_loss(vectors: Tensor, batch: PairBatch) -> Tensor:
+    """Pull usages of one sense together, and push usages of different senses apart."""
+    distance = 1 - (vectors[0::2] * vectors[1::2]).sum(dim=1)
+    likeness = vectors.new_tensor(batch.likeness)
+    losses = likeness * distance**2 + (1 - likeness) * functional.relu(MARGIN - distance) ** 2
+    return PAIR_WEIGHT * losses.mean()
+
+
+def sense_loss(
+    vectors: Tensor, batch: SenseBatch, definitions: Tensor, rng: np.random.Generator
+) -> Tensor:
+    """Put each usage nearest its definition, among its word's senses and among senses at large."""
+    rows = [row for row, usage in enumerate(batch.usages) for _ in usage.candidates]
+    candidates = [sense for usage in batch.usages for sense in usage.candidates]
+    senses = np.union1d(candidates, rng.integers(len(definitions), size=RANDOM_SENSES))
+    right = np.searchsorted(senses, [usage.sense for usage in batch.usages])
+    is_candidate = np.zeros((len(vectors), len(senses)), dtype=bool)
+    is_candidate[rows, np.searchsorted(senses, candidates)] = True
+
+    device = vectors.device
+    logits = SHARPNESS * vectors @ definitions[torch.as_tensor(senses, device=device)].T
+    within_word = logits.masked_fill(torch.as_tensor(~is_candidate, device=device), -torch.inf)
+    answers = torch.as_tensor(right, device=device)
+    losses = functional.cross_entropy(within_word, answers, reduction="none")
+    losses = losses + functional.cross_entropy(logits, answers, reduction="none")
+    weights = vectors.new_tensor(batch.weights)
+    return (weights * losses).sum() / weights.sum()

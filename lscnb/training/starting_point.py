@@ -1,0 +1,73 @@
+"""Sets a model up for training: a plain one with new adapters, or a sense encoder with its own."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import torch
+
+from lscnb.embedding.encoder import choose_device, load_adapters, load_parts, max_length
+from lscnb.embedding.head import Head, load_head
+from lscnb.embedding.models import Model, model_folder, pinned_model
+from lscnb.embedding.sense_folder import HEAD, Card, read_card
+from lscnb.training.trainee import Trainee, add_adapters
+
+WIDTH = 384  # of a sense vector, as of a definition's
+WINDOW = 128
+FURTHER_TRAINING_RATE = 2e-4  # low, so that an encoder keeps what it has learnt
+
+
+@dataclass(frozen=True)
+class Schedule:
+    tokens: int
+    rank: int
+    adapter_rate: float
+    head_rate: float
+
+
+# For models as narrow as sense-small's base, and for wider ones.
+NARROW = Schedule(tokens=3_000_000, rank=32, adapter_rate=1e-3, head_rate=2e-3)
+WIDE = Schedule(tokens=1_500_000, rank=16, adapter_rate=8e-4, head_rate=1e-3)
+
+
+class StartingPoint(NamedTuple):
+    trainee: Trainee
+    tokenizer: Any
+    card: Card
+    schedule: Schedule
+
+
+def _dtype(precision: str, device: torch.device) -> torch.dtype:
+    if precision != "auto":
+        return getattr(torch, precision)
+    reduced = device.type == "cuda" and torch.cuda.is_bf16_supported()
+    return torch.bfloat16 if reduced else torch.float32
+
+
+def _schedule(network: Any) -> Schedule:
+    return NARROW if network.config.hidden_size <= WIDTH else WIDE
+
+
+def starting_point(model: Model, device: str) -> StartingPoint:
+    target = choose_device(device)
+    if model.tells_senses:
+        folder = model_folder(model.source)
+        card = read_card(folder)
+        tokenizer, network = load_parts(pinned_model(card.base, card.revision))
+        network, head = load_adapters(network, folder, trainable=True), load_head(folder / HEAD)
+        schedule = replace(
+            _schedule(network),
+            rank=network.peft_config["default"].r,
+            adapter_rate=FURTHER_TRAINING_RATE,
+            head_rate=FURTHER_TRAINING_RATE,
+        )
+    else:
+        tokenizer, network = load_parts(model)
+        window = min(WINDOW, max_length(tokenizer, network))
+        card = Card(model.source, model.revision, window, commercial_use=True)
+        schedule = _schedule(network)
+        head = Head(network.config.hidden_size, WIDTH)
+        network = add_adapters(network, schedule.rank)
+    if target.type == "cpu":  # the fused attention's backward pass is several times slower there
+        network.set_attn_implementation("eager")
+    trainee = Trainee(network, head, tokenizer.pad_token_id or 0, _dtype(model.precision, target))
+    return StartingPoint(trainee.to(target), tokenizer, card, schedule)

@@ -1,0 +1,159 @@
+"""`train`: from a base model and data to a folder that `embed` accepts."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pandas as pd
+import torch
+
+from lscnb import cache
+from lscnb.embedding.definitions import embed_definitions
+from lscnb.embedding.models import Model, hub_model, pinned_model, resolve_model
+from lscnb.embedding.sense_folder import CARD, Card
+from lscnb.errors import LscnbError, some
+from lscnb.training import held_out
+from lscnb.training.batches import PAIR_WINDOW, plan_batches
+from lscnb.training.examples import TrainingSet
+from lscnb.training.own_data import load_own
+from lscnb.training.published_data import PUBLISHED_SETS, load_published, load_wordnet
+from lscnb.training.starting_point import Schedule, starting_point
+from lscnb.training.steps import take_steps
+
+SMALL_BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFINITION_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DEFAULT_DATA = tuple(PUBLISHED_SETS)
+STANDARDISING_BATCHES = 24
+PASSES_OVER_OWN_DATA = 2
+_CHECKPOINT = ".checkpoint-"
+
+Data = str | Path | pd.DataFrame
+
+
+def _is_published(data: Data) -> bool:
+    return isinstance(data, str) and data in PUBLISHED_SETS
+
+
+def _load_data(data: Sequence[Data], seed: int) -> list[TrainingSet]:
+    """A user's own data comes first, so that a fault in it is found before any download."""
+    own = [item for item in data if not _is_published(item)]
+    for item in own:
+        if not isinstance(item, pd.DataFrame) and not Path(item).expanduser().exists():
+            raise LscnbError(
+                f"The training data {str(item)!r} is not a file, a folder or one of "
+                f"{some(PUBLISHED_SETS)}."
+            )
+    published = [str(item) for item in data if _is_published(item)]
+    return [load_own(item, seed) for item in own] + [load_published(name) for name in published]
+
+
+def _prepare_folder(folder: Path) -> None:
+    if (folder / CARD).exists():
+        raise LscnbError(f"{folder} already holds an encoder. Delete it, or name another folder.")
+    if (folder / "config.json").exists():
+        raise LscnbError(f"{folder} holds another model. Name a new folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LscnbError(f"Cannot write {folder}: {error.strerror}.") from error
+
+
+def _default_tokens(sets: Sequence[TrainingSet], schedule: Schedule) -> int:
+    if any(data.name in PUBLISHED_SETS for data in sets):
+        return schedule.tokens
+    pairs = sum(len(data.pairs) for data in sets)
+    return min(schedule.tokens, PASSES_OVER_OWN_DATA * pairs * 2 * PAIR_WINDOW)
+
+
+def _definition_model(card: Card, precision: str) -> Model:
+    if card.definitions:
+        return pinned_model(card.definitions["source"], card.definitions["revision"], precision)
+    return hub_model(DEFINITION_MODEL, precision=precision)
+
+
+def _with_data(card: Card, sets: Sequence[TrainingSet]) -> Card:
+    """An encoder that is trained further keeps the licences of what it first learnt from."""
+    described = [
+        {"name": data.name, "examples": len(data.pairs or data.tagged), "licence": data.licence}
+        for data in sets
+    ]
+    allowed = {card.commercial_use, *(data.commercial_use for data in sets)}
+    commercial_use = next(answer for answer in (False, None, True) if answer in allowed)
+    return replace(card, data=card.data + described, commercial_use=commercial_use)
+
+
+def train(
+    out: str | Path,
+    *,
+    base: str | Path = SMALL_BASE,
+    data: Sequence[Data] = DEFAULT_DATA,
+    tokens: int | None = None,
+    seed: int = 0,
+    device: str = "auto",
+    precision: str = "auto",
+) -> Card:
+    """Train a sense encoder, and write it to a folder that `embed` accepts.
+
+    A run that was killed goes on from its last checkpoint when it is called again.
+
+    Parameters
+    ----------
+    out
+        The folder to write.
+    base
+        A plain encoder (a catalogue name, a hub id or a folder), or a sense encoder to train
+        further.
+    data
+        Names of published sets, folders of judged pairs in the WUG layout, and tables of usages
+        with a column `sense`.
+    tokens
+        How long to train. By default as long as our own encoders were trained or, on a user's
+        data alone, for two passes over it.
+    precision
+        "auto" is "bfloat16" on CUDA and "float32" elsewhere. "bfloat16" is quicker on CPUs that
+        have it.
+
+    Returns
+    -------
+    Card
+        The settings, data and licences, and the accuracy on held-out pairs before and after.
+    """
+    if tokens is not None and tokens < 1:
+        raise LscnbError(f"Training needs at least one token, not {tokens}.")
+    folder = Path(out).expanduser()
+    model = resolve_model(str(base), precision=precision)
+    loaded = _load_data([data] if isinstance(data, Data) else data or DEFAULT_DATA, seed)
+    sets, apart = zip(*(held_out.split(each, seed) for each in loaded), strict=True)
+    _prepare_folder(folder)
+
+    torch.manual_seed(seed)
+    trainee, tokenizer, card, schedule = starting_point(model, device)
+    schedule = replace(schedule, tokens=tokens or _default_tokens(sets, schedule))
+    definitions = torch.empty(0)
+    if any(each.tagged for each in sets):
+        embedder = _definition_model(card, precision)
+        card = replace(card, definitions={"source": embedder.source, "revision": embedder.revision})
+        vectors = embed_definitions(load_wordnet().definitions, embedder, device)
+        definitions = torch.as_tensor(vectors, device=trainee.device)
+    batches = plan_batches(sets, tokenizer, tokens=schedule.tokens, window=card.window, seed=seed)
+    if not model.tells_senses:
+        trainee.standardise([batch.targets for batch in batches[:STANDARDISING_BATCHES]])
+
+    settings = asdict(schedule) | {"seed": seed, "precision": str(trainee.dtype).split(".")[-1]}
+    if model.tells_senses:
+        settings["trained_further_from"] = Path(model.source).name
+    run = cache.content_key(model.key, settings, repr(batches[:: len(batches) // 50 + 1]))
+    test_pairs = [pair for pairs in apart for pair in pairs]
+    before = held_out.pair_accuracy(trainee, tokenizer, test_pairs)
+    rates = schedule.adapter_rate, schedule.head_rate
+    checkpoint = folder / f"{_CHECKPOINT}{run}"
+    take_steps(trainee, batches, definitions, rates=rates, seed=seed, checkpoint=checkpoint)
+    after = held_out.pair_accuracy(trainee, tokenizer, test_pairs)
+
+    scores = {"pairs": len(test_pairs), "auc_before": before, "auc_after": after}
+    card = replace(_with_data(card, sets), settings=settings, held_out=scores)
+    trainee.save(folder)
+    card.write(folder)  # last, since it marks the folder as finished
+    for path in folder.glob(f"{_CHECKPOINT}*"):
+        path.unlink()
+    return card
