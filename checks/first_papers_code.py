@@ -19,7 +19,7 @@ import lscnb
 from lscnb.embedding.encoder import Encoder, load_encoder
 from lscnb.embedding.models import resolve_model
 from lscnb.evaluation.published import periti_tahmasebi
-from lscnb.measures.change import apd, prt
+from lscnb.measures.graded import apd, prt
 from lscnb.measures.scores import word_vectors
 
 SPAN = ["context", "start", "end"]

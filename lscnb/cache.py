@@ -14,6 +14,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import platformdirs
@@ -151,5 +152,10 @@ def pack_json(value: object) -> np.ndarray:
     return np.frombuffer(json.dumps(value).encode(), dtype=np.uint8)
 
 
-def unpack_json(array: np.ndarray) -> list:
+def unpack_json(array: np.ndarray) -> Any:
     return json.loads(array.tobytes())
+
+
+def cached_json(path: Path, compute: Callable[[], Any]) -> Any:
+    """As `cached_arrays`, for anything that JSON can hold."""
+    return unpack_json(cached_arrays(path, lambda: {"json": pack_json(compute())})["json"])

@@ -3,7 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import Any
 
@@ -31,6 +31,11 @@ def watching(report: Report) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def silently() -> AbstractContextManager[None]:
+    """For work that is one step of a longer task, which has its own progress bar."""
+    return watching(lambda *_: None)
 
 
 def progress(items: Iterable[Any] | None = None, **options: Any) -> tqdm:

@@ -9,21 +9,21 @@ corpus: sotu
 # If you have already collected sentences, name their file in place of a corpus.
 # usages: my_words.csv
 
-# The language picks the model, and finds inflected forms. Where there is no "bert" for it, use
-# "mbert", which knows a hundred languages.
+# The language finds inflected forms.
 language: en
-models: [bert]
+models: [sense-small]
 
-# Any number of periods. Or give only their length, as in period_years: 25.
-periods: [1790-1899, 1900-1959, 1960-2026]
+# Any number of periods. Or give only their length, as in period_years: 25. With neither, up to
+# five round spans are chosen.
+periods: []
 
-# Leave the list empty to have words proposed. Write go/went/goes to list a word's forms yourself.
+# Leave the list empty to scan the whole vocabulary. Write go/went/goes to list a word's forms.
 words: []
-candidates: 12
 
-# More of either makes the result surer, and the run slower.
-usages_per_period: 30
-controls: 30
+# How many of the scan's leads are examined, and how many get a section in the report.
+candidates: 60
+word_pages: 30
+usages_per_period: auto
 
 # For old print, any of: long-s, hyphens, duplicates.
 clean: []

@@ -1,8 +1,8 @@
-# Every notebook in a few minutes, on text that comes with the package. Only BERT is downloaded.
+# Every notebook in a few minutes, on text that comes with the package. It downloads two models.
 name: quick
 
 benchmarks: [planted]
-models: [bert]
+models: [bert, sense-small]
 language: en
 sweep_sample: 200
 
@@ -24,6 +24,8 @@ w2v_change_min_count: 20
 # A small study of one's own texts. my-corpus.yaml explains these.
 corpus: sotu
 periods: [1790-1899, 1900-1945, 1946-1979, 1980-2026]
-words: [energy, security, power, program]
-usages_per_period: 15
-controls: 16
+words: [energy, want, address, nation]
+usages_per_period: auto
+definitions:
+  - energy/fuel = power from oil, gas or electricity, used for heat and machines
+  - energy/vigour = forceful effort and vigour in action

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 import lscnb
 from lscnb.measures.affinity import DAMPING, affinity_propagation
-from lscnb.measures.change import cosines
+from lscnb.measures.graded import cosines
 from lscnb.measures.scores import word_vectors
 
 

@@ -17,7 +17,7 @@ import lscnb
 from lscnb.embedding.encoder import Encoder, load_encoder
 from lscnb.embedding.models import resolve_model
 from lscnb.embedding.tokens import Tokens
-from lscnb.measures.change import unit
+from lscnb.measures.graded import unit
 
 PADDED, CHECKED, BATCH = 16, 100, 8
 

@@ -11,8 +11,8 @@ import time
 from lscnb import widgets
 from lscnb.plots.images import render
 from lscnb.plots.style import panels
-from lscnb.study.context import Study
-from lscnb.study.files import load_params, parse_settings
+from lscnb.study.params_file import load_params, parse_settings
+from lscnb.study.session import Study
 
 MOVES = {
     widgets.explore_sentences: {"second": ["The bank was shut.", "A bank of fog."]},

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 import lscnb
-from lscnb.embedding.encoding import CHUNK
+from lscnb.embedding.chunks import CHUNK
 from lscnb.embedding.models import Model
 from lscnb.embedding.shards import usage_keys, word_folder, write_shard
 from lscnb.embedding.vectors import Vectors

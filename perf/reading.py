@@ -14,7 +14,7 @@ from pathlib import Path
 
 import lscnb
 from lscnb.data.concordance import search_corpus
-from lscnb.data.files import blocks
+from lscnb.files.streams import blocks
 
 WORDS = ["gay", "awful", "train", "car", "give up"]
 

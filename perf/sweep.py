@@ -21,7 +21,7 @@ import lscnb
 from lscnb import cache
 from lscnb.data.periods import period_sides
 from lscnb.embedding.layers import layer_combinations
-from lscnb.measures.change import apd, prt
+from lscnb.measures.graded import apd, prt
 from lscnb.measures.sweep import sweep_layers
 
 SAMPLE = 12

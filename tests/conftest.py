@@ -94,6 +94,33 @@ def sentence(rng, topic, word):
     return " ".join([*around[:4], word, *around[4:]]).capitalize() + "."
 
 
+@pytest.fixture(scope="session")
+def make_labelled():
+    """Usages of every target in every topic, with the topic as their sense."""
+
+    def make(rng, per_sense=12):
+        rows = [
+            (word, "1900", sentence(rng, topic, word), topic)
+            for word in TARGETS
+            if word != "field"  # which is also a farm word
+            for topic in TOPICS
+            for _ in range(per_sense)
+        ]
+        return pd.DataFrame(rows, columns=["lemma", "period", "context", "sense"])
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def sense_encoder(tmp_path_factory, model, make_labelled):
+    """The small BERT, trained to tell the four topics apart."""
+    from lscnb.training import train
+
+    folder = tmp_path_factory.mktemp("models") / "tiny-senses"
+    train(folder, base=model, data=[make_labelled(random.Random(0), 25)], tokens=300_000)
+    return str(folder)
+
+
 @pytest.fixture
 def usages():
     """Three words with twelve usages in each of two periods."""
@@ -152,10 +179,13 @@ def server():
 
 
 @pytest.fixture(scope="session")
-def small_params(tmp_path_factory, model, corpus_folder):
+def small_params(tmp_path_factory, model, sense_encoder, corpus_folder):
     """A whole study in seconds. Its benchmark's sentences end in what could be taken for markup."""
     import lscnb
     from lscnb.data.wug import write_wug
+
+    def first_line(year):
+        return (corpus_folder / f"letter-{year}.txt").read_text().splitlines()[0]
 
     root = tmp_path_factory.mktemp("study")
     planted = lscnb.plant(lscnb.read_corpus(corpus_folder), words=6, per_period=8)
@@ -166,7 +196,7 @@ def small_params(tmp_path_factory, model, corpus_folder):
         (root / f"{part}.exc").write_text("")
     return {
         "benchmarks": [str(root / "mine")],
-        "models": [model, "bert"],
+        "models": [model, "bert", sense_encoder],
         "language": "la",  # which has no BERT
         "workers": 1,
         "w2v_corpus": str(corpus_folder),
@@ -186,6 +216,7 @@ def small_params(tmp_path_factory, model, corpus_folder):
         "words": ["bank", "stock", "radio"],
         "usages_per_period": 12,
         "min_usages": 3,
+        "examples": [f"bank/river = {first_line(1840)}", f"bank/money = {first_line(1955)}"],
     }
 
 

@@ -32,7 +32,7 @@ def test_import_loads_nothing_heavy():
 
 
 def test_every_public_name_resolves():
-    assert all(callable(getattr(lscnb, name)) for name in lscnb.__all__)
+    assert all(getattr(lscnb, name) for name in lscnb.__all__)
 
 
 def test_version(cli):

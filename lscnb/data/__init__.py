@@ -1,1 +1,5 @@
-"""Files and downloads become checked tables."""
+"""Tables and texts become checked usages, corpora and benchmarks."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.tables import clean
 from lscnb.data.usages import COLUMNS, FINDING_COLUMNS
 from lscnb.data.words import bare
 from lscnb.errors import unknown
+from lscnb.files.table_reader import clean
 
 JUDGMENT_COLUMNS = ["lemma", "identifier1", "identifier2", "annotator", "judgment"]
 CLUSTER_COLUMNS = ["lemma", "id", "cluster"]

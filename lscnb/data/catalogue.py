@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lscnb.data.benchmark import Benchmark
-from lscnb.data.download import Source, fetch, find_data
 from lscnb.data.wug import read_wug
 from lscnb.errors import unknown
+from lscnb.files.download import Source, fetch, find_data
 
 PLANTED = "planted"
 
@@ -119,6 +119,11 @@ def load_benchmark(
         Keep the usages that the gold clustering calls noise.
     language
         The language of a folder's texts. The catalogue knows its own.
+
+    Examples
+    --------
+    >>> load_benchmark("planted").gold.between(0, 1).all().item()
+    True
     """
     from lscnb.data.planted import planted_sotu
     from lscnb.data.semeval import is_semeval, read_semeval

@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import pandas as pd
 
 from lscnb.data.corpus import Corpus
-from lscnb.data.tables import clean
 from lscnb.data.usages import COLUMNS
 from lscnb.data.words import WORD, bare, has_lemmatiser, lemmatise, sentence_spans, tokenise
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
+from lscnb.files.table_reader import clean
 
 REACH = 400  # characters kept on each side of the target when its sentence is longer
 
@@ -40,7 +41,7 @@ class _Pattern:
     inflects: bool
 
 
-class _Passage:
+class Passage:
     """A paragraph, with what only a match makes worth computing."""
 
     def __init__(self, text: str) -> None:
@@ -54,11 +55,11 @@ class _Passage:
     def sentences(self) -> list[tuple[int, int]]:
         return list(sentence_spans(self.text))
 
+    def sentence_at(self, place: int) -> tuple[int, int]:
+        return self.sentences[bisect_right(self.sentences, place, key=lambda span: span[0]) - 1]
+
     def context(self, start: int, end: int) -> tuple[str, int, int]:
-        first, last = (
-            self.sentences[bisect_right(self.sentences, place, key=lambda span: span[0]) - 1]
-            for place in (start, end - 1)
-        )
+        first, last = self.sentence_at(start), self.sentence_at(end - 1)
         left, right = first[0], max(last[1], end)
         if start - left > REACH:
             left = self.text.find(" ", start - REACH, start) + 1 or start - REACH
@@ -68,7 +69,7 @@ class _Passage:
         return self.text[left:right], start - left, end - left
 
 
-class _Matcher:
+class Matcher:
     def __init__(self, words: Words, language: str | None) -> None:
         words = [words] if isinstance(words, str) else words
         forms = words if isinstance(words, Mapping) else dict.fromkeys(words, ())
@@ -91,7 +92,7 @@ class _Matcher:
             pattern.inflects and self.language and lemmatise(token, self.language) == part
         )
 
-    def matches(self, passage: _Passage, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
+    def matches(self, passage: Passage, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
         for token in set(tokens) - self.seen:
             self.seen.add(token)
             keys = dict.fromkeys([token, lemmatise(token, self.language or "")])
@@ -111,7 +112,7 @@ class _Matcher:
             yield from ((lemma, start, end) for lemma, end in ends.items())
 
     def _is_phrase(
-        self, passage: _Passage, run: list[tuple[str, int, int]], pattern: _Pattern
+        self, passage: Passage, run: list[tuple[str, int, int]], pattern: _Pattern
     ) -> bool:
         return all(
             self._fits(word[0], part, pattern)
@@ -120,7 +121,40 @@ class _Matcher:
         )
 
 
-def _usage_table(rows: list[tuple], corpus: Corpus, language: str | None) -> pd.DataFrame:
+class Hit(NamedTuple):
+    """One occurrence of a word. `offset` is where its paragraph starts in its document."""
+
+    lemma: str
+    document: str
+    offset: int
+    passage: Passage
+    start: int
+    end: int
+
+    @property
+    def id(self) -> str:
+        return f"{self.document}:{self.offset + self.start}"
+
+    def row(self, period: str) -> tuple:
+        usage = self.passage.context(self.start, self.end)
+        return (self.lemma, period, self.id, *usage, self.document)
+
+
+def read_hits(corpus: Corpus, matcher: Matcher) -> Iterator[tuple[str, int, list[Hit]]]:
+    """For each paragraph: its document, its number of tokens, and the words found in it."""
+    read: Counter[str] = Counter()
+    for document, text in corpus.paragraphs():
+        passage, tokens = Passage(text), tokenise(text)
+        hits = [
+            Hit(lemma, document, read[document], passage, start, end)
+            for lemma, start, end in matcher.matches(passage, tokens)
+        ]
+        yield document, len(tokens), hits
+        read[document] += len(text) + 1
+
+
+def usage_table(rows: list[tuple], corpus: Corpus, language: str | None) -> pd.DataFrame:
+    """From rows as `Hit.row` gives them. Each gains its document's metadata."""
     usages = pd.DataFrame(rows, columns=[*COLUMNS, "document"]).astype({"start": int, "end": int})
     usages["period"] = usages["period"].astype(corpus.documents["period"].dtype)
     if language:
@@ -142,7 +176,7 @@ def search_corpus(
     if per_period is not None and per_period < 1:
         raise LscnbError(f"per_period is at least 1, not {per_period}.")
     language = language or corpus.language
-    matcher = _Matcher(words, language)
+    matcher = Matcher(words, language)
     period_of = dict(zip(corpus.documents["id"], corpus.documents["period"], strict=True))
     periods = [p for p in corpus.documents["period"].cat.categories if p in period_of.values()]
     cells = [(lemma, period) for lemma in matcher.lemmas for period in periods]
@@ -151,24 +185,20 @@ def search_corpus(
     generators = {cell: random.Random(f"{seed} {cell}") for cell in cells}
     counts: Counter[tuple[str, str]] = Counter()
     tokens: Counter[str] = Counter()
-    read: Counter[str] = Counter()
-    for document, text in corpus.paragraphs():
-        period, passage, passage_tokens = period_of[document], _Passage(text), tokenise(text)
-        tokens[period] += len(passage_tokens)
-        for lemma, start, end in matcher.matches(passage, passage_tokens):
-            cell = lemma, period
+    for document, size, hits in read_hits(corpus, matcher):
+        period = period_of[document]
+        tokens[period] += size
+        for hit in hits:
+            cell = hit.lemma, period
             counts[cell] += 1
             sample = samples[cell]
             full = per_period is not None and len(sample) == per_period
             slot = generators[cell].randrange(counts[cell]) if full else len(sample)
             if not full or slot < len(sample):
-                id = f"{document}:{read[document] + start}"
-                row = (lemma, period, id, *passage.context(start, end), document)
-                sample[slot : slot + 1] = [(counts[cell], row)]
-        read[document] += len(text) + 1
+                sample[slot : slot + 1] = [(counts[cell], hit.row(period))]
     rows = [row for cell in cells for _, row in sorted(samples[cell])]
     return Concordance(
-        _usage_table(rows, corpus, language),
+        usage_table(rows, corpus, language),
         pd.DataFrame(
             [[counts[lemma, period] for period in periods] for lemma in matcher.lemmas],
             index=pd.Index(matcher.lemmas, name="lemma"),
@@ -204,6 +234,14 @@ def find_usages(
     -------
     DataFrame
         The columns of `read_usages`, then each usage's document and that document's metadata.
+
+    Examples
+    --------
+    >>> texts = pd.DataFrame({"year": [1850, 1950], "text": ["The cars left.", "A car honked."]})
+    >>> find_usages(lscnb.read_corpus(texts, language="en"), ["car"])[["period", "start", "end"]]
+      period  start  end
+    0   1850      4    8
+    1   1950      2    5
     """
     language = language or corpus.language
     if not isinstance(words, Mapping) and not (language and has_lemmatiser(language)):

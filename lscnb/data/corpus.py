@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.periods import order_periods, parse_all, span_of_year, year_spans
+from lscnb.data.periods import UnclearDate, order_periods, parse_all, span_of_year, year_spans
 from lscnb.errors import LscnbError, count, some, warn
 
 # Given the ids wanted, yields (id, paragraph), each document's paragraphs together.
@@ -100,8 +100,8 @@ def make_corpus(
             )
     try:
         times = parse_all(dates, day_first)
-    except LscnbError as error:
-        blamed = next((d["id"] for d in documents if repr(d["date"]) in str(error)), "")
+    except UnclearDate as error:
+        blamed = next(document["id"] for document in documents if document["date"] == error.label)
         raise LscnbError(f"{name}, document {blamed}: {error}.") from None
     if times is None:
         dated = {date for date in dates if parse_all([date])}

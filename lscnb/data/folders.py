@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from lscnb.data.files import File
-from lscnb.data.passages import tei_metadata, tei_paragraphs, text_paragraphs
 from lscnb.data.periods import parse_when, period_label, time_rank
-from lscnb.data.tables import Schema, clean, read_table
 from lscnb.errors import LscnbError, count, some, warn
+from lscnb.files.paragraphs import tei_metadata, tei_paragraphs, text_paragraphs
+from lscnb.files.streams import File
+from lscnb.files.table_reader import Schema, clean, read_table
 
 DATE_NAMES = "date year first_edition publication_date pub_date published period decade time"
 METADATA = Schema(

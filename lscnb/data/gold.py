@@ -6,10 +6,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from lscnb.data.delimited import Dialect
-from lscnb.data.files import find_encoding
-from lscnb.data.tables import MAX_FIELD, Record, Schema, clean, read_number, read_table
 from lscnb.errors import LscnbError, some, warn
+from lscnb.files.decoding import find_encoding
+from lscnb.files.delimited import Dialect
+from lscnb.files.table_reader import (
+    MAX_FIELD,
+    NoHeader,
+    Record,
+    Schema,
+    clean,
+    read_number,
+    read_table,
+)
 
 SCHEMA = Schema(
     names={
@@ -40,8 +48,8 @@ def _headerless_rows(path: Path) -> list[tuple[int, Record]] | None:
 def _rows(path: Path) -> list[tuple[int, Record]]:
     try:
         table = read_table(path, SCHEMA)
-    except LscnbError as error:
-        if "no header row" in str(error) and (rows := _headerless_rows(path)):
+    except NoHeader:
+        if rows := _headerless_rows(path):
             return rows
         raise
     return list(table)
@@ -79,7 +87,14 @@ def read_scores(path: Path, grouping: str | None = None) -> pd.DataFrame:
 
 
 def read_gold(path: str | Path) -> pd.Series:
-    """Read gold scores as a Series by lemma, where higher means more change."""
+    """Read gold scores as a Series by lemma, where higher means more change.
+
+    Examples
+    --------
+    >>> lscnb.write_table(pd.DataFrame({"lemma": ["plane"], "change_graded": [0.9]}), "gold.csv")
+    >>> read_gold("gold.csv").to_dict()
+    {'plane': 0.9}
+    """
     scores = read_scores(Path(path).expanduser())
     column = "binary" if scores["graded"].isna().all() else "graded"
     gold = scores[column].dropna().rename("gold")

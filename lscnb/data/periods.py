@@ -27,6 +27,14 @@ _TIME_OF_DAY = re.compile(r"[t ]\d{1,2}:\d\d.*")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 
 
+class UnclearDate(LscnbError):
+    """A date that can be read in several ways. The caller knows its row, and names it."""
+
+    def __init__(self, message: str, label: str = "") -> None:
+        super().__init__(message)
+        self.label = label
+
+
 @dataclass(frozen=True, order=True)
 class When:
     """A stretch of time, from a day (0 where unknown) to the end of a year."""
@@ -115,7 +123,8 @@ def parse_all(labels: Sequence[str], day_first: bool | None = None) -> dict[str,
     """The time of every label, or None unless all have one. One date format holds for all."""
     for label in labels:
         if (match := _NUMERIC_DATE.fullmatch(_tidy(label))) and len(match[4]) == 2:
-            raise LscnbError(f"the date {label!r} does not say its century; write the whole year")
+            message = f"the date {label!r} does not say its century; write the whole year"
+            raise UnclearDate(message, label)
     readings = []
     for order in (True, False) if day_first is None else (day_first,):
         times = {label: when for label in labels if (when := parse_when(label, day_first=order))}
@@ -125,9 +134,10 @@ def parse_all(labels: Sequence[str], day_first: bool | None = None) -> dict[str,
     if len(orders) == 2 and orders[0] != orders[1]:
         label = next(label for label in labels if readings[0][label] != readings[1][label])
         if "." not in label:  # nobody writes month.day.year
-            raise LscnbError(
+            raise UnclearDate(
                 f"the date {label!r} can be day/month or month/day, and that changes the order; "
-                "give day_first=, or write dates as 1850-12-31"
+                "give day_first=, or write dates as 1850-12-31",
+                label,
             )
     return readings[0] if readings else None
 

@@ -11,8 +11,8 @@ from scipy.spatial.distance import jensenshannon
 
 from lscnb.data.benchmark import JUDGMENT_COLUMNS, Benchmark
 from lscnb.data.concordance import search_corpus
-from lscnb.data.corpora import read_corpus
 from lscnb.data.corpus import Corpus
+from lscnb.data.corpus_reader import read_corpus
 from lscnb.data.words import tokenise
 from lscnb.errors import LscnbError
 
@@ -83,6 +83,11 @@ def plant(
     shares
         The planted share of each target. By default a quarter of the targets stay stable, and
         the others run from 0.1 to 0.9.
+
+    Examples
+    --------
+    >>> plant(corpus, {"bank": "sword"}, shares=[0.5], per_period=8).binary.to_dict()
+    {'bank': 1}
     """
     pairs = pairs or _choose_pairs(corpus, words, 4 * per_period)
     if shares is None:

@@ -10,10 +10,10 @@ import pandas as pd
 
 from lscnb.data import offsets
 from lscnb.data.offsets import Span
-from lscnb.data.periods import as_periods, period_label
-from lscnb.data.tables import Record, Schema, Table, clean, read_number, read_table
+from lscnb.data.periods import UnclearDate, as_periods, period_label
 from lscnb.data.words import lemmatise
 from lscnb.errors import LscnbError, count, some, warn
+from lscnb.files.table_reader import Record, Schema, Table, clean, read_number, read_table
 
 COLUMNS = ["lemma", "period", "id", "context", "start", "end"]
 FINDING_COLUMNS = ["file", "row", "lemma", "id", "finding", "stated", "target"]
@@ -159,9 +159,8 @@ def _periods(rows: Sequence[SourceRow], day_first: bool | None) -> pd.Categorica
     labels = [period_label(clean(row.record["period"])) for row in rows]
     try:
         return as_periods(labels, day_first)
-    except LscnbError as error:
-        blamed = (row for row, label in zip(rows, labels, strict=True) if repr(label) in str(error))
-        row = next(blamed, rows[0])
+    except UnclearDate as error:
+        row = rows[labels.index(error.label)]
         raise row.table.error(row.number, str(error)) from None
 
 
@@ -289,6 +288,13 @@ def read_usages(
     -------
     DataFrame
         lemma, period (ordered by time), id, context, start, end, and the file's other columns.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"word": ["go"], "year": [1850], "sentence": ["She went home."]})
+    >>> read_usages(table)[["lemma", "period", "start", "end"]]
+      lemma period  start  end
+    0    go   1850      4    8
     """
     reading = check_usages(
         source,

@@ -38,9 +38,13 @@ def fold(word: str) -> str:
     return "".join(char for char in decomposed if not unicodedata.combining(char))
 
 
+def written_words(text: str) -> list[str]:
+    return (_ASCII_WORD if text.isascii() else WORD).findall(text)
+
+
 def tokenise(text: str) -> list[str]:
     """The lower-cased words of a text."""
-    return (_ASCII_WORD if text.isascii() else WORD).findall(text.lower())
+    return written_words(text.lower())
 
 
 def has_lemmatiser(language: str) -> bool:

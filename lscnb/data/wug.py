@@ -10,14 +10,14 @@ import pandas as pd
 from lscnb.cache import write_text
 from lscnb.data import usages as usage_tables
 from lscnb.data.benchmark import CLUSTER_COLUMNS, JUDGMENT_COLUMNS, NOISE, Benchmark
-from lscnb.data.export import guard, unguard
-from lscnb.data.files import find_encoding
 from lscnb.data.gold import read_scores
 from lscnb.data.offsets import SUSPECT
 from lscnb.data.periods import periods_of
-from lscnb.data.tables import Schema, Table, clean, read_number, read_table
 from lscnb.data.usages import SourceRow
 from lscnb.errors import LscnbError, count, warn
+from lscnb.files.decoding import find_encoding
+from lscnb.files.table_reader import Schema, Table, clean, read_number, read_table
+from lscnb.files.table_writer import guard, unguard
 
 JUDGMENTS = Schema(
     names={
@@ -189,7 +189,14 @@ def _uses_table(usages: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_wug(benchmark: Benchmark, folder: str | Path) -> None:
-    """Write unquoted, tab-separated files, as the field's tools expect. Tabs become spaces."""
+    """Write unquoted, tab-separated files, as the field's tools expect. Tabs become spaces.
+
+    Examples
+    --------
+    >>> write_wug(benchmark, "copy")
+    >>> len(lscnb.load_benchmark("copy").usages) == len(benchmark.usages)
+    True
+    """
     folder = Path(folder)
     for lemma, name in file_names(list(benchmark.usages["lemma"].unique())).items():
         usages, judgments, clusters = (

@@ -11,7 +11,7 @@ import numpy as np
 
 from lscnb import cache
 from lscnb.data.words import WORD, sentences
-from lscnb.embedding.encoding import Span, encode_all
+from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.models import Model
 
 SENTENCES = 200

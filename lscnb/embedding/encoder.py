@@ -125,12 +125,14 @@ class Encoder:
             try:
                 vectors[rows] = self._pool(batch, pooled, depth)
             except (RuntimeError, MemoryError) as error:
-                if not isinstance(error, MemoryError) and "memory" not in str(error):
-                    raise
-                if len(batch) == 1:
+                # Out of memory, a CPU or MPS gives a plain RuntimeError. Any other cause of one
+                # is met again with a single sentence, and then raised.
+                if len(batch) > 1:
+                    budget //= 2
+                    continue
+                if isinstance(error, MemoryError | torch.OutOfMemoryError):
                     raise LscnbError("One sentence does not fit in the device's memory.") from error
-                budget //= 2
-                continue
+                raise
             del waiting[: len(batch)]
             advance(len(rows))
         return vectors

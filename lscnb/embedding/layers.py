@@ -68,6 +68,13 @@ def parse_layers(choice: LayerChoice, depth: int | None = None) -> Layers:
 
 
 def single_layers(depth: int) -> list[Layers]:
+    """Each layer of a model, as a choice of its own.
+
+    Examples
+    --------
+    >>> [str(choice) for choice in single_layers(3)]
+    ['1', '2', '3']
+    """
     return [Layers((layer,)) for layer in range(1, depth + 1)]
 
 
@@ -76,7 +83,13 @@ def last_four(depth: int) -> Layers:
 
 
 def sweep_choices(depth: int, sizes: Sequence[int], sample: int | None, seed: int) -> list[Layers]:
-    """A study's combinations, with the sum of the last four whether or not it was drawn."""
+    """A study's combinations, with the sum of the last four whether or not it was drawn.
+
+    Examples
+    --------
+    >>> [str(choice) for choice in sweep_choices(5, [5], sample=None, seed=0)]
+    ['sum:1,2,3,4,5', 'concat:1,2,3,4,5', 'sum:2,3,4,5']
+    """
     return [*layer_combinations(depth, sizes, sample=sample, seed=seed), last_four(depth)]
 
 

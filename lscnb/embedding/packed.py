@@ -4,6 +4,7 @@ The sentences of a batch are laid end to end. Only attention has to tell them ap
 one matrix product over the real tokens.
 """
 
+import functools
 import platform
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -12,11 +13,6 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
-
-# oneDNN's product is much faster than the default one on AMD processors, and fuses the GELU.
-_ONEDNN = platform.machine() in ("x86_64", "AMD64") and hasattr(
-    torch.ops.mkldnn, "_linear_pointwise"
-)
 
 
 def supports(config: Any) -> bool:
@@ -28,6 +24,42 @@ def supports(config: Any) -> bool:
     )
 
 
+def _onednn_product(states: Tensor, weight: Tensor, bias: Tensor, gelu: bool) -> Tensor:
+    activation: tuple = ("gelu", [], "none") if gelu else ("none", [], "")
+    return torch.ops.mkldnn._linear_pointwise(states, weight, bias, *activation)
+
+
+def _onednn_layout(weight: Tensor) -> Tensor:
+    return torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
+
+
+def _public_product(states: Tensor, weight: Tensor, bias: Tensor, gelu: bool) -> Tensor:
+    result = functional.linear(states, weight, bias)
+    return functional.gelu(result) if gelu else result
+
+
+@functools.cache
+def onednn_works(dtype: torch.dtype) -> bool:
+    """oneDNN's product is much faster than the default one on AMD processors.
+
+    Its operators are private to torch and may change, so they are used only if they give the
+    public operators' answer to a small trial.
+    """
+    if platform.machine() not in ("x86_64", "AMD64"):
+        return False
+    values = torch.linspace(-1, 1, 64 * 64).mul(1000).sin().div(4).view(64, 64).to(dtype)
+    states, weight, bias = values[:5], values.flip(0), values[7]
+    tolerance = 1e-5 if dtype == torch.float32 else 2e-2
+    try:
+        for gelu in (False, True):
+            found = _onednn_product(states, _onednn_layout(weight), bias, gelu)
+            expected = _public_product(states, weight, bias, gelu)
+            torch.testing.assert_close(found, expected, rtol=tolerance, atol=tolerance)
+    except (AssertionError, AttributeError, RuntimeError, TypeError, ValueError):
+        return False
+    return True
+
+
 class Product:
     """Linear layers side by side, with their weights laid out once for the fastest kernel."""
 
@@ -35,19 +67,13 @@ class Product:
         self.weight = torch.cat([layer.weight for layer in layers]).detach().to(dtype)
         self.bias = torch.cat([layer.bias for layer in layers]).detach().to(dtype)
         self.gelu = gelu
-        self.onednn = _ONEDNN and (
-            dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
-        )
+        self.onednn = onednn_works(dtype)
         if self.onednn:
-            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, 1024)
+            self.weight = _onednn_layout(self.weight)
 
     def __call__(self, states: Tensor) -> Tensor:
-        states = states.to(self.bias.dtype)
-        if self.onednn:
-            activation: tuple = ("gelu", [], "none") if self.gelu else ("none", [], "")
-            return torch.ops.mkldnn._linear_pointwise(states, self.weight, self.bias, *activation)
-        result = functional.linear(states, self.weight, self.bias)
-        return functional.gelu(result) if self.gelu else result
+        product = _onednn_product if self.onednn else _public_product
+        return product(states.to(self.bias.dtype), self.weight, self.bias, self.gelu)
 
 
 class _Layer:

@@ -11,7 +11,7 @@ import pandas as pd
 from lscnb.cache import content_key
 from lscnb.data.words import bare
 from lscnb.embedding.background import background_statistics
-from lscnb.embedding.encoding import Span, encode_all
+from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import LayerChoice, parse_layers
 from lscnb.embedding.models import DEFAULT_MODEL, Model, resolve_model
 from lscnb.embedding.recipe import PAPER, Recipe, find_recipe
@@ -27,8 +27,6 @@ class Vectors:
     model: Model
     device: str = "auto"
     recipe: Recipe = PAPER
-    # How deep `complete` went, with and without lemmatising. It spares `fill` a pass over the disk.
-    _completed: dict[bool, int] = field(default_factory=dict, repr=False)
 
     @property
     def depth(self) -> int:
@@ -58,7 +56,7 @@ class Vectors:
 
     def subset(self, usages: pd.DataFrame) -> "Vectors":
         """The same model's vectors for some of the usages."""
-        return replace(self, usages=usages, _completed=dict(self._completed))
+        return replace(self, usages=usages)
 
     def following(self, recipe: Recipe) -> "Vectors":
         """The same usages under another recipe. What that needs is embedded when asked for."""
@@ -93,7 +91,6 @@ class Vectors:
         yield from self._read(lemma, unread, layers)
         for _ in range(2):  # a shard that seemed to hold the rest may prove damaged too
             if unread:
-                self._completed.clear()
                 self.fill([lemma], self.depth)
                 yield from self._read(lemma, unread, layers)
         if unread:
@@ -136,8 +133,6 @@ class Vectors:
 
     def fill(self, lemmas: Iterable[str], depth: int) -> None:
         """Embed what the cache lacks of these words, down to this layer."""
-        if depth <= self._completed.get(self.recipe.lemmatise, 0):
-            return
         missing = self.missing(lemmas, depth)
         spans = [span for _, span in missing]
         for rows, vectors, erased in encode_all(self.model, self.device, spans, depth):
@@ -149,7 +144,6 @@ class Vectors:
     def complete(self, depth: int | None = None) -> "Vectors":
         """Embed all that is missing, and warn of targets that the tokenizer drops."""
         self.fill(self.lemmas, depth or self.depth)
-        self._completed[self.recipe.lemmatise] = depth or self.depth
         if self.recipe.standardise:
             background_statistics(self.model, self.device)
         dropped = []
@@ -166,7 +160,7 @@ class Vectors:
         return self
 
 
-def _check(usages: pd.DataFrame) -> None:
+def check_spans(usages: pd.DataFrame) -> None:
     advice = "lscnb.read_usages makes such a table from a file or a DataFrame."
     needed = ["lemma", "context", "start", "end"]
     if not isinstance(usages, pd.DataFrame) or not set(needed) <= set(usages.columns):
@@ -230,8 +224,14 @@ def embed(
     precision
         "auto" is half precision on CUDA, and "float32" elsewhere. "bfloat16" is quicker on
         CPUs that have it, and less exact.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"word": ["bank"], "year": [1850], "sentence": ["By the bank."]})
+    >>> embed(lscnb.read_usages(table), model).of("bank").shape  # usages, layers, width
+    (1, 4, 32)
     """
-    _check(usages)
+    check_spans(usages)
     chosen = find_recipe(recipe).but(layers=layers, standardise=standardise, lemmatise=lemmatise)
     resolved = resolve_model(model, language or language_of(usages), precision)
     deepest = max(parse_layers(chosen.layers, resolved.depth).numbers)

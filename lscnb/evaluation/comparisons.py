@@ -31,7 +31,13 @@ class Comparison:
 
 
 def as_cells(results: Iterable[Result]) -> Cells:
-    """From tables of lemma, gold and scores. A column `score` is named after its measure."""
+    """From tables of lemma, gold and scores. A column `score` is named after its measure.
+
+    Examples
+    --------
+    >>> sorted(as_cells(results)["toy", "bert"])
+    ['apd', 'gold', 'prt']
+    """
     cells: Cells = {}
     for result, table in finished(results):
         own = table.set_index("lemma").rename(columns={"score": result.measure}).sort_index()
@@ -69,7 +75,14 @@ def verdict(low: float, high: float) -> str:
 
 
 def judge_rankings(cells: Cells, pairs: Sequence[tuple[str, str]], seed: int = 0) -> pd.DataFrame:
-    """For each claim that one way is above another: the difference, and whether the claim holds."""
+    """For each claim that one way is above another: the difference, and whether the claim holds.
+
+    Examples
+    --------
+    >>> table = judge_rankings(lscnb.evaluation.as_cells(results), [("apd", "prt")])
+    >>> table[["difference", "here"]].round(2).to_dict("records")
+    [{'difference': 0.2, 'here': 'not shown'}]
+    """
     rows = []
     for one, other in pairs:
         if any({one, other} <= set(table) for table in cells.values()):

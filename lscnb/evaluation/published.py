@@ -10,7 +10,7 @@ import pandas as pd
 
 from lscnb.cache import write_text
 from lscnb.data.catalogue import BENCHMARKS
-from lscnb.data.export import to_csv
+from lscnb.files.table_writer import to_csv
 
 CELL = ["benchmark", "model", "measure", "layers"]
 AVERAGE = "avg"
@@ -23,7 +23,14 @@ def _read(name: str) -> pd.DataFrame:
 
 
 def periti_tahmasebi(table: int) -> pd.DataFrame:
-    """One of the first paper's tables: the CELL columns and `published`."""
+    """One of the first paper's tables: the CELL columns and `published`.
+
+    Examples
+    --------
+    >>> table = periti_tahmasebi(1).set_index(["benchmark", "model", "measure"])
+    >>> table["published"]["en", "xl-lexeme", "apd"].item()
+    0.886
+    """
     wide = _read("periti-tahmasebi-2024.csv").fillna({"layers": ""})
     wide = wide[wide["table"] == table].drop(columns="table")
     cells = wide.melt(CELL[1:], var_name="benchmark", value_name="published")
@@ -31,7 +38,13 @@ def periti_tahmasebi(table: int) -> pd.DataFrame:
 
 
 def hellrich_hahn() -> pd.DataFrame:
-    """The second paper's Table 1."""
+    """The second paper's Table 1.
+
+    Examples
+    --------
+    >>> hellrich_hahn()["protocol"].value_counts().to_dict()
+    {'independent': 6, 'continuous': 4}
+    """
     return _read("hellrich-hahn-2016.csv")
 
 
@@ -40,6 +53,12 @@ def beside_published(cells: pd.DataFrame, *tables: int) -> pd.DataFrame:
 
     That marks all of a model's cells on a benchmark if any is scored on other words than the
     paper's, as with a partial copy.
+
+    Examples
+    --------
+    >>> ours = lscnb.evaluation.correlate(results[:1], "last").assign(benchmark="en")
+    >>> beside_published(ours, 1)[["published", "other_words"]].to_dict("records")
+    [{'published': 0.563, 'other_words': True}]
     """
     cells = cells.merge(pd.concat(map(periti_tahmasebi, tables)), on=CELL, how="left")
     targets = cells["benchmark"].map({name: entry.targets for name, entry in BENCHMARKS.items()})
@@ -55,6 +74,13 @@ def averages(cells: pd.DataFrame) -> pd.DataFrame:
 
     One scored on other words than the paper's stays out. Where there are published values, ours
     and those are averaged over the same benchmarks, which `covers` names.
+
+    Examples
+    --------
+    >>> averages(cells)[["measure", "value", "covers"]].round(2)
+      measure  value covers
+    0     apd    1.0    toy
+    1     prt    0.8    toy
     """
     rows = []
     for key, row in cells.dropna(subset="value").groupby(CELL[1:], sort=False):

@@ -26,6 +26,13 @@ class Result:
 
 
 def finished(results: Iterable[Result]) -> Iterator[tuple[Result, pd.DataFrame]]:
+    """Each result that has a table, with that table.
+
+    Examples
+    --------
+    >>> [(result.measure, len(table)) for result, table in finished(results)]
+    [('apd', 4), ('prt', 4)]
+    """
     return ((result, result.table) for result in results if result.table is not None)
 
 
@@ -52,7 +59,13 @@ def summarise(
 
 
 def correlate(results: Iterable[Result], layers: str, seed: int = 0) -> pd.DataFrame:
-    """Spearman with its interval, for results with a `score` and a `gold` column."""
+    """Spearman with its interval, for results with a `score` and a `gold` column.
+
+    Examples
+    --------
+    >>> correlate(results, "last")["value"].round(2).tolist()
+    [1.0, 0.8]
+    """
 
     def summary(table: pd.DataFrame) -> list[dict]:
         low, high = spearman_interval(table["score"], table["gold"], seed)

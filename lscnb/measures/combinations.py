@@ -13,7 +13,7 @@ import numpy as np
 
 from lscnb.embedding.layers import Layers
 from lscnb.errors import ConvergenceWarning
-from lscnb.measures.change import MEASURES, ap_jsd_from, widid_from
+from lscnb.measures.graded import MEASURES, ap_jsd_from, widid_from
 
 
 class Combinations:

@@ -19,7 +19,7 @@ from lscnb.errors import (
     some,
     warn,
 )
-from lscnb.measures.change import Means, Measure, MeasureFunction, find_measure
+from lscnb.measures.graded import Means, Measure, MeasureFunction, find_measure
 from lscnb.parallel import one_thread
 from lscnb.progress import progress
 
@@ -30,7 +30,13 @@ Sides = dict[str, tuple[np.ndarray, np.ndarray]]
 
 
 def word_vectors(vectors: Vectors, lemma: str, layers: LayerChoice | None = None) -> np.ndarray:
-    """One row per usage of the word, from these layers or else the recipe's."""
+    """One row per usage of the word, from these layers or else the recipe's.
+
+    Examples
+    --------
+    >>> word_vectors(vectors, benchmark.most_changed(), "concat:3,4").shape
+    (16, 64)
+    """
     choice = parse_layers(vectors.recipe.but(layers=layers).layers, vectors.depth)
     return choice.join(vectors.of(lemma, choice.numbers))
 
@@ -144,6 +150,12 @@ def change_scores(
     -------
     Series
         Scores by lemma. A word that one period lacks is left out, with a warning.
+
+    Examples
+    --------
+    >>> scores = change_scores(vectors, "prt")
+    >>> sorted(scores.index) == sorted(benchmark.gold.index)
+    True
     """
     parts = {"layers": layers, "standardise": standardise, "lemmatise": lemmatise}
     vectors = vectors.following(find_recipe(recipe or vectors.recipe).but(**parts))

@@ -12,8 +12,8 @@ from lscnb import cache
 from lscnb.embedding.layers import LayerChoice, Layers, parse_layers
 from lscnb.embedding.vectors import Vectors
 from lscnb.errors import ConvergenceWarning, count, warn
-from lscnb.measures.change import find_measure
 from lscnb.measures.combinations import Combinations, score_combinations
+from lscnb.measures.graded import find_measure
 from lscnb.measures.scores import Sides, read_sides, word_sides
 from lscnb.parallel import run_all
 
@@ -55,6 +55,11 @@ def sweep_layers(
 
     The values are those of `change_scores`, except that every measure samples a word with over
     1,000 usages in a period. Each word's row is cached as soon as it is done.
+
+    Examples
+    --------
+    >>> list(sweep_layers(vectors, "apd", ["last", "sum:1-2"]))
+    ['4', 'sum:1,2']
     """
     chosen = find_measure(measure)
     parsed, sides, paths = _plan(vectors, measure, choices, seed)

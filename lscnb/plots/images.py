@@ -10,15 +10,15 @@ from matplotlib.figure import Figure
 from lscnb.errors import warn
 from lscnb.plots.style import house_style
 
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
 
 def render(figure: Figure, kind: str) -> bytes:
-    """A figure as "png" or "pdf", with the same bytes for the same figure."""
+    """A figure as "png", "pdf" or "svg", with the same bytes for the same figure."""
     buffer = io.BytesIO()
     with house_style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure.savefig(
-            buffer, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None
-        )
+        figure.savefig(buffer, format=kind, metadata=_UNDATED.get(kind))
     if any("missing from" in str(warning.message) for warning in caught):
         warn(
             "No installed font has all the characters of a figure. For Chinese, install "

@@ -15,13 +15,14 @@ from matplotlib.figure import Figure
 
 from lscnb.embedding.models import MODELS
 from lscnb.errors import NotApplicable
-from lscnb.measures.change import MEASURES
+from lscnb.measures.graded import MEASURES
 
 P = ParamSpec("P")
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"]
 GREY, INK = "#B0B0B0", "#222222"
+_OTHER_MODELS = ["#332288", "#882255"]  # from Paul Tol's palette, which is as safe
 MARKERS = "o^sDvP"
 
 _CJK_FONTS = [
@@ -48,15 +49,20 @@ _LABELS = {name: entry.label for name, entry in (MODELS | MEASURES).items()} | {
 
 
 def label(name: object) -> str:
-    """How a model, measure or method is written for readers."""
+    """How a model, measure or method is written for readers.
+
+    Examples
+    --------
+    >>> label("ap_jsd")
+    'AP+JSD'
+    """
     return _LABELS.get(str(name), str(name))
 
 
 def model_colour(model: str) -> str:
-    known = list(MODELS)
-    if model in known:
-        return PALETTE[known.index(model) % len(PALETTE)]
-    return PALETTE[4 + zlib.crc32(model.encode()) % 2]
+    if model in MODELS:
+        return PALETTE[list(MODELS).index(model)]
+    return _OTHER_MODELS[zlib.crc32(model.encode()) % len(_OTHER_MODELS)]
 
 
 @functools.cache
@@ -86,6 +92,7 @@ def house_style() -> AbstractContextManager:
         "savefig.dpi": 130,
         "savefig.facecolor": "white",
         "pdf.fonttype": 42,
+        "svg.hashsalt": "lscnb",
     }
     return mpl.rc_context(settings)
 

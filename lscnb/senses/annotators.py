@@ -9,11 +9,11 @@ import pandas as pd
 
 from lscnb.data.benchmark import Benchmark
 from lscnb.data.catalogue import GPT4_ANSWERS
-from lscnb.data.download import fetch
 from lscnb.embedding.layers import LayerChoice
 from lscnb.embedding.vectors import Vectors
 from lscnb.errors import LscnbError, NotApplicable, count, warn
-from lscnb.measures.change import cosines
+from lscnb.files.download import fetch
+from lscnb.measures.graded import cosines
 from lscnb.measures.scores import word_vectors
 
 PAIR = ["lemma", "identifier1", "identifier2"]
@@ -27,6 +27,11 @@ def judged_pairs(benchmark: Benchmark, *, keep_undecided: bool = False) -> pd.Da
     """The ordered pairs that people judged, with their mean judgment in the column `human`.
 
     `keep_undecided` averages in 0, "cannot decide", as if it were a rating, as the paper did.
+
+    Examples
+    --------
+    >>> list(judged_pairs(benchmark))
+    ['lemma', 'identifier1', 'identifier2', 'human']
     """
     judgments = benchmark.judgments
     judgments = judgments[judgments["identifier1"] != judgments["identifier2"]]
@@ -38,6 +43,15 @@ def judged_pairs(benchmark: Benchmark, *, keep_undecided: bool = False) -> pd.Da
 
 
 def cosine_annotator(vectors: Vectors, layers: LayerChoice | None = None) -> Annotator:
+    """Judge a pair by the cosine of its two vectors.
+
+    Examples
+    --------
+    >>> same = judged.assign(identifier2=judged["identifier1"])
+    >>> cosine_annotator(vectors)(same)[:2].round(3)
+    array([1., 1.])
+    """
+
     def judge(pairs: pd.DataFrame) -> np.ndarray:
         result, ends = np.empty(len(pairs)), pairs[PAIR[1:]].to_numpy()
         for lemma, rows in pairs.groupby("lemma").indices.items():
@@ -67,6 +81,12 @@ def recorded_gpt4(benchmark: Benchmark) -> Annotator:
     """GPT-4's answers on `en`, as Periti and Tahmasebi recorded them. Load `en` with its noise.
 
     Their files hold only values, one for each distinct ordered pair in sorted order.
+
+    Examples
+    --------
+    >>> recorded_gpt4(benchmark)
+    Traceback (most recent call last):
+    lscnb.errors.NotApplicable: GPT-4's answers were recorded for en alone
     """
     if benchmark.name != "en":
         raise NotApplicable("GPT-4's answers were recorded for en alone")

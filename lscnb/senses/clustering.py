@@ -165,6 +165,11 @@ def correlation_clustering(weights: ArrayLike, *, seed: int = 0) -> np.ndarray:
     -------
     ndarray
         Each node's cluster, numbered from 0 by falling size.
+
+    Examples
+    --------
+    >>> correlation_clustering([[0, 1, -1], [1, 0, -1], [-1, -1, 0]])
+    array([0, 0, 1])
     """
     matrix = _checked(weights)
     if not len(matrix):

@@ -74,7 +74,13 @@ def gold_senses(benchmark: Benchmark, usages: pd.DataFrame) -> np.ndarray | None
 
 
 def human_graph(benchmark: Benchmark, lemma: str, seed: int = 0) -> UsageGraph:
-    """Weights are the median non-zero judgment minus 2.5. Senses are gold, or else clustered."""
+    """Weights are the median non-zero judgment minus 2.5. Senses are gold, or else clustered.
+
+    Examples
+    --------
+    >>> sorted(set(human_graph(benchmark, benchmark.most_changed()).edges()["weight"]))
+    [-1.5, 1.5]
+    """
     lemma = benchmark.find_word(lemma)
     usages, judgments = (t[t["lemma"] == lemma] for t in (benchmark.usages, benchmark.judgments))
     judgments = judgments[judgments["judgment"] > 0]
@@ -107,7 +113,13 @@ def model_graph(benchmark: Benchmark, pairs: pd.DataFrame, lemma: str) -> UsageG
 def model_graphs(
     benchmark: Benchmark, judged: pd.DataFrame, *, seed: int = 0, workers: int | None = None
 ) -> dict[str, UsageGraph]:
-    """Each word's clustered graph, from pairs with a model's `judgment`."""
+    """Each word's clustered graph, from pairs with a model's `judgment`.
+
+    Examples
+    --------
+    >>> sorted(model_graphs(benchmark, judged, workers=1)) == sorted(benchmark.gold.index)
+    True
+    """
     words = weighted(judged).groupby("lemma")
     graphs = {lemma: model_graph(benchmark, own, lemma) for lemma, own in words}
     tasks = [(graph.weights,) for graph in graphs.values()]
@@ -121,7 +133,14 @@ def model_graphs(
 
 
 def matched(graph: UsageGraph, reference: UsageGraph) -> UsageGraph:
-    """Renumber senses after those of the reference that they overlap most; the rest come after."""
+    """Renumber senses after those of the reference that they overlap most; the rest come after.
+
+    Examples
+    --------
+    >>> swapped = graph.with_senses(1 - graph.senses)
+    >>> np.array_equal(matched(swapped, graph).senses, graph.senses)
+    True
+    """
     both = graph.usages.merge(reference.usages[["id", "sense"]], on="id", suffixes=("", "_ref"))
     overlap = pd.crosstab(both["sense"], both["sense_ref"])
     pairs = zip(*linear_sum_assignment(overlap, maximize=True), strict=True)
@@ -132,12 +151,25 @@ def matched(graph: UsageGraph, reference: UsageGraph) -> UsageGraph:
 
 
 def sense_shares(usages: pd.DataFrame) -> pd.DataFrame:
-    """A row per period, a column per sense."""
+    """A row per period, a column per sense.
+
+    Examples
+    --------
+    >>> usages = pd.DataFrame({"period": [1850, 1950, 1950], "sense": ["flat", "flat", "air"]})
+    >>> sense_shares(usages)["air"].to_dict()
+    {1850: 0.0, 1950: 0.5}
+    """
     return pd.crosstab(usages["period"], usages["sense"], normalize="index")
 
 
 def typical_usages(graph: UsageGraph, per_sense: int = 2, senses: int = 4) -> pd.DataFrame:
-    """The usages of the largest senses that are tied most strongly to their own sense."""
+    """The usages of the largest senses that are tied most strongly to their own sense.
+
+    Examples
+    --------
+    >>> typical_usages(graph, per_sense=1)["sense"].tolist()
+    [0, 1]
+    """
     together = graph.senses[:, None] == graph.senses
     strength = np.nansum(graph.weights * together, axis=1)
     ranked = graph.usages.iloc[np.lexsort((-strength, graph.senses))]
@@ -163,6 +195,11 @@ def layout(graphs: list[UsageGraph], seed: int = 0) -> pd.DataFrame:
     """x and y, from -1 to 1, for the usages of all the graphs, by id.
 
     Distances follow the first graph's positive edges and its senses.
+
+    Examples
+    --------
+    >>> layout([graph]).abs().max(axis=None).item()
+    1.0
     """
     ids = list(dict.fromkeys(id for graph in graphs for id in graph.usages["id"]))
     related = np.pad(graphs[0].weights > 0, (0, len(ids) - len(graphs[0].usages)))
@@ -177,6 +214,15 @@ def layout(graphs: list[UsageGraph], seed: int = 0) -> pd.DataFrame:
 
 
 def write_graphml(graph: UsageGraph, path: Path) -> None:
+    """Save a graph, with its sentences, for Gephi or networkx.
+
+    Examples
+    --------
+    >>> import pathlib, networkx
+    >>> write_graphml(graph, pathlib.Path("word.graphml"))
+    >>> len(networkx.read_graphml("word.graphml"))
+    16
+    """
     network = nx.Graph()
     columns = ["id", "lemma", "period", "sense", "context", "start", "end"]
     nodes = graph.usages[columns].astype({"period": str}).replace(_NOT_IN_XML, " ", regex=True)
@@ -192,7 +238,14 @@ def write_graphml(graph: UsageGraph, path: Path) -> None:
 def model_labelled(
     benchmark: Benchmark, judged: pd.DataFrame, graphs: dict[str, UsageGraph], annotator: str
 ) -> Benchmark:
-    """The benchmark's usages with a model's judgments and clusters, ready for `write_wug`."""
+    """The benchmark's usages with a model's judgments and clusters, ready for `write_wug`.
+
+    Examples
+    --------
+    >>> graphs = lscnb.senses.model_graphs(benchmark, judged, workers=1)
+    >>> set(model_labelled(benchmark, judged, graphs, "bert").judgments["annotator"])
+    {'bert'}
+    """
     senses = pd.concat(graph.usages[["lemma", "id", "sense"]] for graph in graphs.values())
     return Benchmark(
         f"{benchmark.name}-{annotator}",

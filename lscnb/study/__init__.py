@@ -1,1 +1,5 @@
-"""Checks params, runs the notebooks, and builds the report."""
+"""Checks params, runs the notebooks, and keeps the results store."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

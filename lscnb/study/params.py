@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Self, get_origin
+from typing import Annotated, Any, Literal, Self, get_origin
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -17,14 +17,15 @@ from pydantic import (
 
 from lscnb.data.catalogue import BENCHMARKS, PLANTED, check_benchmark_name
 from lscnb.data.cleaning import REPAIRS
-from lscnb.data.corpora import check_corpus_name
-from lscnb.data.google_books import VERSIONS
+from lscnb.data.corpus_reader import check_corpus_name
 from lscnb.data.periods import year_spans
 from lscnb.embedding.layers import parse_layers
-from lscnb.embedding.models import DEFAULT_MODEL, PRECISIONS, check_model_name
+from lscnb.embedding.models import DEFAULT_MODEL, PRECISIONS, check_model_name, model_folder
 from lscnb.embedding.recipe import PAPER, Recipe, choose_recipe, find_recipe
+from lscnb.embedding.sense_folder import is_sense_encoder
 from lscnb.errors import LscnbError, unknown
-from lscnb.measures.change import find_measure
+from lscnb.measures.graded import find_measure
+from lscnb.word2vec.google_books import VERSIONS
 
 FORMAT = 1
 
@@ -41,14 +42,36 @@ def _checked_by(check: Callable[[Any], object]) -> AfterValidator:
 
 
 def short_name(name: str) -> str:
-    """How a model or data set is named in results: a folder goes by its last part."""
+    """How a model or data set is named in results: a folder goes by its last part.
+
+    Examples
+    --------
+    >>> short_name("FacebookAI/xlm-roberta-base"), short_name(model)
+    ('FacebookAI/xlm-roberta-base', 'tiny4')
+    """
     path = Path(name).expanduser()
     return path.resolve().name if name != path.name and path.exists() else name
 
 
 def years(span: str) -> tuple[int, int]:
+    """The first and last year of a span.
+
+    Examples
+    --------
+    >>> years("1850s")
+    (1850, 1859)
+    """
     when = year_spans([span], 0, 0)[span]
     return when.year, when.last_year
+
+
+def sense_entry(entry: str) -> tuple[str, str, str]:
+    """The word, sense and text of "car/motor = a motor vehicle"."""
+    name, equals, text = entry.partition("=")
+    word, _, sense = (part.strip() for part in name.partition("/"))
+    if not (word and sense and equals):
+        raise LscnbError(f"Expected word/sense = text, and found {entry!r}.")
+    return word, sense, text.strip()
 
 
 def _check_distinct(names: list[str]) -> None:
@@ -90,6 +113,7 @@ ModelName = Annotated[str, _checked_by(check_model_name)]
 MeasureName = Annotated[str, _checked_by(find_measure)]
 NgramSource = Annotated[str, _checked_by(lambda name: name in VERSIONS or check_corpus_name(name))]
 Method = Annotated[str, _one_of("method", "negative", "hierarchical", "ppmi")]
+SheetPath = Annotated[str, Field(pattern=r"\.(csv|tsv|xlsx)$")]
 SomeDistinct = Field(min_length=1), _checked_by(_check_distinct)
 
 
@@ -169,17 +193,22 @@ class Params(BaseModel):
     words: list[Annotated[str, Field(pattern=r"\w")]] = []
     candidates: Positive = 12
     min_frequency: Positive = 30
-    usages_per_period: Annotated[int, Field(ge=2, le=500)] = 50
+    usages_per_period: Annotated[int, Field(ge=2, le=500)] | Literal["auto"] = 50
     min_usages: Annotated[int, Field(ge=2)] = 8
-    controls: Annotated[int, Field(ge=10)] = 60
+    controls: Annotated[int, Field(ge=10)] = 60  # read only by notebooks of release 0.1.0
     false_discovery_rate: Rate = 0.2
     group_by: list[str] = ["genre", "author"]
     max_senses: Annotated[int, Field(ge=1, le=7)] = 5
     sense_present: Positive = 5
     sense_absent: Annotated[int, Field(ge=0)] = 2
     sense_threshold: Rate | None = None
-    sense_names: Annotated[str, Field(pattern=r"\.(csv|tsv|xlsx)$")] | None = None
+    sense_names: SheetPath | None = None
     word_pages: Positive = 6
+    also_scan: list[Annotated[str, _one_of("kind of word", "names", "function-words")]] = []
+    independent_unit: Annotated[str, _one_of("unit", "document", "usage")] = "document"
+    labels: SheetPath | None = None
+    definitions: list[Annotated[str, _checked_by(sense_entry)]] = []
+    examples: list[Annotated[str, _checked_by(sense_entry)]] = []
 
     @field_validator("*", mode="before")
     @classmethod
@@ -222,6 +251,20 @@ class Params(BaseModel):
             raise ValueError("w2v_change_period must end before w2v_whole_period begins.")
         return self
 
+    @property
+    def model_names(self) -> list[str]:
+        """The models as results name them."""
+        return [short_name(model) for model in self.models]
+
+    @property
+    def sense_encoders(self) -> list[str]:
+        return [model for model in self.models if is_sense_encoder(model_folder(model))]
+
+    @property
+    def layered_models(self) -> list[str]:
+        """Those whose layers can be chosen: a trained encoder has one output."""
+        return [model for model in self.models if model not in ("xl-lexeme", *self.sense_encoders)]
+
     def chosen_recipe(self, default: Recipe = PAPER) -> Recipe:
         parts = self.model_dump(include={"layers", "standardise", "lemmatise"})
         return choose_recipe(self.recipe, default, **parts)
@@ -239,6 +282,14 @@ class Params(BaseModel):
     @property
     def sense_names_file(self) -> Path:
         return Path(self.sense_names or self.folder / "sense-names.csv").expanduser()
+
+    @property
+    def sample_per_period(self) -> int | None:
+        return None if self.usages_per_period == "auto" else self.usages_per_period
+
+    @property
+    def labels_file(self) -> Path:
+        return Path(self.labels or self.folder / "labels.csv").expanduser()
 
     @property
     def folder(self) -> Path:

@@ -11,19 +11,21 @@ import pandas as pd
 from lscnb import cache
 from lscnb.data.benchmark import Benchmark
 from lscnb.data.catalogue import BENCHMARKS, is_at_hand, load_benchmark
-from lscnb.data.corpora import ELTEC
-from lscnb.data.download import find_data
-from lscnb.data.google_books import VERSIONS
+from lscnb.data.corpus_reader import ELTEC
+from lscnb.discovery.settings import Settings
 from lscnb.embedding.layers import sweep_choices
 from lscnb.embedding.models import is_downloaded, model_source, resolve_model
 from lscnb.embedding.vectors import Vectors, open_vectors
 from lscnb.errors import Unavailable, count
-from lscnb.measures.change import find_measure
+from lscnb.files.download import find_data
+from lscnb.measures.graded import find_measure
 from lscnb.measures.sweep import unswept
-from lscnb.study.files import find_notebooks, find_params, load_params, notebook_name
+from lscnb.study.experiments import design_of
 from lscnb.study.params import Params, short_name
+from lscnb.study.params_file import find_params, load_params
 from lscnb.study.run import earlier_steps
-from lscnb.study.word2vec import design_of
+from lscnb.study.templates import find_notebooks, notebook_name
+from lscnb.word2vec.google_books import VERSIONS
 
 CACHED, DOWNLOAD, COMPUTE, NOT_RUN = "cached", "download", "compute", "not run"
 
@@ -33,6 +35,7 @@ CLUSTERED_PAIR = 2e4
 TRAINED_WORD = 3e3  # per dimension and epoch
 NOTEBOOK_SECONDS = 15  # starting a kernel, and drawing
 BYTES_PER_TOKEN, TOKENS_PER_USAGE = 4.5, 50
+SCANNED_PASSAGES = 20_000
 TYPICAL_USAGES = 150  # of a word in a benchmark that is not here yet
 
 
@@ -104,7 +107,7 @@ def _pair(
     else:
         sizes = pd.Series([TYPICAL_USAGES] * BENCHMARKS[name].targets)
         yield _embedding(what, sizes.sum(), sizes.sum() * TOKENS_PER_USAGE)
-    if sweep and model != "xl-lexeme":
+    if sweep and model in params.layered_models:
         waiting = [step for step in _sweeps(params, name, sizes, vectors) if step.state != CACHED]
         detail, cost = "; ".join(s.detail for s in waiting), sum(s.operations for s in waiting)
         yield Step(f"layer sweeps of {what}", COMPUTE if waiting else CACHED, detail, cost)
@@ -134,9 +137,12 @@ def _word2vec(params: Params, corpus: str) -> Iterator[Step]:
 def _own_texts(params: Params, source: str) -> Iterator[Step]:
     if source == "eltec" and not find_data(ELTEC.name):
         yield Step(source, DOWNLOAD, ELTEC.url)
-    words = (len(params.words) or params.candidates) + params.controls
-    usages = words * (len(params.periods) or 5) * params.usages_per_period
+    settings = Settings(per_period=params.sample_per_period)
+    periods = len(params.periods) or 5
+    usages = (len(params.words) or params.candidates) * periods * settings.sample_size(periods)
+    usages += 0 if params.words or params.usages else SCANNED_PASSAGES
     cost = usages * TOKENS_PER_USAGE * 12 * LAYER_AND_TOKEN
+    cost /= 4 if params.sense_encoders[:1] == ["sense-small"] else 1  # it is half as wide
     yield Step(f"own texts: {short_name(source)}", COMPUTE, f"embed up to {usages:,} usages", cost)
 
 
@@ -154,7 +160,7 @@ def describe_plan(name: str, overrides: dict, only: Sequence[str] = ()) -> str:
     }
     ran = {stem.partition("-")[2] for stem in earlier_steps(params)}
     steps: list[Step] = []
-    if notebooks - {"word2vec", "own-corpus"}:
+    if notebooks - {"word2vec", "own-corpus", "workbench"}:
         steps += _benchmarks(params, sweep="layers" in notebooks)
     for notebook, source, kind, plan in (
         ("word2vec", params.w2v_corpus, "word2vec", _word2vec),

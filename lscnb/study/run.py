@@ -15,20 +15,15 @@ import papermill
 from nbclient.exceptions import DeadKernelError
 
 from lscnb.cache import content_key, write_text
-from lscnb.errors import LscnbError
-from lscnb.study.files import (
-    INCIDENTAL,
-    TRACKED,
-    find_notebooks,
-    find_params,
-    load_params,
-    notebook_name,
-    paper_grid,
-)
-from lscnb.study.index import write_index
-from lscnb.study.page import without_local_paths
+from lscnb.errors import LscnbError, NotApplicable, Unavailable
+from lscnb.files.table_reader import NoHeader
+from lscnb.report.html_report import write_report
+from lscnb.report.index import write_index
+from lscnb.report.page import without_local_paths
 from lscnb.study.params import Params
-from lscnb.study.report import write_report
+from lscnb.study.params_file import INCIDENTAL, TRACKED, find_params, load_params, paper_grid
+from lscnb.study.store import Store
+from lscnb.study.templates import find_notebooks, notebook_name
 
 MANIFEST_FORMAT = 1
 PACKAGES = [
@@ -43,6 +38,18 @@ PACKAGES = [
     "gensim",
     "papermill",
 ]
+
+
+# The kernel sends only the name of an exception's type.
+ERROR_NAMES = {kind.__name__ for kind in (LscnbError, Unavailable, NotApplicable, NoHeader)}
+
+
+class NotebookFailed(LscnbError):
+    """`advice` is the message for someone who never asked for a notebook to be run."""
+
+    def __init__(self, message: str, advice: str) -> None:
+        super().__init__(message)
+        self.advice = advice
 
 
 def _execute(notebook: Path, params: Params) -> float:
@@ -61,11 +68,13 @@ def _execute(notebook: Path, params: Params) -> float:
             extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
         )
     except papermill.PapermillExecutionError as error:
-        cause = error.evalue if error.ename == "LscnbError" else f"{error.ename}: {error.evalue}"
-        raise LscnbError(
+        is_ours = error.ename in ERROR_NAMES
+        cause = error.evalue if is_ours else f"{error.ename}: {error.evalue}"
+        message = (
             f"{notebook.name} failed in cell {error.cell_index}: {cause}\n"
             f"The executed notebook is {executed}."
-        ) from None
+        )
+        raise NotebookFailed(message, cause if is_ours else message) from None
     except OSError as error:
         raise LscnbError(f"Cannot write {executed}: {error.strerror or error}.") from error
     except DeadKernelError:
@@ -75,8 +84,13 @@ def _execute(notebook: Path, params: Params) -> float:
     return time.perf_counter() - started
 
 
-def _key(params: Params) -> str:
-    return content_key(params.model_dump(exclude=INCIDENTAL))
+def _has_same_params(manifest: dict[str, Any], params: Params) -> bool:
+    """A param that an earlier release lacked counts as having had its default."""
+    lacking = Params.model_fields.keys() - manifest.get("params", {}).keys()
+    if params.model_dump(include=lacking, exclude_defaults=True):
+        return False
+    earlier_key = content_key(params.model_dump(exclude=INCIDENTAL | lacking))
+    return manifest.get("params_key") == earlier_key
 
 
 def earlier_steps(params: Params) -> dict[str, Any]:
@@ -85,7 +99,7 @@ def earlier_steps(params: Params) -> dict[str, Any]:
         manifest = json.loads((params.folder / "manifest.json").read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return {}
-    steps = manifest.get("steps", {}) if manifest.get("params_key") == _key(params) else {}
+    steps = manifest.get("steps", {}) if _has_same_params(manifest, params) else {}
     return {
         stem: step for stem, step in steps.items() if (params.folder / f"{stem}.ipynb").exists()
     }
@@ -94,15 +108,19 @@ def earlier_steps(params: Params) -> dict[str, Any]:
 def run_study(name: str, overrides: dict[str, Any], only: Sequence[str] = ()) -> Path:
     """Run a params file, and return the path of its report."""
     params = load_params(name, overrides)
-    notebooks = find_notebooks(find_params(name), only or params.notebooks)
+    return run_notebooks(params, find_notebooks(find_params(name), only or params.notebooks))
+
+
+def run_notebooks(params: Params, notebooks: Sequence[Path]) -> Path:
     # papermill would call every param unknown, as the notebooks do not list them one by one.
     logging.getLogger("papermill").setLevel(logging.ERROR)
+    Store((TRACKED if paper_grid(params) else params.folder) / "store").migrate()
     steps = earlier_steps(params)
     manifest = {
         "format": MANIFEST_FORMAT,
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
         "params": params.model_dump(),
-        "params_key": _key(params),
+        "params_key": content_key(params.model_dump(exclude=INCIDENTAL)),
         "seed": params.seed,
         "versions": {"python": platform.python_version()}
         | {p: metadata.version(p) for p in PACKAGES},

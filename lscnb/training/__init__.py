@@ -1,1 +1,5 @@
 """Sense-labelled text and judged pairs become a sense encoder."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from lscnb.data.files import open_zip
 from lscnb.data.words import WORD, lemmatise
+from lscnb.files.streams import open_zip
 from lscnb.training.examples import TaggedUsage
 
 _PART_OF_SENSE_KEY = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
@@ -71,7 +71,9 @@ def wordnet_examples(wordnet: WordNet) -> Iterator[TaggedUsage]:
                 form = word[0].lower()
                 lemma = form if form in lemmas else lemmatise(form, "en")
                 if lemma in lemmas:
-                    yield TaggedUsage((example, *word.span()), sense, wordnet.by_lemma[lemma])
+                    yield TaggedUsage(
+                        (example, word.start(), word.end()), sense, wordnet.by_lemma[lemma]
+                    )
                     break
 
 

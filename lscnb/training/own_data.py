@@ -8,7 +8,7 @@ import pandas as pd
 
 from lscnb.data.catalogue import load_benchmark
 from lscnb.data.usages import read_usages
-from lscnb.errors import LscnbError, count, warn
+from lscnb.errors import LscnbError, NotApplicable, count, warn
 from lscnb.training.examples import Pair, Span, TrainingSet
 
 FEWEST_OF_A_KIND = 50  # pairs of one sense, and pairs of two
@@ -65,7 +65,7 @@ def load_own(source: str | Path | pd.DataFrame, seed: int) -> TrainingSet:
             pairs = _labelled_pairs(read_usages(path), name, seed)
     same = sum(pair.likeness > 0.5 for pair in pairs)
     if min(same, len(pairs) - same) < FEWEST_OF_A_KIND:
-        raise LscnbError(
+        raise NotApplicable(
             f"{name} is too small to train on. It gives {count(same, 'pair')} of usages with the "
             f"same sense and {len(pairs) - same:,} with different senses, and training needs at "
             f"least {FEWEST_OF_A_KIND} of each."

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from lscnb.data.download import Source, fetch
+from lscnb.files.download import Source, fetch
 from lscnb.training.examples import Pair, TaggedUsage, TrainingSet
 from lscnb.training.lexicon import WordNet, read_semcor, read_wordnet, wordnet_examples
 from lscnb.training.word_in_context import read_am2ico, read_json_pairs
@@ -12,6 +12,7 @@ from lscnb.training.word_in_context import read_am2ico, read_json_pairs
 _RAW = "https://raw.githubusercontent.com"
 _NLTK = f"{_RAW}/nltk/nltk_data/gh-pages/packages/corpora"
 _MCL_WIC = f"{_RAW}/SapienzaNLP/mcl-wic/30d05d85a9902081bec8ca2eb2ba552e7570b1e7"
+_MCL_WIC_FILES = [f"SemEval-2021_MCL-WiC_{part}.zip" for part in ("all-datasets", "test-gold-data")]
 _URLS = {
     "semcor.zip": f"{_NLTK}/semcor.zip",
     "wordnet.zip": f"{_NLTK}/wordnet.zip",
@@ -19,8 +20,7 @@ _URLS = {
     "2003865050bc9a9e84f2bcb4979f03734bddab28.zip",
     "xl-lexeme-dev.zip": f"{_RAW}/pierluigic/xl-lexeme/"
     "0f6748df5c3c444dde8e98313b15775b1b22c50c/dev.zip",
-    "SemEval-2021_MCL-WiC_all-datasets.zip": f"{_MCL_WIC}/SemEval-2021_MCL-WiC_all-datasets.zip",
-    "SemEval-2021_MCL-WiC_test-gold-data.zip": f"{_MCL_WIC}/SemEval-2021_MCL-WiC_test-gold-data.zip",
+    **{name: f"{_MCL_WIC}/{name}" for name in _MCL_WIC_FILES},
 }
 
 
@@ -58,7 +58,7 @@ PUBLISHED_SETS = {
         share=2,
         licence="MCL-WiC (Martelli et al., 2021), CC BY-NC 4.0",
         commercial_use=False,
-        pairs=lambda: read_json_pairs([_archive(name) for name in _URLS if "MCL-WiC" in name]),
+        pairs=lambda: read_json_pairs([_archive(name) for name in _MCL_WIC_FILES]),
     ),
     "xl-wic": PublishedSet(
         share=2,

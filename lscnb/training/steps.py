@@ -66,7 +66,7 @@ def take_steps(
     taken = _restore(checkpoint, trainee, optimiser)
     sizes = [token_count(batch) for batch in batches]
     saved_at = time.monotonic()
-    options = {"desc": "Training", "unit": " tokens", "unit_scale": True}
+    options: dict = {"desc": "Training", "unit": " tokens", "unit_scale": True}
     with progress(total=sum(sizes), initial=sum(sizes[:taken]), **options) as bar:
         for step in range(taken, len(batches)):
             batch = batches[step]

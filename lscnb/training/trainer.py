@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 import torch
@@ -22,12 +23,12 @@ from lscnb.training.steps import take_steps
 
 SMALL_BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 DEFINITION_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-DEFAULT_DATA = tuple(PUBLISHED_SETS)
+DEFAULT_DATA = tuple(name for name, data in PUBLISHED_SETS.items() if data.commercial_use)
 STANDARDISING_BATCHES = 24
 PASSES_OVER_OWN_DATA = 2
 _CHECKPOINT = ".checkpoint-"
 
-Data = str | Path | pd.DataFrame
+Data: TypeAlias = str | Path | pd.DataFrame
 
 
 def _is_published(data: Data) -> bool:
@@ -105,7 +106,7 @@ def train(
         further.
     data
         Names of published sets, folders of judged pairs in the WUG layout, and tables of usages
-        with a column `sense`.
+        with a column `sense`. By default, the published sets that allow commercial use.
     tokens
         How long to train. By default as long as our own encoders were trained or, on a user's
         data alone, for two passes over it.
@@ -117,6 +118,12 @@ def train(
     -------
     Card
         The settings, data and licences, and the accuracy on held-out pairs before and after.
+
+    Examples
+    --------
+    >>> lscnb.data.write_wug(lscnb.plant(corpus, words=8, per_period=12), "judged")
+    >>> train("my-encoder", base=model, data=["judged"], tokens=2000).settings["tokens"]
+    2000
     """
     if tokens is not None and tokens < 1:
         raise LscnbError(f"Training needs at least one token, not {tokens}.")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from lscnb.data.files import open_zip
+from lscnb.files.streams import open_zip
 from lscnb.training.examples import Pair, Span
 
 _AM2ICO_FILE = re.compile(r".*/data/(ar|de|fi|id|ja|ko|ru|tr|zh)/(dev|dev_larger|test)\.tsv")

@@ -1,13 +1,14 @@
 """The explorers with which the notebooks end: controls wired to plots."""
 
-from lscnb.widgets.annotators import explore_annotators
-from lscnb.widgets.change import explore_change
-from lscnb.widgets.graphs import explore_graphs
-from lscnb.widgets.layers import explore_layers
-from lscnb.widgets.own_corpus import explore_own_corpus
-from lscnb.widgets.reliability import explore_reliability
-from lscnb.widgets.sentences import explore_sentences
-from lscnb.widgets.verdicts import explore_verdicts
+from lscnb.widgets.annotator_explorer import explore_annotators
+from lscnb.widgets.corpus_explorer import explore_own_corpus
+from lscnb.widgets.graph_explorer import explore_graphs
+from lscnb.widgets.labelling import label_senses
+from lscnb.widgets.layer_explorer import explore_layers
+from lscnb.widgets.score_explorer import explore_change
+from lscnb.widgets.sentence_explorer import explore_sentences
+from lscnb.widgets.verdict_explorer import explore_verdicts
+from lscnb.widgets.word2vec_explorer import explore_reliability
 
 __all__ = [
     "explore_annotators",
@@ -18,4 +19,5 @@ __all__ = [
     "explore_reliability",
     "explore_sentences",
     "explore_verdicts",
+    "label_senses",
 ]

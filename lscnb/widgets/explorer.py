@@ -16,12 +16,12 @@ from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from lscnb.cache import writing
-from lscnb.data.export import write_table
 from lscnb.errors import LscnbError, LscnbWarning
+from lscnb.files.table_writer import write_table
 from lscnb.plots.images import image, render
-from lscnb.plots.tables import AS_TYPED, notes_html
 from lscnb.progress import watching
-from lscnb.study.context import Study
+from lscnb.report.markup import AS_TYPED, notes_html
+from lscnb.study.session import Study
 
 T = TypeVar("T")
 
@@ -48,9 +48,9 @@ def slowly(
     study: Study, key: tuple, label: str, work: Callable[[], T], *, quick: bool = False
 ) -> T:
     """The result of `work`, which is done once and, unless it is `quick`, only at a click."""
-    if quick or study.has(key):
-        return study.once(key, work)
-    raise Slow(label, lambda: study.once(key, work))
+    if quick or study.inputs.memo.has(key):
+        return study.inputs.memo.once(key, work)
+    raise Slow(label, lambda: study.inputs.memo.once(key, work))
 
 
 def offer(control: widgets.Dropdown, options: Iterable[Any], preferred: Any = None) -> Any:
@@ -77,7 +77,12 @@ class Explorer(widgets.VBox):
     """Calls `view` whenever one of the controls changes, and shows what it returns."""
 
     def __init__(
-        self, study: Study, name: str, rows: Sequence[Sequence[Any]], view: Callable[[], View]
+        self,
+        study: Study,
+        name: str,
+        rows: Sequence[Sequence[Any]],
+        view: Callable[[], View],
+        below: Sequence[Any] = (),
     ) -> None:
         self.study, self.name, self.view = study, name, view
         self.controls = {control.description: control for row in rows for control in row}
@@ -93,7 +98,7 @@ class Explorer(widgets.VBox):
             [
                 widgets.HTML(f"<style>{style}</style>"),
                 *(widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows),
-                *(self.message, self.start, self.bar, self.picture, self.details),
+                *(self.message, self.start, self.bar, self.picture, *below, self.details),
                 widgets.HBox([self.save, self.saved]),
             ]
         )
@@ -134,6 +139,7 @@ class Explorer(widgets.VBox):
             self._slow = slow
             self._clear("")
         except LscnbError as error:
+            self.study.inputs.memo.forget_failures()
             text = str(error).rstrip(".?") + ("?" if str(error).endswith("?") else ".")
             self._clear(_paragraph(text[0].upper() + text[1:], "error"))
         except Exception as error:

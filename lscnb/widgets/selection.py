@@ -12,12 +12,12 @@ from lscnb.embedding.models import MODELS
 from lscnb.embedding.recipe import Recipe
 from lscnb.embedding.vectors import Vectors
 from lscnb.errors import count
-from lscnb.measures.change import MEASURES
+from lscnb.measures.graded import MEASURES
 from lscnb.measures.scores import change_scores
 from lscnb.plots.style import label
 from lscnb.senses.annotators import cosine_annotator, judged_pairs
-from lscnb.study.context import Study
 from lscnb.study.params import short_name
+from lscnb.study.session import Study
 from lscnb.widgets.explorer import slowly
 
 QUICK_PAIRS = 500_000  # of usages, over all words: more cannot be clustered at once
@@ -29,7 +29,7 @@ def menu(name: str, values: Iterable[str]) -> widgets.Dropdown:
 
 
 def model_menu(study: Study) -> widgets.Dropdown:
-    return menu("model", [*map(short_name, study.params.models), *MODELS])
+    return menu("model", [*study.params.model_names, *MODELS])
 
 
 def measure_menu(study: Study) -> widgets.Dropdown:
@@ -54,16 +54,20 @@ class Selection:
             self.study,
             ("selected", name),
             f"Download {name}",
-            lambda: self.study.benchmark(name),
+            lambda: self.study.inputs.benchmark(name),
             quick=is_at_hand(name),
         )
 
     def vectors(self, recipe: Recipe | None = None, model: str | None = None) -> Vectors:
         benchmark, model = self.benchmark(), model or self.model_menu.value
-        recipe = recipe or self.study.recipe
+        recipe = recipe or self.study.params.chosen_recipe()
         key = "embedded", benchmark.name, model, recipe.standardise, recipe.lemmatise
-        handle = self.study.handle(benchmark.usages, model, recipe)
-        missing = 0 if self.study.has(key) else len(handle.missing(handle.lemmas, handle.depth))
+        handle = self.study.inputs.handle(benchmark.usages, model, recipe)
+        missing = (
+            0
+            if self.study.inputs.memo.has(key)
+            else len(handle.missing(handle.lemmas, handle.depth))
+        )
         text = f"Embed {count(missing, 'usage') if missing else 'a sample'} with {label(model)}"
         quick = not missing and (not recipe.standardise or has_background(handle.model))
         return slowly(self.study, key, text, handle.complete, quick=quick).following(recipe)
@@ -82,11 +86,11 @@ class Selection:
     def judged(self, recipe: Recipe, model: str) -> pd.DataFrame:
         """The benchmark's judged pairs, with the model's `judgment` beside the `human` one."""
         benchmark, vectors = self.benchmark(), self.vectors(recipe, model)
-        pairs = self.study.once(
+        pairs = self.study.inputs.memo.once(
             ("pairs", benchmark.name),
             lambda: judged_pairs(benchmark, keep_undecided=self.study.params.keep_undecided),
         )
-        return self.study.once(
+        return self.study.inputs.memo.once(
             ("judged", benchmark.name, model, recipe),
             lambda: pairs.assign(judgment=cosine_annotator(vectors)(pairs)),
         )

@@ -1,1 +1,5 @@
-"""Static word vectors: training protocols, reliability, accuracy and change."""
+"""The second paper: n-grams, word2vec models, their reliability, and its claims."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

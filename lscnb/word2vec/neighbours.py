@@ -64,12 +64,24 @@ def reliability(models: Sequence["KeyedVectors"], n: int = 1) -> float:
 
     The size of the intersection is averaged over the words of any run, and divided by n. A run
     that lacks a word has no neighbours for it.
+
+    Examples
+    --------
+    >>> one = lscnb.word2vec.load(runs[0])
+    >>> reliability([one, one])
+    1.0
     """
     return float(agreement(models, [n])[n].mean())
 
 
 def neighbour_lists(models: Sequence["KeyedVectors"], word: str, n: int = 5) -> pd.DataFrame:
-    """A word's neighbours by rank, with a column per run."""
+    """A word's neighbours by rank, with a column per run.
+
+    Examples
+    --------
+    >>> list(neighbour_lists([lscnb.word2vec.load(run) for run in runs], "bank"))
+    ['run 1', 'run 2', 'run 3']
+    """
     if not any(word in model for model in models):
         raise unknown("word", word, models[0].index_to_key)
     lists = {
@@ -84,7 +96,14 @@ def neighbour_lists(models: Sequence["KeyedVectors"], word: str, n: int = 5) -> 
 
 
 def neighbour_support(lists: pd.DataFrame) -> pd.Series:
-    """Each neighbour in `neighbour_lists`, with the share of runs that list it."""
+    """Each neighbour in `neighbour_lists`, with the share of runs that list it.
+
+    Examples
+    --------
+    >>> lists = pd.DataFrame({"run 1": ["loan", "cash"], "run 2": ["loan", "debt"]})
+    >>> neighbour_support(lists).to_dict()
+    {'loan': 1.0, 'cash': 0.5, 'debt': 0.5}
+    """
     votes = Counter(word for word in lists.to_numpy().ravel() if word)
     shares = pd.Series(dict(votes.most_common()), name="share of runs") / lists.shape[1]
     return shares.rename_axis("neighbour")

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from lscnb.data.corpora import CORPORA, read_corpus
 from lscnb.data.corpus import Corpus
-from lscnb.data.google_books import VERSIONS, fetch_google_books
-from lscnb.data.ngrams import Ngrams, Years, ngram_files, ngrams_of_corpus, ngrams_of_files
+from lscnb.data.corpus_reader import CORPORA, read_corpus
 from lscnb.errors import LscnbError, NotApplicable
+from lscnb.word2vec.google_books import VERSIONS, fetch_google_books
+from lscnb.word2vec.ngrams import Ngrams, Years, ngram_files, ngrams_of_corpus, ngrams_of_files
+from lscnb.word2vec.skipgram import Run, Settings
 from lscnb.word2vec.texts import all_ngrams, running_text, sampled_ngrams
-from lscnb.word2vec.training import Run, Settings
 
 Row = tuple[str, str, str]  # protocol, training, texts
 
@@ -63,7 +63,14 @@ def load_material(name: str, design: Design) -> Material:
 
 
 def protocol_runs(ngrams: Ngrams, design: Design, row: Row) -> list[Run]:
-    """The replicates of one row of the paper's Table 1."""
+    """The replicates of one row of the paper's Table 1.
+
+    Examples
+    --------
+    >>> same = protocol_runs(ngrams, design, ("independent", "negative", "same sample"))
+    >>> len({run.seed for run in same}), len({run.texts for run in same})
+    (3, 1)
+    """
     protocol, method, texts = row
     if texts == "all texts":
         text, settings = (
@@ -81,6 +88,13 @@ def protocol_runs(ngrams: Ngrams, design: Design, row: Row) -> list[Run]:
 
 
 def documents_in(corpus: Corpus, period: Years) -> list[str]:
+    """The ids of the documents from a span of years.
+
+    Examples
+    --------
+    >>> len(documents_in(corpus, (1840, 1849)))
+    2
+    """
     ids = corpus.documents["id"][corpus.years().between(*period)].tolist()
     if not ids:
         raise LscnbError(f"{corpus.name} has no text from {period[0]}-{period[1]}.")
@@ -90,7 +104,14 @@ def documents_in(corpus: Corpus, period: Years) -> list[str]:
 def text_runs(
     corpus: Corpus, design: Design, method: str, ids: Sequence[str], *, resample: bool = False
 ) -> list[Run]:
-    """Replicates on running text; with `resample`, each on its own bootstrap of the documents."""
+    """Replicates on running text; with `resample`, each on its own bootstrap of the documents.
+
+    Examples
+    --------
+    >>> ids = lscnb.word2vec.documents_in(corpus, (1840, 1899))
+    >>> len({run.texts for run in text_runs(corpus, design, "ppmi", ids, resample=True)})
+    3
+    """
     runs = []
     for seed in design.seeds:
         own = np.random.default_rng(seed).choice(ids, len(ids)).tolist() if resample else ids
@@ -103,7 +124,13 @@ def text_runs(
 def shuffled_periods(
     earlier: list[str], later: list[str], seed: int
 ) -> tuple[list[str], list[str]]:
-    """Two groups of the same sizes, each with its fair share of both periods' documents."""
+    """Two groups of the same sizes, each with its fair share of both periods' documents.
+
+    Examples
+    --------
+    >>> shuffled_periods(["old"] * 2, ["new"] * 2, seed=0)
+    (['old', 'new'], ['old', 'new'])
+    """
     rng = np.random.default_rng(seed)
     old, new = rng.permutation(earlier).tolist(), rng.permutation(later).tolist()
     kept = round(len(old) ** 2 / (len(old) + len(new)))

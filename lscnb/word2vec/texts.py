@@ -12,7 +12,7 @@ import numpy as np
 
 from lscnb import cache
 from lscnb.data.corpus import Corpus
-from lscnb.data.ngrams import Ngrams, Years, corpus_sentences
+from lscnb.word2vec.ngrams import Ngrams, Years, corpus_sentences
 
 LONGEST_SENTENCE = 10_000  # gensim drops what follows, and does not say so
 LINES_IN_MEMORY = 5_000_000

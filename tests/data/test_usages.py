@@ -6,12 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from lscnb import LscnbError, read_usages, write_table
-from lscnb.data import files
 from lscnb.errors import InputWarning
+from lscnb.files import streams
 
 ROWS = [
     ("null", "950", "a", "The treaty was null, they said; so be it.", 15, 19),
@@ -52,6 +51,7 @@ def test_separators_line_ends_and_encodings(separator, line_end, encoding):
         ("koi8_r", "земля", "Вся земля была покрыта снегом, и дорога пропала из виду."),
         ("gb18030", "机制", "这个新的机制已经在全国各地开始运行了，人们都很满意。"),
         ("mac_roman", "café", "Le café était fermé à côté de l’église."),
+        ("cp1254", "ırmak", "Bu ırmak dağların arasından geçip şehre doğru akıyor."),
         ("cp1250", "łódź", "Mała łódź płynęła wzdłuż brzegu."),
     ],
 )
@@ -181,15 +181,15 @@ def test_refusals_name_the_row_and_cause(text, message):
         read(text)
 
 
-def test_a_mixed_encoding_is_refused(tmp_path):
+def test_a_byte_that_does_not_fit_the_encoding_is_refused_with_its_line(tmp_path):
     content = "word,year,text\ncafé,1,Un café très amer\n".encode() + b"key,2,A key \xe9\n"
     (tmp_path / "mixed.csv").write_bytes(content)
-    with pytest.raises(LscnbError, match="line 3: the file is UTF-8, but"):
-        read_usages("mixed.csv")
+    with pytest.raises(LscnbError, match="line 3: the text is not utf-8"):
+        read_usages("mixed.csv", encoding="utf-8")
 
 
 def test_a_file_that_unpacks_without_end_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "RATIO_APPLIES_ABOVE", 10**6)
+    monkeypatch.setattr(streams, "RATIO_APPLIES_ABOVE", 10**6)
     (tmp_path / "big.gz").write_bytes(gzip.compress(b"\n" * 10**8))
     with pytest.raises(LscnbError, match="unpacks to more than"):
         read_usages("big.gz")

@@ -1,15 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 from lscnb import load_benchmark, write_table
 from lscnb.data.benchmark import JUDGMENT_COLUMNS, Benchmark
 from lscnb.data.catalogue import BENCHMARKS
 from lscnb.errors import InputWarning, Unavailable, UndefinedResultWarning
-from lscnb.evaluation import claims, layers
+from lscnb.evaluation import layer_choice
 from lscnb.evaluation.published import (
     averages,
     beside_published,
@@ -25,7 +24,8 @@ from lscnb.evaluation.statistics import (
     spearman,
     spearman_interval,
 )
-from lscnb.study.index import write_index
+from lscnb.report.index import write_index
+from lscnb.word2vec import claims
 
 
 @given(st.integers(0, 10**6))
@@ -146,7 +146,7 @@ def test_a_choice_is_made_on_other_languages_only():
         }
         return Result(benchmark, "mbert", "apd", pd.DataFrame(table), COMPUTED)
 
-    worth = layers.worth_of_choosing(
+    worth = layer_choice.worth_of_choosing(
         [sweep("no12", 0.9, 0.3), sweep("no23", 0.9, 0), sweep("zh", 0.2, 0.4)], []
     )
     assert worth.iloc[0][["best on the test words", "chosen on", "held-out score"]].tolist() == [
@@ -160,6 +160,6 @@ def test_choosing_among_noise_is_worth_little_on_other_words(usages):
     rng = np.random.default_rng(0)
     scores = pd.DataFrame(rng.random((60, 301)), columns=["12", *(f"sum:{n}" for n in range(300))])
     bench = Benchmark("b", usages, gold=scores["12"])
-    held_out = layers.choose_on_other_words(scores, bench).iloc[0]
-    assert layers.combined(layers.correlations(scores, bench)).max() > 0.3
+    held_out = layer_choice.choose_on_other_words(scores, bench).iloc[0]
+    assert layer_choice.combined(layer_choice.correlations(scores, bench)).max() > 0.3
     assert abs(held_out["chosen"]) < 0.15 and held_out["last"] == pytest.approx(1)

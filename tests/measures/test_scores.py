@@ -6,7 +6,7 @@ from lscnb import LscnbError, change_scores, embed
 from lscnb.embedding.layers import layer_combinations, parse_layers, single_layers
 from lscnb.errors import InputWarning, TooFewUsagesWarning, UndefinedResultWarning
 from lscnb.measures import scores, sweep
-from lscnb.measures.change import MEASURES
+from lscnb.measures.graded import MEASURES
 from lscnb.measures.sweep import sweep_layers
 
 
@@ -99,7 +99,7 @@ def test_a_sweep_resumes_and_is_the_same_on_two_workers(model, usages, tmp_path,
 
 @pytest.mark.parametrize("measure", ["apd", "prt"])
 def test_reading_in_blocks_equals_reading_whole(model, usages, monkeypatch, measure):
-    monkeypatch.setattr("lscnb.embedding.encoding.CHUNK", 5)
+    monkeypatch.setattr("lscnb.embedding.chunks.CHUNK", 5)
     middle = usages["period"].mask(usages.index % 5 == 0, "1900")
     vectors = embed(usages.assign(period=middle).iloc[[*range(72), 1, 1]], model)
     ways = measure, MEASURES[measure].function

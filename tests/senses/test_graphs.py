@@ -13,7 +13,7 @@ from lscnb.data.benchmark import JUDGMENT_COLUMNS, Benchmark
 from lscnb.data.usages import COLUMNS
 from lscnb.data.wug import write_wug
 from lscnb.errors import NotApplicable
-from lscnb.evaluation.annotators import score_annotator
+from lscnb.evaluation.annotator_scores import score_annotator
 from lscnb.senses import graphs
 from lscnb.senses.annotators import cosine_annotator, judged_pairs, recorded_gpt4
 

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from lscnb import LscnbError
-from lscnb.study.files import load_params, packaged, paper_grid, parse_settings
+from lscnb.study.experiments import design_of
 from lscnb.study.params import Params, check_params
-from lscnb.study.word2vec import design_of
+from lscnb.study.params_file import load_params, paper_grid, parse_settings
+from lscnb.study.templates import packaged
 
 
 def load(text, encoding="utf-8"):

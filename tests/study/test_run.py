@@ -15,10 +15,10 @@ from bs4 import BeautifulSoup
 from scipy.stats import spearmanr
 
 import lscnb
-from lscnb.study.files import packaged
+from lscnb.report.html_report import write_report
 from lscnb.study.plan import describe_plan
-from lscnb.study.report import write_report
 from lscnb.study.run import run_study
+from lscnb.study.templates import packaged
 
 TOUR, *NOTEBOOKS = sorted(packaged("notebooks").glob("*.ipynb"))
 
@@ -95,7 +95,7 @@ def test_a_study_whose_only_model_cannot_be_had_still_gives_a_report(small_param
     Path("none.yaml").write_text(json.dumps(values))
     only = ["embedding", "graded-change", "layers", "annotators", "usage-graphs", "recipe"]
     report = BeautifulSoup(run_study("none.yaml", {}, only).read_text(), "html.parser")
-    assert "Table 4: not run" in report.get_text()
+    assert "The rest of the notebook layers: not run" in report.get_text()
     assert set(pd.read_csv("runs/none/tables/periti-table-1.csv")["status"]) == {"not run"}
 
 
@@ -124,3 +124,14 @@ def test_a_dry_run_knows_what_is_cached_and_changes_nothing(run, monkeypatch, tm
     monkeypatch.setenv("LSCNB_CACHE", str(run.parents[1] / "cache"))
     states = {line.split("  ")[0] for line in describe_plan("params/small.yaml", {}).splitlines()}
     assert "cached" in states and not states & {"compute", "download"}
+
+
+def test_variables_in_the_tagged_cell_count_wherever_they_stand():
+    notebook = nbformat.read(NOTEBOOKS[0], 4)
+    tagged = next(cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
+    opening = notebook.cells[notebook.cells.index(tagged) + 1]
+    tagged.source = f"seed = 7\n{tagged.source}\nname = 'mine'"
+    notebook.cells = [tagged, opening, nbformat.v4.new_code_cell("params.seed, params.name")]
+    nbformat.write(notebook, "mine.ipynb")
+    executed = papermill.execute_notebook("mine.ipynb", "out.ipynb", progress_bar=False)
+    assert executed.cells[-1].outputs[0].data["text/plain"] == "(7, 'mine')"

@@ -7,13 +7,13 @@ from scipy.stats import spearmanr
 
 import lscnb
 from lscnb import widgets
-from lscnb.study.context import Study
 from lscnb.study.params import check_params
+from lscnb.study.session import make_study
 
 
 @pytest.fixture
 def study(small_params):
-    return Study.open("test", check_params(small_params, "test"))
+    return make_study("test", check_params(small_params, "test"))
 
 
 def choose(explorer, **values):
@@ -25,7 +25,7 @@ def choose(explorer, **values):
 
 
 def expected_spearman(study, model, *arguments, **options):
-    benchmark = study.benchmark("mine")
+    benchmark = study.inputs.benchmark("mine")
     scores = lscnb.change_scores(lscnb.embed(benchmark.usages, model), *arguments, **options)
     return f"Spearman {spearmanr(scores, benchmark.gold[scores.index])[0]:.3f}"
 

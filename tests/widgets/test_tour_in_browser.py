@@ -11,7 +11,7 @@ import pytest
 import yaml
 from playwright.sync_api import expect
 
-from lscnb.study.files import copy_templates
+from lscnb.study.templates import copy_templates
 
 PATIENCE = 40_000  # milliseconds
 

@@ -2,14 +2,13 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.stats import ortho_group
 
 from lscnb import LscnbError, reliability
 from lscnb.word2vec import neighbours
 from lscnb.word2vec.analogies import analogy_accuracy, questions
-from lscnb.word2vec.change import static_change
+from lscnb.word2vec.static_change import static_change
 
 
 def keyed(words, vectors):

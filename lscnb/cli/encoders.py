@@ -1,0 +1,52 @@
+"""The command `train`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from lscnb.cli.shared import Device, Precision
+
+
+def train(
+    out: Annotated[Path, Option(help="The folder to write the encoder to.")],
+    base: Annotated[
+        str | None,
+        Option(
+            help="A plain encoder such as xlmr, or a sense encoder to train further. "
+            "[default: the base of sense-small]"
+        ),
+    ] = None,
+    data: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME_OR_PATH ...",
+            help="semcor, wordnet, am2ico, mcl-wic, xl-wic, folders of judged pairs in the WUG "
+            "layout, or tables of usages with a column 'sense'. [default: the first three]",
+        ),
+    ] = None,
+    tokens: Annotated[int | None, Option(help="How many tokens to train on.")] = None,
+    seed: Annotated[int, Option(min=0, help="The seed of all random choices.")] = 0,
+    device: Device = "auto",
+    precision: Precision = "auto",
+) -> None:
+    """Train a sense encoder. If it is interrupted, run the same command again to resume."""
+    from lscnb.training import trainer
+
+    card = trainer.train(
+        out,
+        base=base or trainer.SMALL_BASE,
+        data=data or trainer.DEFAULT_DATA,
+        tokens=tokens,
+        seed=seed,
+        device=device,
+        precision=precision,
+    )
+    if card.held_out["auc_after"] is not None:
+        print(
+            "On {pairs} pairs that were kept out of training, the area under the ROC curve went "
+            "from {auc_before} to {auc_after}.".format(**card.held_out),
+            file=sys.stderr,
+        )
+    print(out)

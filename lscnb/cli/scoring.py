@@ -1,0 +1,147 @@
+"""The commands that score words: `score` and `evaluate`."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import lscnb
+from lscnb.cli.shared import (
+    Columns,
+    DayFirst,
+    Device,
+    Encoding,
+    Language,
+    Layers,
+    Lemmatise,
+    Measure,
+    Model,
+    Precision,
+    RecipeName,
+    Sheet,
+    Standardise,
+    Usages,
+    column_roles,
+)
+from lscnb.embedding.models import DEFAULT_MODEL
+from lscnb.errors import some, warn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from lscnb.embedding.recipe import Recipe
+
+
+def _print_table(table: "pd.DataFrame") -> None:
+    from lscnb.files.table_writer import to_csv
+
+    sys.stdout.write(to_csv(table, float_format="%.6g"))
+
+
+def _scores(
+    usages: "pd.DataFrame", model: str, recipe: "Recipe", periods: Any = None, **options: Any
+) -> "pd.Series":
+    """Check all that can be checked, since embedding may take minutes; then score."""
+    from lscnb.data.periods import period_sides
+
+    compared = usages[period_sides(usages, periods) >= 0]
+    if outside := sorted(set(usages["lemma"]) - set(compared["lemma"])):
+        warn(f"Not scored, for lack of usages in both periods: {some(outside, 50)}.")
+    vectors = lscnb.embed(compared, model, recipe=recipe, **options)
+    return lscnb.change_scores(vectors, periods=periods)
+
+
+def _recipe(name: str | None, **parts: Any) -> "Recipe":
+    from lscnb.embedding.layers import parse_layers
+    from lscnb.embedding.recipe import choose_recipe
+    from lscnb.measures.graded import find_measure
+
+    chosen = choose_recipe(name, **parts)
+    find_measure(chosen.measure)
+    parse_layers(chosen.layers)
+    return chosen
+
+
+def score(
+    usages: Usages,
+    model: Model = DEFAULT_MODEL,
+    recipe: RecipeName = None,
+    layers: Layers = None,
+    measure: Measure = None,
+    standardise: Standardise = None,
+    lemmatise: Lemmatise = None,
+    periods: Annotated[
+        tuple[str, str] | None,
+        Option(help="Two periods or spans of years. [default: the first and last]"),
+    ] = None,
+    language: Language = None,
+    device: Device = "auto",
+    precision: Precision = "auto",
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    day_first: DayFirst = None,
+) -> None:
+    """Score how much each word in a file of usages changed."""
+    from lscnb.data.periods import period_sides
+    from lscnb.embedding.models import resolve_model
+    from lscnb.embedding.recipe import default_recipe, is_left_open
+    from lscnb.embedding.vectors import language_of
+
+    table = lscnb.read_usages(
+        usages,
+        language=language,
+        columns=column_roles(columns),
+        encoding=encoding,
+        sheet=sheet,
+        day_first=day_first,
+    )
+    side = period_sides(table, periods)
+    parts = {
+        "layers": layers,
+        "measure": measure,
+        "standardise": standardise,
+        "lemmatise": lemmatise,
+    }
+    if is_left_open(recipe, parts):
+        chosen = default_recipe(resolve_model(model, language_of(table)).depth)
+    else:
+        chosen = _recipe(recipe, **parts)
+    result = _scores(table, model, chosen, periods, device=device, precision=precision).to_frame()
+    for number, name in enumerate(["earlier_usages", "later_usages"]):
+        result[name] = table["lemma"][side == number].value_counts()
+    _print_table(result.sort_values("score", ascending=False, kind="stable").reset_index())
+
+
+def evaluate(
+    benchmark: Annotated[str, Argument(help="A name such as en or planted, or a folder.")],
+    model: Model = DEFAULT_MODEL,
+    recipe: RecipeName = None,
+    layers: Layers = None,
+    measure: Measure = None,
+    standardise: Standardise = None,
+    lemmatise: Lemmatise = None,
+    language: Language = None,
+    device: Device = "auto",
+    precision: Precision = "auto",
+) -> None:
+    """Correlate change scores with a benchmark's gold scores."""
+    from lscnb.evaluation.published import beside_published
+    from lscnb.evaluation.results import COMPUTED, Result, correlate
+    from lscnb.evaluation.statistics import beside_gold, words_with_gold
+
+    chosen = _recipe(
+        recipe, layers=layers, measure=measure, standardise=standardise, lemmatise=lemmatise
+    )
+    bench = lscnb.load_benchmark(benchmark, language=language)
+    usages = bench.usages
+    words = words_with_gold(usages.set_index("lemma").index.unique(), bench)
+    usages = usages[usages["lemma"].isin(words)]
+    scores = _scores(usages, model, chosen, device=device, precision=precision)
+    result = Result(bench.name, model, chosen.measure, beside_gold(scores, bench), COMPUTED)
+    cells = correlate([result], chosen.vector_label)
+    cells = beside_published(cells, 1, 4).rename(columns={"value": "spearman"})
+    if bench.note:
+        print(bench.note, file=sys.stderr)
+    columns = "benchmark model measure layers spearman low high words published"
+    _print_table(cells[columns.split()])

@@ -1,0 +1,54 @@
+"""The commands for whole studies: `run`, `report` and `init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lscnb.cli.shared import RecipeName
+from lscnb.errors import count
+
+
+def run(
+    params: Annotated[str, Argument(help="A params file, or the name of one: quick, paper.")],
+    only: Annotated[list[str] | None, Option(help="A notebook's name or number.")] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a param.")
+    ] = None,
+    recipe: RecipeName = None,
+    out: Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")] = None,
+    strict: Annotated[bool, Option("--strict", help='Fail rather than say "not run".')] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="List what is cached and what is to do, and stop.")
+    ] = False,
+) -> None:
+    """Run a study's notebooks, and write its tables, figures and report."""
+    from lscnb.study.params_file import parse_settings
+
+    flags = {"out": out, "strict": strict, "recipe": recipe}
+    overrides = parse_settings(settings or []) | {k: value for k, value in flags.items() if value}
+    if dry_run:
+        from lscnb.study.plan import describe_plan
+
+        print(describe_plan(params, overrides, only or []))
+    else:
+        from lscnb.study.run import run_study
+
+        print(run_study(params, overrides, only or []))
+
+
+def report(
+    folder: Annotated[Path, Argument(help="A run's folder, such as runs/quick.")],
+    sentences: Annotated[bool, Option(help="Whether to show usage sentences.")] = True,
+) -> None:
+    """Write a finished run's report again."""
+    from lscnb.report.html_report import write_report
+
+    print(write_report(folder, sentences=sentences))
+
+
+def init(folder: Annotated[Path, Argument(help="Where to put them.")]) -> None:
+    """Copy the notebooks and params files into a folder, to edit."""
+    from lscnb.study.templates import copy_templates
+
+    print(f"Copied {count(copy_templates(folder), 'file')} into {folder}.")

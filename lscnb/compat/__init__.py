@@ -1,0 +1,77 @@
+"""Keeps the import paths and functions of release 0.1.0 working. Nothing here gains a feature.
+
+Python asks `find_spec` for a module of lscnb only when there is no such file.
+"""
+
+import sys
+from importlib import import_module
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+MOVED = {
+    "data.controls": "compat.controls",
+    "data.corpora": "data.corpus_reader",
+    "data.delimited": "files.delimited",
+    "data.download": "files.download",
+    "data.export": "files.table_writer",
+    "data.files": "compat.data_files",
+    "data.google_books": "word2vec.google_books",
+    "data.ngrams": "word2vec.ngrams",
+    "data.passages": "files.paragraphs",
+    "data.records": "files.typed_formats",
+    "data.tables": "files.table_reader",
+    "data.wordnet": "word2vec.wordnet",
+    "embedding.encoding": "embedding.chunks",
+    "evaluation.annotators": "evaluation.annotator_scores",
+    "evaluation.claims": "word2vec.claims",
+    "evaluation.layers": "evaluation.layer_choice",
+    "evaluation.recipes": "evaluation.recipe_choice",
+    "evaluation.reliability": "word2vec.run_summaries",
+    "evaluation.store": "study.store",
+    "evaluation.validation": "compat.validation",
+    "evaluation.verdicts": "compat.verdicts",
+    "measures.change": "measures.graded",
+    "measures.shift": "compat.shift",
+    "plots.change": "plots.score_plots",
+    "plots.graphs": "plots.graph_plots",
+    "plots.grids": "report.grids",
+    "plots.layers": "plots.layer_plots",
+    "plots.live_graph": "report.interactive_graph",
+    "plots.reliability": "plots.word2vec_plots",
+    "plots.tables": "report.markup",
+    "plots.timelines": "compat.timelines",
+    "senses.descriptions": "compat.descriptions",
+    "senses.induction": "compat.induction",
+    "senses.names": "compat.sense_names",
+    "study.context": "compat.study_context",
+    "study.files": "compat.study_files",
+    "study.index": "report.index",
+    "study.measured": "compat.measured",
+    "study.notebook": "compat.start",
+    "study.own_corpus": "compat.own_corpus",
+    "study.page": "report.page",
+    "study.report": "report.html_report",
+    "study.word2vec": "compat.study_word2vec",
+    "widgets.annotators": "widgets.annotator_explorer",
+    "widgets.change": "widgets.score_explorer",
+    "widgets.graphs": "widgets.graph_explorer",
+    "widgets.layers": "widgets.layer_explorer",
+    "widgets.own_corpus": "widgets.corpus_explorer",
+    "widgets.reliability": "widgets.word2vec_explorer",
+    "widgets.sentences": "widgets.sentence_explorer",
+    "widgets.verdicts": "widgets.verdict_explorer",
+    "word2vec.candidates": "compat.candidates",
+    "word2vec.change": "word2vec.static_change",
+    "word2vec.training": "word2vec.skipgram",
+}
+
+
+class _Alias(Loader):
+    def exec_module(self, module: ModuleType) -> None:
+        new_name = MOVED[module.__name__.removeprefix("lscnb.")]
+        sys.modules[module.__name__] = import_module(f"lscnb.{new_name}")
+
+
+def find_spec(name: str) -> ModuleSpec | None:
+    return ModuleSpec(name, _Alias()) if name.removeprefix("lscnb.") in MOVED else None

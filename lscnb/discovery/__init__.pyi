@@ -1,0 +1,13 @@
+from .company import collocate_changes as collocate_changes, collocates as collocates
+from .findings import Discovery as Discovery
+from .labels import keep_edits as keep_edits
+from .quotations import (
+    cited as cited,
+    concordance as concordance,
+    earliest as earliest,
+    sorting_accuracy as sorting_accuracy,
+)
+from .settings import Settings as Settings
+from .shares import sense_shares as sense_shares
+from .texts import open_texts as open_texts
+from .workbench import Workbench as Workbench, open_workbench as open_workbench

@@ -1,0 +1,104 @@
+"""The words that keep a word company."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from lscnb.data.words import bare, lemmatise, tokenise
+from lscnb.discovery.function_words import function_words
+from lscnb.embedding.vectors import language_of
+
+SPAN = 5  # words on either side
+LOW_LOG_DICE = 0  # stands in for that of two words that never meet
+
+
+def _neighbours(usages: pd.DataFrame, span: int) -> Iterator[set[str]]:
+    language = language_of(usages) or ""
+    for lemma, text, start, end in usages[["lemma", "context", "start", "end"]].to_numpy():
+        words = tokenise(text[:start])[-span:] + tokenise(text[end:])[:span]
+        yield {lemmatise(word, language) for word in words if word.isalpha()} - {bare(lemma)}
+
+
+def count_contexts(usages: pd.DataFrame) -> pd.DataFrame:
+    """Words by period in the usages' own sentences, for when there is no corpus to count."""
+    language = language_of(usages) or ""
+    counts = {
+        period: Counter(
+            lemmatise(word, language) for text in own["context"].unique() for word in tokenise(text)
+        )
+        for period, own in usages.groupby("period", observed=True)
+    }
+    return pd.DataFrame(counts).fillna(0).astype(int)
+
+
+def collocates(
+    usages: pd.DataFrame, counts: pd.DataFrame, by: str = "period", *, least: int = 3
+) -> pd.DataFrame:
+    """A word's collocates in each period, sense or other group, strongest first.
+
+    The strength is logDice (Rychlý, 2008), within five words on either side. Function words are
+    left out, and so are words that are met fewer than `least` times.
+
+    Parameters
+    ----------
+    usages
+        All the occurrences of one word.
+    counts
+        How often every word occurs in each period.
+
+    Examples
+    --------
+    >>> usages = lscnb.find_usages(corpus, ["bank"], periods=60, per_period=None, language="en")
+    >>> counts = pd.DataFrame({period: {"loan": 90} for period in usages["period"].unique()})
+    >>> collocates(usages, counts)[["period", "collocate"]].to_numpy().tolist()
+    [['1860-1919', 'loan'], ['1920-1979', 'loan']]
+    """
+    total = counts.sum(axis=1)
+    grammar = function_words(total, language_of(usages))
+    rows = []
+    for group, own in usages.groupby(by, observed=True):
+        frequency = counts[group] if by == "period" else total
+        met = Counter(word for words in _neighbours(own, SPAN) for word in words - grammar)
+        for word, together in sorted(met.items()):
+            if together >= least and word in frequency:
+                strength = 14 + np.log2(2 * together / (len(own) + frequency[word]))
+                rows.append((group, word, together, strength))
+    table = pd.DataFrame(rows, columns=[by, "collocate", "together", "logDice"])
+    table = table.astype({by: usages[by].dtype})
+    return table.sort_values([by, "logDice"], ascending=[True, False], ignore_index=True)
+
+
+def collocate_changes(usages: pd.DataFrame, counts: pd.DataFrame, most: int = 8) -> pd.DataFrame:
+    """The collocates whose logDice rose or fell most from the word's first period to its last.
+
+    Examples
+    --------
+    >>> usages = lscnb.find_usages(corpus, ["bank"], periods=60, per_period=None, language="en")
+    >>> counts = pd.DataFrame({period: {"loan": 90} for period in usages["period"].unique()})
+    >>> collocate_changes(usages, counts)[["collocate", "change"]].to_numpy().tolist()
+    [['loan', 'rose']]
+    """
+    first, last = usages["period"].min(), usages["period"].max()
+    table = collocates(usages, counts, least=1).astype({"period": str})
+    table = table[table["period"].isin([first, last])]
+    table = table[table.groupby("collocate")["together"].transform("max") >= 3]
+    wide = table.pivot(index="collocate", columns="period", values="logDice")
+    wide = wide.reindex(columns=list(dict.fromkeys([first, last])))
+    gain = wide[last].fillna(LOW_LOG_DICE) - wide[first].fillna(LOW_LOG_DICE)
+    rose, fell = gain[gain > 0].nlargest(most).index, gain[gain < 0].nsmallest(most).index
+    parts = [wide.loc[rose].assign(change="rose"), wide.loc[fell].assign(change="fell")]
+    return pd.concat(parts).rename_axis(columns=None).reset_index()
+
+
+def company(usages: pd.DataFrame, grammar: frozenset[str], most: int = 5) -> pd.Series:
+    """For each sense of one word, the nearby words that set it apart from the others."""
+    near = pd.Series([words - grammar for words in _neighbours(usages, SPAN)], usages.index)
+    overall = Counter(word for words in near for word in words)
+    described = {}
+    for sense, own in near.groupby(usages["sense"]):
+        met = Counter(word for words in own for word in words if len(word) > 1)
+        ranked = sorted(met, key=lambda word: (-(met[word] ** 3) / overall[word] ** 2, word))
+        described[sense] = ", ".join([word for word in ranked if met[word] > 1][:most])
+    return pd.Series(described, dtype=str)

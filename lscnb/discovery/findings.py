@@ -1,0 +1,102 @@
+"""What `discover` returns."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from lscnb.discovery.induction import OTHER
+from lscnb.discovery.texts import find_column
+from lscnb.discovery.verdicts import CHANGED, NOT_EXAMINED
+from lscnb.embedding.models import Model
+from lscnb.errors import count
+
+READABLE = 50, 320  # characters: a quotation should show the sense, and fit a footnote
+
+
+def source_columns(usages: pd.DataFrame) -> list[str]:
+    """Those that say where a usage is from."""
+    choices = ["date", "period"], ["author"], ["title", "document", "id"]
+    return [column for names in choices if (column := find_column(usages, *names))]
+
+
+def per_million(counts: pd.Series, tokens: pd.Series | None) -> pd.Series:
+    """A word's frequency by period, named for its unit. Without a corpus it stays a count."""
+    if tokens is None:
+        return counts.rename("usages")
+    return (counts[tokens.index] / tokens.clip(lower=1) * 1e6).rename("per million words")
+
+
+def most_typical(usages: pd.DataFrame, by: list[str], number: int = 1) -> pd.DataFrame:
+    """The best quotations of each group, by `typicality`, preferring a readable length."""
+    merit = usages["typicality"] + usages["context"].str.len().between(*READABLE)
+    ranked = usages.loc[merit.sort_values(ascending=False, kind="stable").index]
+    return ranked.groupby(by, observed=True).head(number).sort_values(by, kind="stable")
+
+
+@dataclass(frozen=True, eq=False)
+class Discovery:
+    """The words that changed, and the evidence.
+
+    Attributes
+    ----------
+    words
+        A row per word, best lead first. `verdict` is "changed", "no evidence", "too little
+        evidence" or, for a scanned word that was no lead, "not examined".
+    senses
+        A row per sense and period: its `share` with an interval, its `fate`, and a quotation.
+    usages
+        The sampled usages, with their `sense`.
+    counts
+        All occurrences of each word, by period.
+    tokens
+        The size of each period. None for a table of usages.
+    new_and_vanished
+        Words that one end of the corpus lacks, each with its first or last usage. Only a scan
+        finds them.
+    """
+
+    words: pd.DataFrame = field(repr=False)
+    senses: pd.DataFrame = field(repr=False)
+    usages: pd.DataFrame = field(repr=False)
+    counts: pd.DataFrame = field(repr=False)
+    tokens: pd.Series | None = field(repr=False)
+    new_and_vanished: pd.DataFrame = field(repr=False)
+    model: Model
+
+    @property
+    def changed(self) -> list[str]:
+        return list(self.words.index[self.words["verdict"] == CHANGED])
+
+    @property
+    def examined(self) -> pd.DataFrame:
+        return self.words[self.words["verdict"] != NOT_EXAMINED]
+
+    def describe(self, word: str) -> str:
+        """The verdict on a word, in a few sentences."""
+        row = self.words.loc[word]
+        if row["verdict"] != CHANGED:
+            return f"{word}: {row['verdict']}, from {count(row['sampled'], 'sampled usage')}."
+        sure = f" ({row['agreement']:.0%} of resamples agree)" if self.counts.shape[1] > 2 else ""
+        caution = f" Caution: {row['caution']}." if row["caution"] else ""
+        return (
+            f"{word}: changed (shift {row['shift']:.3f}, q {row['q']:.3f}). The change is sharpest "
+            f"at the start of {row['when']}{sure}: {row['how']}.{caution}"
+        )
+
+    def frequency(self, word: str) -> pd.Series:
+        """By period, and named for its unit."""
+        return per_million(self.counts.loc[word], self.tokens)
+
+    def senses_of(self, word: str) -> pd.DataFrame:
+        """A row per sense: its fate, the words around it, and its share in each period."""
+        own = self.senses[self.senses["lemma"] == word].astype({"period": str})
+        shares = own.pivot(index="sense", columns="period", values="share")[own["period"].unique()]
+        about = own.groupby("sense")[["fate", "company"]].first()
+        return about.join(shares.map("{:.0%}".format)).reset_index()
+
+    def quotations(self, word: str, number: int = 2) -> pd.DataFrame:
+        """Typical usages of each sense, in the period where its share is largest."""
+        own = self.senses[(self.senses["lemma"] == word) & (self.senses["sense"] != OTHER)]
+        peaks = own.loc[own.groupby("sense")["share"].idxmax(), ["lemma", "sense", "period"]]
+        chosen = most_typical(self.usages.merge(peaks), ["sense"], number)
+        return chosen[["sense", *source_columns(chosen), "context", "start", "end"]]

@@ -1,0 +1,207 @@
+"""Some words up close: all their occurrences, sorted into the senses that the user cares about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lscnb import cache
+from lscnb.data.concordance import Matcher, read_hits, usage_table
+from lscnb.data.corpus import Corpus
+from lscnb.discovery import texts
+from lscnb.discovery.company import count_contexts
+from lscnb.discovery.findings import per_million
+from lscnb.discovery.induction import OTHER
+from lscnb.discovery.labels import LabelSheet
+from lscnb.discovery.reading import DEFAULT_ENCODER
+from lscnb.discovery.sorting import Definitions, assign_senses, check_names
+from lscnb.discovery.vocabulary import count_words
+from lscnb.embedding.vectors import embed, language_of
+from lscnb.errors import LscnbError, count, some, unknown, warn
+
+MOST_OCCURRENCES = 50_000
+
+
+def _find_all(corpus: Corpus, forms: dict[str, list[str]]) -> list[tuple]:
+    rows: list[tuple] = []
+    for _, _, hits in read_hits(corpus, Matcher(forms, corpus.language)):
+        rows += [hit.row("") for hit in hits]
+        if len(rows) > MOST_OCCURRENCES:
+            raise LscnbError(
+                f"There are over {MOST_OCCURRENCES:,} occurrences of {some(forms)}, which is the "
+                "limit. Study fewer words at once, or fewer years."
+            )
+    return rows
+
+
+def _occurrences(corpus: Corpus, forms: dict[str, list[str]]) -> pd.DataFrame:
+    """In the order of time, each with its `place`: how many characters into its document."""
+    path = cache.entry("occurrences", corpus.fingerprint, corpus.language, forms)
+    found = cache.cached_json(path, lambda: _find_all(corpus, forms))
+    documents = corpus.documents.set_index("id")
+    period_of = documents["period"].to_dict()
+    rows = [(lemma, period_of[rest[-1]], *rest) for lemma, _, *rest in found]
+    usages = usage_table(rows, corpus, corpus.language)
+    usages["place"] = [int(id.rpartition(":")[2]) for id in usages["id"]]
+    order = documents.index.get_indexer(usages["document"]).argsort(kind="stable")
+    return usages.iloc[order].reset_index(drop=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Workbench:
+    """Get one from `open_workbench`. Its only state is the sheet of labels, which is on disk."""
+
+    usages: pd.DataFrame = field(repr=False)
+    corpus: Corpus | None = field(repr=False)
+    sheet: LabelSheet
+    definitions: Definitions
+    options: dict[str, Any]  # for `assign_senses`
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.usages["lemma"].unique())
+
+    def in_periods(self, periods: texts.Periods) -> "Workbench":
+        """The same usages in other periods. Nothing is searched for or embedded again."""
+        corpus = self.corpus.in_periods(periods) if self.corpus else None
+        return replace(self, usages=texts.in_periods(self.usages, periods), corpus=corpus)
+
+    def counts(self) -> pd.DataFrame:
+        """How often every word occurs in each period."""
+        return count_words(self.corpus).counts if self.corpus else count_contexts(self.usages)
+
+    def senses(self, word: str) -> list[str]:
+        """Those that are defined or labelled."""
+        labels = self.sheet.labels()
+        labelled = labels["sense"][labels["lemma"] == word]
+        return sorted({*self.definitions.get(word, {}), *labelled} - {OTHER})
+
+    def embed(self, word: str) -> None:
+        """Do now the slow part of `sorted`."""
+        embed(texts.usages_of(self.usages, [word]), **self.options)
+
+    def sorted(self, word: str) -> pd.DataFrame:
+        """A word's usages, as `assign_senses` sorts them from the sheet and the definitions."""
+        usages = texts.usages_of(self.usages, [word])
+        labels, gone = self.sheet.match(usages)
+        if "sense" in usages:  # a table of usages may bring labels of its own
+            labels = labels.where(labels != "", usages["sense"].fillna(""))
+        if len(gone):
+            warn(
+                f"{self.sheet.path}: the texts lack {count(len(gone), 'labelled sentence')} "
+                f"of {word} (row {some(gone['row'])}). They are kept, and serve as examples."
+            )
+        defined = self.definitions.get(word, {})
+        if not (defined or len(gone) or (labels != "").any()):
+            return usages.assign(sense=OTHER, confidence=0.0, labelled=False, check="")
+        on_sheet = self.sheet.labels().query("lemma == @word").drop_duplicates("sense")
+        places = {own.sense: f"{self.sheet.path}, row {own.row}" for own in on_sheet.itertuples()}
+        check_names(word, dict.fromkeys(defined, "defined") | places, typos=False)
+        spans = usages[["lemma", "context", "start", "end"]].assign(sense=labels)
+        examples = pd.concat([spans, gone[spans.columns]], ignore_index=True)
+        result = assign_senses(examples, {word: defined}, **self.options)[: len(usages)]
+        added = result.drop(columns=spans.columns.drop("sense")).set_axis(usages.index)
+        return usages.assign(**added)
+
+    def label(self, rows: Sequence[int], sense: str) -> None:
+        """Label the usages with these index values. An empty sense takes their labels back."""
+        usages = self.usages.loc[list(rows)].assign(sense=sense.strip())
+        for word in usages["lemma"].unique():
+            self.check_name(word, sense.strip())
+        self.sheet.write_labels(usages)
+
+    def add_examples(self, examples: Sequence[tuple[str, str, str]]) -> None:
+        """Label usages by their word, their sense and a phrase from their sentence.
+
+        A label that is already on the sheet stays.
+        """
+        if not examples:
+            return
+        labels, _ = self.sheet.match(self.usages)
+        senses = {}
+        for word, sense, phrase in examples:
+            own = texts.usages_of(self.usages, [word])
+            found = own[own["context"].str.contains(phrase, regex=False)]
+            if found["context"].nunique() != 1:
+                raise LscnbError(
+                    f"The example {phrase!r} should be in one sentence with {word}. It is in "
+                    f"{found['context'].nunique()}."
+                )
+            places = found["context"].str.find(phrase)
+            is_inside = found["start"].between(places, places + len(phrase))
+            senses |= dict.fromkeys(
+                found.index[is_inside] if is_inside.any() else found.index, sense
+            )
+        if new := [row for row in senses if not labels[row]]:
+            self.sheet.write_labels(self.usages.loc[new].assign(sense=pd.Series(senses)))
+
+    def frequency(self, word: str) -> pd.Series:
+        """By period, and named for its unit."""
+        counts = texts.usages_of(self.usages, [word])["period"].value_counts(sort=False)
+        counts = counts.rename(index=str)
+        return per_million(counts, count_words(self.corpus).tokens if self.corpus else None)
+
+    def rename(self, word: str, old: str, new: str) -> None:
+        """Rename a labelled sense. Giving it another sense's name merges the two."""
+        if old in self.definitions.get(word, {}):
+            raise LscnbError(f"{old!r} is named in the definitions. Rename it there first.")
+        if not new.strip():
+            raise LscnbError("Type the sense's new name.")
+        self.check_name(word, new.strip(), replacing=old)
+        self.sheet.rename(word, old, new.strip())
+
+    def check_name(self, word: str, sense: str, replacing: str = "") -> None:
+        """Refuse a second spelling of a sense's name."""
+        others = [name for name in self.senses(word) if name != replacing]
+        check_names(word, dict.fromkeys(others, "in use") | {sense: "new"}, typos=False)
+
+
+def open_workbench(
+    source: texts.Source,
+    words: texts.Words,
+    labels: str | Path,
+    *,
+    definitions: Definitions | None = None,
+    periods: texts.Periods = None,
+    language: str | None = None,
+    model: str = DEFAULT_ENCODER,
+    device: str = "auto",
+    precision: str = "auto",
+) -> Workbench:
+    """Find all the occurrences of some words, ready to be labelled and sorted.
+
+    `labels` is the sheet (.csv, .tsv or .xlsx) that keeps your labels. The other arguments are
+    those of `discover` and `assign_senses`.
+
+    Examples
+    --------
+    >>> bench = open_workbench(corpus, ["bank"], "labels.csv", periods=60, model=encoder)
+    >>> bench.label([0, 1, 2], "river")
+    >>> bench.label([285, 286, 287], "money")
+    >>> bench.sorted("bank").groupby("period")["sense"].describe()["top"].tolist()
+    ['river', 'river', 'money']
+    """
+    forms = texts.word_forms(words)
+    if wrong := [word for word in definitions or {} if forms and word not in forms]:
+        raise unknown("word in the definitions:", wrong[0], forms)
+    dated = texts.in_periods(texts.open_texts(source, language), periods)
+    if isinstance(dated, Corpus):
+        corpus, usages = dated, _occurrences(dated, forms)
+        if usages.empty:
+            raise LscnbError(
+                f"{dated.name} has no usages of {some(forms) or 'the words: name some'}."
+            )
+        if absent := [word for word in forms if word not in set(usages["lemma"])]:
+            warn(f"{dated.name} has no usages of {some(absent)}.")
+    else:
+        corpus, usages = (
+            None,
+            texts.usages_of(dated, list(forms)).sort_values("period", kind="stable"),
+        )
+    options = {"model": model, "device": device, "precision": precision}
+    if language := corpus.language if corpus else language_of(usages):
+        options["language"] = language
+    sheet = LabelSheet(Path(labels).expanduser())
+    return Workbench(usages, corpus, sheet, definitions or {}, options)

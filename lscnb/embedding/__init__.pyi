@@ -1,0 +1,4 @@
+from .layers import NAMED as NAMED, single_layers as single_layers, sweep_choices as sweep_choices
+from .models import MODELS as MODELS, SENSE_ENCODERS as SENSE_ENCODERS
+from .recipe import PAPER as PAPER, RECOMMENDED as RECOMMENDED, Recipe as Recipe
+from .vectors import Vectors as Vectors

@@ -1,0 +1,40 @@
+from .annotator_scores import (
+    HUMANS as HUMANS,
+    RECORDED_GPT4 as RECORDED_GPT4,
+    agreement_cells as agreement_cells,
+    annotator_cells as annotator_cells,
+    score_annotator as score_annotator,
+)
+from .comparisons import as_cells as as_cells, judge_rankings as judge_rankings
+from .layer_choice import (
+    choose_on_other_words as choose_on_other_words,
+    combination_cells as combination_cells,
+    correlations as correlations,
+    describe_sweep as describe_sweep,
+    layer_cells as layer_cells,
+    spread as spread,
+    worth_of_choosing as worth_of_choosing,
+)
+from .published import (
+    averages as averages,
+    beside_published as beside_published,
+    hellrich_hahn as hellrich_hahn,
+    periti_tahmasebi as periti_tahmasebi,
+)
+from .recipe_choice import (
+    ALL as ALL,
+    gains as gains,
+    rank_recipes as rank_recipes,
+    score_recipes as score_recipes,
+)
+from .results import Result as Result, correlate as correlate, finished as finished
+from .statistics import beside_gold as beside_gold, human_agreement as human_agreement
+from .validation_scores import (
+    CHOSEN_ON as CHOSEN_ON,
+    error_rates as error_rates,
+    score_senses as score_senses,
+    score_sorting as score_sorting,
+    stacked as stacked,
+    with_definitions as with_definitions,
+    with_few_labels as with_few_labels,
+)

@@ -1,0 +1,62 @@
+"""Bytes become text."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+import chardet
+
+from lscnb.errors import LscnbError, warn
+from lscnb.files.streams import File, blocks, first_bytes, open_bytes
+
+_WITH_MARK = ("utf-8-sig", "utf-16", "utf-32")  # the file itself names these
+
+
+def _check(file: File, encoding: str) -> None:
+    """Refuse a file before any work on it, naming the line that cannot be read."""
+    line = 1
+    try:
+        "".encode(encoding)  # refuses codecs that are not for text
+        decoder = codecs.getincrementaldecoder(encoding)()
+        for block in blocks(file):
+            text = decoder.decode(block)
+            if "\0" in text:
+                raise LscnbError(f"{file} is not a text file: it holds NUL bytes.")
+            line += text.count("\n")
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError as error:
+        line += error.object[: error.start].count(b"\n")
+        message = f"{file}, line {line}: the text is not {encoding}. Give encoding=."
+        raise LscnbError(message) from None
+    except (LookupError, UnicodeError) as error:
+        raise LscnbError(f"{file} cannot be read as {encoding!r}: {error}.") from error
+
+
+def find_encoding(file: File, given: str | None = None) -> str:
+    """An encoding in which the whole file is valid."""
+    # Plain ASCII is alike in nearly all encodings, so the sample starts where that ends.
+    sample = next((block for block in blocks(file) if not block.isascii()), first_bytes(file))
+    guess = chardet.detect(
+        sample,
+        max_bytes=len(sample) + 1,
+        prefer_superset=not sample.isascii(),
+        compat_names=False,
+        exclude_encodings=["utf-7", "hz"],  # these would turn ordinary ASCII into other letters
+    )["encoding"]
+    encoding = guess if guess in _WITH_MARK else given or guess
+    if encoding is None:
+        raise LscnbError(f"{file} is not a text file.")
+    _check(file, encoding)
+    if not given and not encoding.startswith(("utf", "ascii")):
+        warn(
+            f"{file} is not Unicode, and was read as {encoding}. If that is wrong, give encoding=."
+        )
+    return encoding
+
+
+@contextmanager
+def open_text(file: File, encoding: str, *, newline: str | None = None) -> Iterator[TextIO]:
+    with open_bytes(file) as (content, _):
+        yield io.TextIOWrapper(content, encoding, newline=newline)

@@ -1,0 +1,10 @@
+from .article import describe_method as describe_method, write_quotations as write_quotations
+from .grids import (
+    average_notes as average_notes,
+    by_layer as by_layer,
+    cell_notes as cell_notes,
+    footnotes as footnotes,
+    grid as grid,
+    two_sources as two_sources,
+)
+from .interactive_graph import live_graph as live_graph

@@ -1,0 +1,173 @@
+"""Lays cells out as the papers do: a column per benchmark, and ours above the published value."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from lscnb.evaluation.published import averages
+from lscnb.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
+from lscnb.plots.style import label
+
+STORED_MARK, NOTHING = "†", "–"
+
+
+def number(value: float, signed: bool = False) -> str:
+    if pd.isna(value):
+        return NOTHING
+    return f"{round(value, 3) + 0:{'+' if signed else ''}.3f}"
+
+
+def _ours(cell: Any) -> str:
+    if cell.status == NOT_RUN:
+        return NOT_RUN
+    text = "undefined" if pd.isna(cell.value) else number(cell.value)
+    return text + STORED_MARK * (cell.status == STORED)
+
+
+def _lines(own: pd.DataFrame) -> Iterator[dict[str, str]]:
+    cells, means = list(own.itertuples()), list(averages(own).itertuples())
+    line = {"source": "ours"} | {cell.benchmark: _ours(cell) for cell in cells}
+    if own["value"].notna().any() or not own["model"].str.startswith("sota").all():
+        yield line | {
+            k: v for m in means for k, v in (("average", number(m.value)), ("over", m.covers))
+        }
+    for source in ("published", "difference"):
+        if own[source].notna().any():
+            values = {c.benchmark: getattr(c, source) for c in cells}
+            values["average"] = getattr(means[0], source) if means else math.nan
+            yield {"source": source} | {
+                k: number(v, source == "difference") for k, v in values.items()
+            }
+
+
+def grid(
+    cells: pd.DataFrame, rows: Sequence[str], extra: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """For each value of `rows`: ours, the published value and the difference, by benchmark.
+
+    `extra` holds further published cells, which follow the rows of their measure.
+
+    Examples
+    --------
+    >>> grid(cells, ["measure"])
+      measure source    toy
+    0     APD   ours  1.000
+    1     PRT   ours  0.800
+    """
+    benchmarks = list(cells["benchmark"].unique())
+    if extra is not None:
+        wanted = extra["benchmark"].isin(benchmarks) & extra["measure"].isin(cells["measure"])
+        cells = pd.concat([cells, extra[wanted]], ignore_index=True)
+    order = {name: {value: n for n, value in enumerate(cells[name].unique())} for name in rows}
+    cells = cells.sort_values(list(rows), key=lambda column: column.map(order[column.name]))
+    lines = [
+        dict(zip(rows, map(label, key), strict=True)) | line
+        for key, own in cells.groupby(list(rows), sort=False)
+        for line in _lines(own)
+    ]
+    columns = [*rows, "source", *benchmarks, *(["average", "over"] if len(benchmarks) > 1 else [])]
+    return pd.DataFrame(lines).reindex(columns=columns).fillna(NOTHING)
+
+
+def by_layer(cells: pd.DataFrame) -> pd.DataFrame:
+    """Table 4, turned so that the layers run across: only what ran, and the averages.
+
+    Examples
+    --------
+    >>> by_layer(cells.assign(layers="12"))["12"].tolist()
+    ['1.000', '0.800']
+    """
+    cells = cells[cells["status"] != NOT_RUN]
+    means = averages(cells)
+    means = means[means["covers"].str.contains(" ")]
+    means = means.assign(benchmark="average of " + means["covers"], status="")
+    lines = []
+    for key, own in pd.concat([cells, means]).groupby(
+        ["measure", "model", "benchmark"], sort=False
+    ):
+        head = dict(zip(["measure", "model", "benchmark"], map(label, key), strict=True))
+        lines.append(head | {"source": "ours"} | {c.layers: _ours(c) for c in own.itertuples()})
+        if own["published"].notna().any():
+            values = dict(zip(own["layers"], own["published"].map(number), strict=True))
+            lines.append(head | {"source": "published"} | values)
+    order = {label(measure): n for n, measure in enumerate(cells["measure"].unique())}
+    table = pd.DataFrame(lines).fillna(NOTHING)
+    return table.sort_values("measure", key=lambda column: column.map(order), kind="stable")
+
+
+def cell_notes(cells: pd.DataFrame) -> list[str]:
+    """What a reader of these cells must be told: stored values, gaps and their reasons, copies.
+
+    Examples
+    --------
+    >>> cell_notes(cells.assign(status="not run", reason="no connection"))
+    ['Not run (BERT on toy): no connection.']
+    """
+    notes = []
+    if (cells["status"] == STORED).any():
+        notes.append(f"{STORED_MARK} Stored by an earlier run, and not computed by this one.")
+    for reason, own in cells[cells["status"] == NOT_RUN].groupby("reason", sort=False):
+        pairs = own[["model", "benchmark"]].drop_duplicates()
+        by_model = pairs.groupby("model", sort=False)["benchmark"]
+        which = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in by_model)
+        notes.append(f"Not run ({which}): {reason}.")
+    if others := " ".join(cells["benchmark"][cells["other_words"]].unique()):
+        notes.append(f"Scored on other words than the paper's, and so in no average: {others}.")
+    return notes + footnotes(cells[cells["status"] != NOT_RUN])
+
+
+def footnotes(cells: pd.DataFrame | Sequence[Result]) -> list[str]:
+    """Each line of the results' footnotes once. That on precision says where it applies.
+
+    Examples
+    --------
+    >>> footnotes(cells.assign(footnote="A partial copy."))
+    ['A partial copy.']
+    """
+    cells = cells if isinstance(cells, pd.DataFrame) else described(cells)
+    lines = cells.assign(footnote=cells["footnote"].str.split("\n")).explode("footnote")
+    notes = [note for note in lines["footnote"].unique() if note and note != REDUCED]
+    reduced = lines[lines["footnote"] == REDUCED].groupby("model", sort=False)["benchmark"]
+    where = "; ".join(f"{label(model)} on {' '.join(own.unique())}" for model, own in reduced)
+    return [*notes, f"{REDUCED[:-1]}: {where}."] if where else notes
+
+
+def coverage(results: Iterable[Result]) -> str:
+    """A note on which results an average is over."""
+    models: dict[str, dict[str, None]] = {}
+    for result, _ in finished(results):
+        models.setdefault(result.model, {})[result.benchmark] = None
+    over = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in models.items())
+    return f"Over {over}."
+
+
+def average_notes(results: Sequence[Result]) -> list[str]:
+    """Which results an average is over, and their footnotes.
+
+    Examples
+    --------
+    >>> average_notes(results)
+    ['Over BERT on toy.']
+    """
+    return [coverage(results), *footnotes(results)]
+
+
+def two_sources(ours: pd.DataFrame, published: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Each of our rows, followed by the published row with the same keys.
+
+    Examples
+    --------
+    >>> ours = pd.DataFrame({"texts": ["all"], "r@1": [0.3]})
+    >>> two_sources(ours, ours.assign(**{"r@1": 0.4}), ["texts"])
+      texts     source  r@1
+    0   all       ours  0.3
+    0   all  published  0.4
+    """
+    both = pd.concat(
+        [ours.assign(source="ours"), ours[keys].merge(published).assign(source="published")]
+    )
+    whole = ours.select_dtypes("integer").columns
+    both = both.sort_index(kind="stable").astype(dict.fromkeys(whole, "Int64"))
+    return both[[*keys, "source", *ours.columns.drop(keys)]]

@@ -1,0 +1,67 @@
+"""The index page of the tracked figures and tables."""
+
+import csv
+import json
+from pathlib import Path
+
+from lscnb.cache import write_text
+from lscnb.evaluation.published import count_matches
+from lscnb.report.markup import markdown_text, to_markdown
+
+_INTRODUCTION = """# Tables and figures
+
+`lscnb run paper` writes this page and all that it lists. [Results](../docs/results.md) discusses
+them. Each table is also here as CSV and LaTeX, and each figure as PDF. A † marks a value that was
+drawn from [the store](store), and [results.csv](results.csv) lists every computed cell of the
+first paper.
+"""
+_ONE_WORD = ("projection-", "sense-shares-", "usage-graphs-")  # many, so linked and not shown
+_GROUPS = {
+    ("periti-",): "Periti and Tahmasebi (2024)",
+    ("hellrich-",): "Hellrich and Hahn (2016)",
+    _ONE_WORD: "Each benchmark's most changed word",
+    ("",): "Further results",
+}
+
+
+def _captions(folder: Path) -> dict[str, str]:
+    path = folder / "store" / "captions.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
+def list_figure(folder: Path, name: str, caption: str) -> None:
+    captions = _captions(folder) | {name: caption}
+    write_text(folder / "store" / "captions.json", json.dumps(captions, indent=1, sort_keys=True))
+
+
+def _matches(folder: Path) -> str:
+    table_1 = folder / "tables" / "periti-table-1.csv"
+    cells = csv.DictReader(table_1.read_text("utf-8").splitlines() if table_1.exists() else [])
+    on_other_words = {cell["benchmark"] for cell in cells if cell.get("other_words") == "True"}
+    caption = "The first paper's cells, without its averages, and how near ours come."
+    return to_markdown(count_matches(folder / "results.csv", on_other_words), caption)
+
+
+def _figure(name: str, caption: str) -> str:
+    if name.startswith(_ONE_WORD):
+        return f"- [{name}]({name}.png): {markdown_text(caption)}"
+    return f"\n![{name}]({name}.png)\n\n{markdown_text(caption)}"
+
+
+def write_index(folder: Path) -> None:
+    entries = {
+        path.stem: f"- [{path.read_text(encoding='utf-8').splitlines()[0]}](tables/{path.name})"
+        for path in sorted(folder.glob("tables/*.md"))
+    }
+    entries |= {
+        f"{name}.png": _figure(name, caption)
+        for name, caption in _captions(folder).items()
+        if (folder / f"{name}.png").exists()
+    }
+    lines = [_INTRODUCTION]
+    if (folder / "results.csv").exists():
+        lines += ["## Matches\n", _matches(folder)]
+    for prefixes, title in _GROUPS.items():
+        if own := [entries.pop(name) for name in list(entries) if name.startswith(prefixes)]:
+            lines += [f"## {title}\n", *own, ""]
+    write_text(folder / "README.md", "\n".join(lines))

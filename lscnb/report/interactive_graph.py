@@ -1,0 +1,75 @@
+"""A usage graph as self-contained HTML: point at a node for its sentence, and pan and zoom."""
+
+import functools
+from importlib import resources
+from itertools import cycle
+
+import jinja2
+import numpy as np
+import pandas as pd
+
+from lscnb.plots.graph_plots import sense_colour, sense_label
+from lscnb.report.markup import AS_TYPED, marked
+from lscnb.senses.graphs import UsageGraph
+
+RADIUS = 200
+_SHAPES = {
+    "○": "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
+    "△": "M0-7.5L7 5H-7Z",
+    "□": "M-5-5H5V5H-5Z",
+    "◇": "M0-7L7 0L0 7L-7 0Z",
+}
+
+
+@functools.cache
+def _template() -> jinja2.Template:
+    markup, script = (
+        resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+        for name in ("live_graph.html.j2", "live_graph.js")
+    )
+    shared = {"script": script, "as_typed": AS_TYPED}
+    return jinja2.Environment(autoescape=True).from_string(markup, shared)
+
+
+def live_graph(graph: UsageGraph, places: pd.DataFrame, period: str | None = None) -> str:
+    """A graph as HTML, where a node shows its usage. With `period`, only that period's subgraph.
+
+    Examples
+    --------
+    >>> "<svg" in live_graph(graph, lscnb.senses.layout([graph]))
+    True
+    """
+    points = places.loc[graph.usages["id"]].to_numpy() * [RADIUS, -RADIUS]
+    spots = np.array([f"{x:.1f} {y:.1f}" for x, y in points])
+    periods = graph.usages.groupby("period", observed=True).indices
+    signs = dict(zip(periods, cycle(_SHAPES)))
+    shown = (
+        np.full(len(points), True)
+        if period is None
+        else (graph.usages["period"] == period).to_numpy()
+    )
+    edges = graph.edges()
+    edges = edges[shown[edges["first"]] & shown[edges["second"]]]
+
+    def lines(own: pd.DataFrame) -> str:
+        return "".join(map("M{}L{}".format, spots[own["first"]], spots[own["second"]]))
+
+    nodes = [
+        {
+            "place": spot,
+            "shape": _SHAPES[signs[usage.period]],
+            "colour": sense_colour(usage.sense),
+            "about": f"Period {usage.period}, sense {usage.sense + 1}",
+            "sentence": marked(usage.context, usage.start, usage.end),
+        }
+        for spot, usage in zip(spots[shown], graph.usages[shown].itertuples(), strict=True)
+    ]
+    return _template().render(
+        nodes=nodes,
+        related=lines(edges[edges["weight"] >= 0]),
+        unrelated=lines(edges[edges["weight"] < 0]),
+        senses={
+            sense_label(sense): sense_colour(sense) for sense in np.unique(graph.senses[shown])
+        },
+        periods=signs,
+    )

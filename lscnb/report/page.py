@@ -1,0 +1,165 @@
+"""What a notebook shows: each table, figure and finding is displayed, saved and recorded."""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from IPython.display import HTML, display
+from matplotlib.figure import Figure
+
+from lscnb.cache import cache_folder, slug, write_text, writing
+from lscnb.errors import LscnbError, NotApplicable, Unavailable
+from lscnb.files.download import data_folder
+from lscnb.files.table_writer import to_csv, write_table
+from lscnb.plots.images import image, render
+from lscnb.report.index import list_figure
+from lscnb.report.markup import AS_TYPED, notes_html, to_html, to_latex, to_markdown
+
+
+@dataclass
+class Record:
+    """What one notebook used and found, for the manifest and the report."""
+
+    findings: list[str] = field(default_factory=list)
+    not_run: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    models: dict[str, str] = field(default_factory=dict)
+    data: dict[str, str] = field(default_factory=dict)
+    citations: list[str] = field(default_factory=list)
+
+
+def without_local_paths(text: str) -> str:
+    """Results get shared, and where they were made is nobody's business."""
+    folders = {
+        data_folder(): "$LSCNB_DATA",
+        cache_folder(): "$LSCNB_CACHE",
+        Path.cwd(): ".",
+        Path.home(): "~",
+    }
+    for folder, name in folders.items():
+        if len(folder.parts) > 1:
+            text = re.sub(rf"(?<![\w/]){re.escape(str(folder))}(?![\w-])", name, text)
+    return text
+
+
+@dataclass
+class Page:
+    """For the paper's study, the folder `tracked` also receives what holds no sentences."""
+
+    notebook: str
+    folder: Path
+    tracked: Path | None
+    strict: bool
+    record: Record = field(default_factory=Record)
+
+    def save_record(self) -> None:
+        path = self.folder / "records" / f"{self.notebook}.json"
+        write_text(path, without_local_paths(json.dumps(asdict(self.record), indent=1)))
+
+    def path(self, kind: str, name: str, ending: str = "") -> Path:
+        """A place in the run's folder. The name may hold anything, such as a user's word."""
+        return self.folder / kind / f"{slug(name)}{ending}"
+
+    def _save(self, path: Path, content: bytes, *, private: bool = False) -> None:
+        paths = [path]
+        if self.tracked and not private:
+            subfolder = "tables" if path.parent.name == "tables" else ""
+            paths.append(self.tracked / subfolder / path.name)
+        for path in paths:
+            with writing(path) as scratch:
+                scratch.write_bytes(content)
+
+    def credit(self, citation: str) -> None:
+        if citation not in self.record.citations:
+            self.record.citations.append(citation)
+            self.save_record()
+
+    def say(self, text: str, *, finding: bool = False) -> None:
+        """Show a sentence that was built from a result. A finding also opens the report."""
+        display(HTML(f'<p class="{AS_TYPED}">{html.escape(without_local_paths(text))}</p>'))
+        if finding and text not in self.record.findings:
+            self.record.findings.append(text)
+            self.save_record()
+
+    def heading(self, text: str) -> None:
+        display(HTML(f'<h4 class="{AS_TYPED}">{html.escape(text)}</h4>'))
+
+    def export(self, name: str, table: pd.DataFrame, ending: str = ".csv") -> None:
+        """Save a table in the run's folder, without showing it."""
+        write_table(table, self.path("tables", name, ending))
+
+    def table(
+        self,
+        name: str,
+        table: pd.DataFrame,
+        caption: str,
+        *,
+        notes: Iterable[str] = (),
+        data: pd.DataFrame | None = None,
+        private: bool = False,
+    ) -> None:
+        """Show a table, and save it as Markdown, LaTeX and CSV; the CSV holds `data` if given.
+
+        A `private` table, or one with sentences, is never saved among the tracked files.
+        """
+        private = private or "context" in table
+        notes = [without_local_paths(note) for note in notes]
+        texts = {
+            "csv": without_local_paths(
+                to_csv(table if data is None else data, float_format="%.6g")
+            ),
+            "md": to_markdown(table, caption, notes),
+            "tex": to_latex(table, caption, notes),
+        }
+        for ending, text in texts.items():
+            self._save(self.path("tables", name, f".{ending}"), text.encode(), private=private)
+        display(HTML(to_html(table, caption, notes)))
+
+    def figure(
+        self,
+        name: str,
+        figure: Figure,
+        caption: str,
+        *,
+        notes: Iterable[str] = (),
+        svg: bool = False,
+    ) -> None:
+        """Show a figure, and save it as PNG and PDF; with `svg`, as that too."""
+        png = render(figure, "png")
+        self._save(self.path("figures", name, ".png"), png)
+        self._save(self.path("figures", name, ".pdf"), render(figure, "pdf"))
+        if svg:
+            self._save(self.path("figures", name, ".svg"), render(figure, "svg"), private=True)
+        notes = [without_local_paths(note) for note in notes]
+        if self.tracked:
+            list_figure(self.tracked, slug(name), " ".join([caption, *notes]))
+        self.show(image(figure, caption, png), caption, notes)
+
+    def show(self, markup: str, caption: str, notes: Iterable[str] = ()) -> None:
+        """Show HTML as a figure."""
+        footer = notes_html([without_local_paths(note) for note in notes])
+        below = f"<figcaption>{html.escape(caption)}</figcaption>{footer}"
+        display(HTML(f'<figure class="{AS_TYPED}">{markup}{below}</figure>'))
+
+    def not_run(self, what: str, error: Unavailable) -> None:
+        if self.strict and not isinstance(error, NotApplicable):
+            raise LscnbError(f"{what} could not run, and the run is strict: {error}.") from error
+        self.record.not_run[what] = str(error).rstrip(".")
+        self.save_record()
+
+    def say_not_run(self, what: str, error: Unavailable) -> None:
+        self.not_run(what, error)
+        self.say(f"{what}: not run, because {str(error).rstrip('.')}.")
+
+    @contextmanager
+    def attempt(self, what: str) -> Iterator[None]:
+        """Say "not run" if the block needs what cannot be had. Any other error fails the run."""
+        try:
+            yield
+        except Unavailable as error:
+            self.say_not_run(what, error)

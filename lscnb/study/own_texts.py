@@ -1,0 +1,92 @@
+"""Turns the params for a user's own texts into arguments of `discover` and `open_workbench`."""
+
+from typing import Any
+
+from lscnb.cache import content_key
+from lscnb.data.cleaning import clean_corpus, clean_usages
+from lscnb.data.corpus import Corpus
+from lscnb.data.corpus_reader import read_corpus
+from lscnb.discovery.labels import keep_edits
+from lscnb.discovery.texts import Texts, open_texts, open_usages
+from lscnb.discovery.workbench import Workbench, open_workbench
+from lscnb.embedding.recipe import is_left_open
+from lscnb.embedding.vectors import language_of
+from lscnb.errors import NotApplicable
+from lscnb.study.params import sense_entry, short_name
+from lscnb.study.session import Study
+
+
+class OwnTexts:
+    """The texts that a study's params name. They are read when first needed."""
+
+    def __init__(self, study: Study) -> None:
+        self.study, self.params = study, study.params
+        self.name = short_name(self.params.corpus or self.params.usages or "no texts")
+        self.model = short_name((self.params.sense_encoders or self.params.models)[0])
+
+    def _read(self) -> Texts:
+        params = self.params
+        options = {"language": params.language} | params.reading_options
+        if params.corpus:
+            corpus = read_corpus(params.corpus, dates_from=params.dates_from, **options)
+            self.study.inputs.used(corpus.name, corpus.fingerprint)
+            return open_texts(clean_corpus(corpus, params.clean), params.language)
+        if not params.usages:
+            raise NotApplicable("the params name neither a corpus nor usages")
+        usages = open_usages(params.usages, **options)
+        self.study.inputs.used(self.name, content_key(usages["context"].tolist())[:12])
+        return clean_usages(usages, params.clean)
+
+    def texts(self) -> Texts:
+        return self.study.inputs.memo.once(("own texts",), self._read)
+
+    def _model_options(self, texts: Texts) -> dict[str, Any]:
+        language = texts.language if isinstance(texts, Corpus) else language_of(texts)
+        return self.study.inputs.model_options(self.model, language)
+
+    def settings(self, texts: Texts) -> dict[str, Any]:
+        """The keywords of `discover` that say how to look, and not at what."""
+        params = self.params
+        same = {"min_frequency", "min_usages", "false_discovery_rate", "seed"}
+        same |= {"max_senses", "sense_threshold", "sense_present", "sense_absent"}
+        parts = params.model_dump(include={"layers", "standardise", "lemmatise"})
+        renamed = {
+            "unit": params.independent_unit,
+            "leads": params.candidates,
+            "per_period": params.sample_per_period,
+            "names": "names" in params.also_scan,
+            "function_words": "function-words" in params.also_scan,
+            "recipe": None if is_left_open(params.recipe, parts) else params.chosen_recipe(),
+        }
+        return params.model_dump(include=same) | renamed | self._model_options(texts)
+
+    def keywords(self) -> dict[str, Any]:
+        """All the keywords of `discover`. Edits to the last run's concordance are saved first."""
+        params = self.params
+        keep_edits(self.study.page.path("tables", "concordance", ".csv"), params.labels_file)
+        return self.settings(self.texts()) | {
+            "periods": params.periods or params.period_years,
+            "words": params.words,
+            "sense_names": params.sense_names_file,
+            "labels": params.labels_file,
+        }
+
+    def workbench(self) -> Workbench:
+        """For the params' words, with their definitions and examples."""
+        params = self.params
+        definitions: dict[str, dict[str, str]] = {}
+        for word, sense, text in map(sense_entry, params.definitions):
+            definitions.setdefault(word, {})[sense] = text
+        if not (words := params.words or list(definitions)) and not params.usages:
+            raise NotApplicable("the params name no words to study up close")
+        keep_edits(self.study.page.path("tables", "concordance", ".csv"), params.labels_file)
+        bench = open_workbench(
+            self.texts(),
+            words,
+            params.labels_file,
+            definitions=definitions,
+            periods=params.periods or params.period_years,
+            **self._model_options(self.texts()),
+        )
+        bench.add_examples([sense_entry(example) for example in params.examples])
+        return bench

@@ -1,0 +1,139 @@
+"""`open_study`, with which every notebook begins."""
+
+import os
+import sys
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from IPython import get_ipython
+
+from lscnb.errors import LscnbError, LscnbWarning, Unavailable, some
+from lscnb.parallel import use_scheduler
+from lscnb.report.page import Page
+from lscnb.study.inputs import Inputs
+from lscnb.study.ledger import Ledger
+from lscnb.study.params import Params, check_params
+from lscnb.study.params_file import TRACKED, find_params, paper_grid, read_values
+from lscnb.study.store import Store
+
+
+@dataclass(frozen=True)
+class Study:
+    """The parts that a notebook works with."""
+
+    params: Params
+    page: Page
+    inputs: Inputs
+    ledger: Ledger
+
+
+def make_study(notebook: str, params: Params, *, tracked: bool = True) -> Study:
+    """Without `tracked`, nothing goes among the papers' results, whatever the params."""
+    paper = paper_grid(params) if tracked else None
+    page = Page(notebook, params.folder, TRACKED if paper else None, params.strict)
+    inputs = Inputs(params, page)
+    store = Store((page.tracked or params.folder) / "store")
+    return Study(params, page, inputs, Ledger(inputs, store, paper or params))
+
+
+def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a notebook's variables that are meant as params.
+
+    Before its study is first opened, every plain value is, so a misspelt one will be refused.
+    """
+    plain = {
+        name: value
+        for name, value in variables.items()
+        if isinstance(value, str | int | float | list | tuple | None)
+        and not name.startswith("_")
+        and name not in ("In", "study_file", "PAPERMILL_INPUT_PATH", "PAPERMILL_OUTPUT_PATH")
+    }
+    if not any(isinstance(value, Study) for value in variables.values()):
+        return plain
+    return {name: value for name, value in plain.items() if name in Params.model_fields}
+
+
+def _show_warnings(page: Page) -> None:
+    """Print each of our warnings once, plainly, and keep it for the report."""
+    usual = warnings.formatwarning
+
+    def show(message: Any, category: type[Warning], filename: str, lineno: int, *_: Any) -> None:
+        if not issubclass(category, LscnbWarning):
+            sys.stderr.write(usual(message, category, filename, lineno))
+        elif str(message) not in page.record.warnings:
+            page.record.warnings.append(str(message))
+            page.save_record()
+            print(f"Warning: {message}", file=sys.stderr)
+
+    warnings.simplefilter("always", LscnbWarning)
+    warnings.showwarning = show  # type: ignore[assignment]
+
+
+def _end_as_not_run(
+    page: Page, shell: Any, _: Any, error: Unavailable, *__: Any, **___: Any
+) -> None:
+    """A cell needs what cannot be had. papermill takes an exit with status 0 for a clean end."""
+    try:
+        page.say_not_run(f"The rest of the notebook {page.notebook}", error)
+    except LscnbError:  # the run is strict
+        shell.showtraceback(exception_only=True)
+    else:
+        shell.showtraceback((SystemExit, SystemExit(0), None), exception_only=True)
+
+
+def enter_project() -> None:
+    """JupyterLab starts a kernel beside its notebook, but paths count from the project."""
+    if Path.cwd().name == "notebooks":
+        os.chdir("..")
+
+
+def prepare_kernel(study: Study) -> None:
+    _show_warnings(study.page)
+    use_scheduler(study.params.scheduler)
+    study.page.save_record()
+
+
+def open_study(
+    notebook: str,
+    study_file: str | None,
+    variables: Mapping[str, Any],
+    *,
+    default: str = "quick",
+    tracked: bool = True,
+) -> Study:
+    """Check a notebook's params, and open its study.
+
+    From then on, a cell that needs a model or data that cannot be had ends the notebook with
+    "not run" and the reason.
+
+    Parameters
+    ----------
+    notebook
+        The name under which its findings are recorded.
+    study_file
+        A params file, or the name of one. With no file and no variable, it is `default`.
+    variables
+        The notebook's `globals()`. Those set in its parameters cell, or by papermill, replace
+        the file's values.
+    tracked
+        Whether the paper's study also writes this notebook's results to figures/.
+
+    Examples
+    --------
+    >>> open_study("mine", "quick", {"seed": 1}).params.seed
+    1
+    """
+    enter_project()
+    settings = _settings(variables)
+    study_file = study_file or (None if settings else default)
+    values = read_values(find_params(study_file)) if study_file else {}
+    study = make_study(notebook, check_params(values | settings, "params"), tracked=tracked)
+    prepare_kernel(study)
+    if shell := get_ipython():
+        shell.set_custom_exc((Unavailable,), partial(_end_as_not_run, study.page))
+        print(f"Params from {study_file or 'the defaults'}; set here: {some(settings) or 'none'}.")
+    return study

@@ -1,0 +1,63 @@
+"""One word's usage graph, clustered again as the threshold moves."""
+
+import html
+
+import ipywidgets as widgets
+
+from lscnb.errors import count
+from lscnb.plots.graph_plots import usage_graphs
+from lscnb.plots.style import label
+from lscnb.report.interactive_graph import live_graph
+from lscnb.senses import graphs
+from lscnb.study.session import Study
+from lscnb.widgets.explorer import Explorer, View, offer
+from lscnb.widgets.selection import Selection, menu
+
+GOLD, ALL_PERIODS = "gold judgments", "all"
+
+
+def explore_graphs(study: Study) -> Explorer:
+    """Any word's usage graph, by people's judgments or a model's.
+
+    Examples
+    --------
+    >>> "word" in explore_graphs(study).controls
+    True
+    """
+    selection, seed = Selection(study), study.params.seed
+    annotator = menu("annotator", [GOLD, *(name for _, name in selection.model_menu.options)])
+    word, period = widgets.Dropdown(description="word"), widgets.Dropdown(description="period")
+    threshold = widgets.FloatSlider(
+        0, min=-2, max=2, step=0.1, description="threshold", continuous_update=False
+    )
+
+    def view() -> View:
+        benchmark = selection.benchmark()
+        lemma = offer(word, sorted(benchmark.usages["lemma"].unique()), benchmark.most_changed())
+        gold = study.inputs.memo.once(
+            ("gold", benchmark.name, lemma), lambda: graphs.human_graph(benchmark, lemma, seed)
+        )
+        graph = gold
+        if annotator.value != GOLD:
+            judged = selection.judged(study.params.chosen_recipe(), annotator.value)
+            graph = graphs.model_graph(benchmark, graphs.weighted(judged), lemma)
+        graph = graphs.matched(graph.clustered(threshold.value, seed), gold)
+        places = study.inputs.memo.once(
+            ("layout", benchmark.name, lemma, annotator.value),
+            lambda: graphs.layout([gold, graph], seed),
+        )
+        periods = graph.usages.groupby("period", observed=True).indices
+        shown = offer(period, [ALL_PERIODS, *periods])
+        page = live_graph(graph, places, None if shown == ALL_PERIODS else shown)
+        # A widget's HTML runs no scripts, and a frame's does.
+        source = html.escape(f'<body style="margin: 0">{page}</body>')
+        return View(
+            f"{count(len(graph.usages), 'usage')} of {lemma} fall into "
+            f"{count(len(set(graph.senses)), 'sense')}.",
+            lambda: usage_graphs({f"{lemma}, {label(annotator.value)}": graph}, places),
+            graph.usages.assign(sense=graph.senses + 1),
+            picture=f'<iframe title="Graph" sandbox="allow-scripts" srcdoc="{source}"></iframe>',
+        )
+
+    rows = [[selection.benchmark_menu, word, annotator, period], [threshold]]
+    return Explorer(study, "usage-graph", rows, view)

@@ -1,0 +1,79 @@
+"""Any choice of layers, among all the combinations."""
+
+import ipywidgets as widgets
+import pandas as pd
+
+from lscnb.embedding.layers import parse_layers, sweep_choices
+from lscnb.errors import LscnbError
+from lscnb.evaluation.layer_choice import correlations
+from lscnb.measures.sweep import sweep_layers, unswept
+from lscnb.plots.layer_plots import choice_among
+from lscnb.study.session import Study
+from lscnb.widgets.explorer import Explorer, View, slowly
+from lscnb.widgets.selection import Selection, measure_menu, menu
+
+MOST_LAYERS = 48
+
+
+def explore_layers(study: Study) -> Explorer:
+    """Any choice of layers, among all the combinations.
+
+    Examples
+    --------
+    >>> explore_layers(study).controls["join by"].value
+    'sum'
+    """
+    params, selection, measure = study.params, Selection(study), measure_menu(study)
+    join = menu("join by", ["sum", "concat"])
+    ticks = [
+        widgets.Checkbox(description=str(layer), indent=False, layout={"display": "none"})
+        for layer in range(1, MOST_LAYERS + 1)
+    ]
+
+    def distribution() -> pd.DataFrame:
+        benchmark, vectors = selection.benchmark(), selection.vectors()
+        sample = params.combinations_tried(benchmark.name, measure.value)
+        sweep = (
+            vectors,
+            measure.value,
+            sweep_choices(vectors.depth, params.sweep_sizes, sample, params.seed),
+        )
+        key = "sweep", *selection.key, measure.value
+        return slowly(
+            study,
+            key,
+            "Score the layer combinations",
+            lambda: correlations(
+                sweep_layers(*sweep, seed=params.seed, workers=params.workers), benchmark
+            ),
+            quick=study.inputs.memo.has(key) or not unswept(*sweep),
+        )
+
+    def ticked(depth: int) -> list[str]:
+        if ticks[0].layout.display == "none":  # the first view
+            ticks[depth - 1].value = True
+        for layer, tick in enumerate(ticks):
+            tick.layout.display = None if layer < depth else "none"
+        return [tick.description for tick in ticks[:depth] if tick.value]
+
+    def view() -> View:
+        if selection.vectors().model.tells_senses:
+            raise LscnbError("A sense encoder has one output, and no layers to choose.")
+        layers = ticked(selection.vectors().depth)
+        if not layers:
+            raise LscnbError("Tick at least one layer.")
+        table, choice = distribution(), str(parse_layers(f"{join.value}:{','.join(layers)}"))
+        scores = selection.scores(
+            study.params.chosen_recipe().but(layers=choice, measure=measure.value)
+        )
+        own = correlations(scores.to_frame(choice), selection.benchmark())
+        value, others = own["spearman"].iloc[0], table["spearman"].dropna()
+        return View(
+            f"{choice if ':' in choice else f'Layer {choice}'} gives Spearman {value:.3f}, above "
+            f"{(others < value - 1e-9).mean():.0%} of {len(others):,} combinations.",
+            lambda: choice_among(others, value, selection.model_menu.value),
+            pd.concat([own, table]).drop_duplicates("layers"),
+        )
+
+    rows = [[selection.benchmark_menu, selection.model_menu, measure, join], ticks]
+    return Explorer(study, "layers", rows, view)

@@ -1,0 +1,50 @@
+"""The verdicts' error rates, as the false discovery rate moves."""
+
+import ipywidgets as widgets
+
+from lscnb.discovery.verdicts import CHANGED, LARGEST_P, NO_EVIDENCE
+from lscnb.errors import NotApplicable
+from lscnb.evaluation.results import Result, finished
+from lscnb.evaluation.validation_scores import error_rates
+from lscnb.plots.sense_plots import verdicts_against_gold
+from lscnb.plots.style import label
+from lscnb.study.session import Study
+from lscnb.widgets.explorer import Explorer, View
+
+
+def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
+    """How the verdicts on each benchmark depend on the false discovery rate.
+
+    Examples
+    --------
+    >>> explore_verdicts(study, []).controls["false discovery rate"].value
+    0.2
+    """
+    done = {f"{r.benchmark}, {label(r.model)}": table for r, table in finished(results)}
+    which = widgets.Dropdown(description="result", options=list(done))
+    rate = widgets.FloatSlider(
+        study.params.false_discovery_rate,
+        min=0.01,
+        max=1,
+        step=0.01,
+        description="false discovery rate",
+        continuous_update=False,
+        layout={"width": "28rem"},
+    )
+
+    def view() -> View:
+        if not done:
+            raise NotApplicable("no benchmark with binary gold labels has been run")
+        table = done[which.value]
+        is_changed = (table["q"] <= rate.value) & (table.get("p", 0) <= LARGEST_P)
+        verdicts = is_changed.map({True: CHANGED, False: NO_EVIDENCE})
+        table = table.assign(verdict=verdicts.where(table["q"].notna(), table["verdict"]))
+        rates = error_rates(table)
+        return View(
+            f"{rates['found']:.0%} of the changed words are found, with false alarms on "
+            f"{rates['false alarms']:.0%} of the stable ones.",
+            lambda: verdicts_against_gold(table),
+            table,
+        )
+
+    return Explorer(study, "verdicts", [[which, rate]], view)

@@ -1,0 +1,89 @@
+"""Runs the examples in the docstrings of all public functions."""
+
+import doctest
+import importlib
+import inspect
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lscnb
+from lscnb import evaluation, senses, word2vec
+from lscnb.embedding import single_layers, sweep_choices
+from lscnb.measures import sweep_layers
+from lscnb.study import Experiments, open_study
+
+PACKAGES = ["lscnb"] + [
+    f"lscnb.{path.parent.name}"
+    for path in sorted(Path(lscnb.__file__).parent.glob("*/__init__.py"))
+    if path.parent.name not in ("cli", "compat")
+]
+FUNCTIONS = {
+    f"{package}.{name}": value
+    for package in PACKAGES
+    for name in importlib.import_module(package).__all__
+    if inspect.isfunction(value := getattr(importlib.import_module(package), name))
+}
+
+
+def toy_results():
+    words = pd.DataFrame({"lemma": ["plane", "tip", "bag", "tree"], "gold": [0.9, 0.6, 0.2, 0.0]})
+    scores = {"apd": [0.5, 0.4, 0.3, 0.2], "prt": [0.3, 0.4, 0.2, 0.1]}
+    return [
+        evaluation.Result("toy", "bert", measure, words.assign(score=own), "computed")
+        for measure, own in scores.items()
+    ]
+
+
+def make_names(params, model, encoder):
+    """What the examples take for granted. docs/extending.md lists the same."""
+    study = open_study("examples", None, params)
+    corpus = lscnb.read_corpus(params["corpus"])
+    benchmark = lscnb.plant(corpus, words=6, per_period=8)
+    vectors = lscnb.embed(benchmark.usages, model)
+    pairs = senses.judged_pairs(benchmark)
+    choices = single_layers(4) + sweep_choices(4, [2], None, 0)
+    sweep = sweep_layers(vectors, "apd", choices, workers=1)
+    table = evaluation.correlations(sweep, benchmark)
+    experiments = Experiments(study)
+    ngrams, design = experiments.material().ngrams, experiments.design
+    return {
+        "study": study,
+        "model": model,
+        "encoder": encoder,
+        "corpus": corpus,
+        "benchmark": benchmark,
+        "vectors": vectors,
+        "judged": pairs.assign(judgment=pairs["human"]),
+        "graph": senses.human_graph(benchmark, benchmark.most_changed()),
+        "results": toy_results(),
+        "cells": evaluation.beside_published(evaluation.correlate(toy_results(), "last"), 1),
+        "sweep": sweep,
+        "sweeps": [evaluation.Result("toy", "bert", "apd", table, "computed")],
+        "design": design,
+        "ngrams": ngrams,
+        "runs": word2vec.protocol_runs(ngrams, design, word2vec.TABLE_1[0]),
+    }
+
+
+@pytest.fixture(scope="module")
+def names(small_params, model, sense_encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LSCNB_CACHE", str(folder))
+        patch.chdir(folder)
+        return folder, make_names(small_params, model, sense_encoder)
+
+
+@pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_example_gives_what_it_shows(name, names, monkeypatch):
+    folder, given = names
+    monkeypatch.setenv("LSCNB_CACHE", str(folder))
+    function = FUNCTIONS[name]
+    scope = given | {"lscnb": lscnb, "np": np, "pd": pd, function.__name__: function}
+    example = doctest.DocTestParser().get_doctest(function.__doc__ or "", scope, name, None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
+    assert tried and not failed

@@ -1,0 +1,102 @@
+import random
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from safetensors.numpy import load_file
+
+import lscnb
+from lscnb.embedding.encoder import load_adapters, load_parts
+from lscnb.embedding.head import load_head
+from lscnb.embedding.models import resolve_model
+from lscnb.training import train
+from lscnb.training.steps import rate_factor
+
+WEIGHTS = ["adapter_model.safetensors", "head.safetensors"]
+
+
+def test_a_tiny_model_learns_to_tell_senses_apart(sense_encoder, make_labelled):
+    usages = lscnb.read_usages(make_labelled(random.Random(99)))
+    vectors = lscnb.embed(usages, sense_encoder)
+    own, senses = vectors.of("bank")[:, 0], vectors.usages_of("bank")["sense"].to_numpy()
+    same, distance = senses[:, None] == senses, 1 - own @ own.T
+    assert distance[same].mean() < 0.15 and distance[~same].mean() > 0.4
+
+
+def test_a_killed_run_resumes_to_the_same_weights(model, make_labelled):
+    make_labelled(random.Random(0)).to_csv("senses.csv", index=False)
+    program = (
+        "import sys, torch; from lscnb.training import steps, train; torch.set_num_threads(1); "
+        "steps.CHECKPOINT_SECONDS = 0.1; "
+        f"[train(out, base={model!r}, data=['senses.csv'], tokens=60_000) for out in sys.argv[1:]]"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, "resumed"]) as training:
+        while not list(Path("resumed").glob(".checkpoint-*")):
+            assert training.poll() is None
+            time.sleep(0.02)
+        training.kill()
+    assert not Path("resumed/head.safetensors").exists()
+    subprocess.run([sys.executable, "-c", program, "resumed", "whole"], check=True)
+    for name in WEIGHTS:
+        assert Path("resumed", name).read_bytes() == Path("whole", name).read_bytes()
+    assert not list(Path("resumed").glob(".checkpoint-*"))
+
+
+def test_an_encoder_is_trained_further_and_its_old_vectors_are_not_served(
+    sense_encoder, make_labelled
+):
+    table = make_labelled(random.Random(1))
+    usages = lscnb.read_usages(table)
+    shutil.copytree(sense_encoder, "mine")
+    before = lscnb.embed(usages, "mine").of("bank")
+    card = train("further", base="mine", data=[table], tokens=3000)
+    for name in WEIGHTS:
+        shutil.copy(f"further/{name}", "mine")
+    assert 0 < np.abs(lscnb.embed(usages, "mine").of("bank") - before).max() < 0.2
+    assert len(card.data) == 2 and card.settings["trained_further_from"] == "mine"
+
+
+def test_a_vector_is_the_head_of_the_last_four_layers(sense_encoder, model):
+    tokenizer, network = load_parts(resolve_model(model))
+    network = load_adapters(network, Path(sense_encoder)).eval()
+    with torch.no_grad():
+        layers = network(
+            **tokenizer("the old bank", return_tensors="pt"), output_hidden_states=True
+        )
+        mean = torch.stack(layers.hidden_states[-4:]).mean(dim=0)[0, 3]
+        expected = load_head(Path(sense_encoder, "head.safetensors"))(mean).numpy()
+    usage = pd.DataFrame({"lemma": ["bank"], "context": "the old bank", "start": 8, "end": 12})
+    assert lscnb.embed(usage, sense_encoder).of("bank")[0, 0] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda table: table[:6], "too small to train on"),
+        (lambda table: table.assign(sense="one"), "and 0 with different senses"),
+        (lambda table: table.drop(columns="sense"), "has no column 'sense'"),
+        (lambda table: "semcore", "is not a file, a folder or one of semcor"),
+    ],
+)
+def test_unusable_data_is_refused_before_any_training(model, make_labelled, change, message):
+    with pytest.raises(lscnb.LscnbError, match=message):
+        train("out", base=model, data=[change(make_labelled(random.Random(0)))])
+    assert not Path("out").exists()
+
+
+def test_a_finished_encoder_is_never_overwritten(sense_encoder, model, make_labelled):
+    before = load_file(Path(sense_encoder, "head.safetensors"))["linear.bias"]
+    with pytest.raises(lscnb.LscnbError, match="already holds an encoder"):
+        train(sense_encoder, base=model, data=[make_labelled(random.Random(0))])
+    assert (load_file(Path(sense_encoder, "head.safetensors"))["linear.bias"] == before).all()
+
+
+def test_the_rate_rises_and_then_falls():
+    factors = [rate_factor(step, 100) for step in (0, 7, 8, 54, 99)]
+    assert factors == pytest.approx([1 / 8, 1, 1, 0.5, 1 / 92])
