@@ -37,6 +37,14 @@ TARGETS = ["bank", "stock", "field", "charge", "post", "yield"]
 GLUE = ["the", "a", "of", "and", "by", "near", "was", "is", "old", "new"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The small study takes minutes, so one worker gets all the tests that read it."""
+    for item in items:
+        if "run" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("small-study"))
+
+
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("LSCNB_CACHE", str(tmp_path / "cache"))

@@ -1,4 +1,5 @@
 import io
+import random
 import re
 import subprocess
 import sys
@@ -131,3 +132,23 @@ def test_ones_own_data_gets_the_recommended_recipe_unless_a_part_is_given(cli, u
         scores = pd.read_csv(io.StringIO(out), index_col="lemma")["score"].to_dict()
         expected = lscnb.change_scores(vectors, measure, layers=layers).to_dict()
         assert scores == pytest.approx(expected, rel=1e-5)
+
+
+def test_discover_prints_the_ranked_words_and_writes_a_report(cli, usages, sense_encoder, tmp_path):
+    usages.to_csv("usages.csv", index=False)
+    code, out = cli("discover", "usages.csv", "--model", sense_encoder, "--words", "post", "bank")
+    verdicts = pd.read_csv(io.StringIO(out), index_col="lemma")["verdict"]
+    assert code == 0 and list(verdicts.items()) == [("bank", "changed"), ("post", "no evidence")]
+    assert "bank: changed" in (tmp_path / "runs/usages/report.html").read_text()
+
+
+def test_what_train_writes_is_a_model_for_score(cli, usages, model, make_labelled):
+    make_labelled(random.Random(0)).to_csv("senses.csv", index=False)
+    usages.to_csv("usages.csv", index=False)
+    assert (
+        cli("train", "--base", model, "--data", "senses.csv", "--tokens", 2000, "--out", "my")[0]
+        == 0
+    )
+    scores = pd.read_csv(io.StringIO(cli("score", "usages.csv", "--model", "my")[1]), index_col=0)
+    expected = lscnb.change_scores(lscnb.embed(usages, "my"), "apd")
+    assert scores["score"].to_dict() == pytest.approx(expected.to_dict(), rel=1e-5)

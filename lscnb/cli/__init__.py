@@ -8,7 +8,7 @@ import typer
 from typer import Option
 
 import lscnb
-from lscnb.cli.caching import cache_app
+from lscnb.cli.caching import cache_app, clear as clear, show_cache as show_cache
 from lscnb.cli.checking import check
 from lscnb.cli.discovering import discover
 from lscnb.cli.encoders import train

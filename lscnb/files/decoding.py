@@ -45,11 +45,9 @@ def find_encoding(file: File, given: str | None = None) -> str:
         compat_names=False,
         exclude_encodings=["utf-7", "hz"],  # these would turn ordinary ASCII into other letters
     )["encoding"]
-    encoding = guess if guess in _WITH_MARK else given or guess
-    if encoding is None:
-        raise LscnbError(f"{file} is not a text file.")
+    encoding = guess if guess in _WITH_MARK else given or guess or "utf-8"
     _check(file, encoding)
-    if not given and not encoding.startswith(("utf", "ascii")):
+    if not given and not encoding.startswith(("utf", "ascii", "cp1252")):
         warn(
             f"{file} is not Unicode, and was read as {encoding}. If that is wrong, give encoding=."
         )

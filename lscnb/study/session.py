@@ -50,7 +50,8 @@ def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in variables.items()
         if isinstance(value, str | int | float | list | tuple | None)
         and not name.startswith("_")
-        and name not in ("In", "study_file", "PAPERMILL_INPUT_PATH", "PAPERMILL_OUTPUT_PATH")
+        and name not in ("In", "study_file")
+        and (not name.isupper() or name.lower() in Params.model_fields)  # not a constant
     }
     if not any(isinstance(value, Study) for value in variables.values()):
         return plain

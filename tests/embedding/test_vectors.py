@@ -8,7 +8,8 @@ from transformers import AutoModel, AutoTokenizer, DistilBertConfig, DistilBertM
 
 from lscnb import LscnbError, embed
 from lscnb.embedding import encoder
-from lscnb.embedding.models import model_source
+from lscnb.embedding.models import model_source, resolve_model
+from lscnb.embedding.packed import onednn_works
 from lscnb.errors import InputWarning, Unavailable
 
 XLMR = "FacebookAI/xlm-roberta-base"
@@ -203,3 +204,19 @@ def test_a_device_that_is_not_there_is_named(monkeypatch, device):
 def test_half_precision_is_for_cuda_alone():
     chosen = [encoder.choose_dtype("auto", torch.device(name)) for name in ("cuda", "mps", "cpu")]
     assert chosen == [torch.float16, torch.float32, torch.float32]
+
+
+@pytest.mark.parametrize("changed", [None, lambda states, *_: states], ids=["gone", "other answer"])
+def test_if_torchs_private_operators_change_the_public_ones_serve(model, monkeypatch, changed):
+    monkeypatch.setattr("lscnb.embedding.packed._onednn_product", changed)
+    monkeypatch.setattr("lscnb.embedding.packed.onednn_works", onednn_works.__wrapped__)
+    encoder.load_encoder.cache_clear()
+    found = embed(one("the old bank", "bank"), model).of("w")[0]
+    np.testing.assert_allclose(found, plain_usage(model, "the old bank", 8, 12), atol=1e-4)
+
+
+def test_the_targets_of_a_long_text_share_a_sense_encoders_windows(sense_encoder):
+    loaded, text = encoder.load_encoder(resolve_model(sense_encoder)), "old bank " * 100
+    tokens = loaded.tokenise([(text, start, start + 4) for start in range(4, len(text), 9)])
+    words = {loaded.tokenizer.decode([usage.ids[i] for i in usage.pooled]) for usage in tokens}
+    assert words == {"bank"} and len({usage.ids for usage in tokens}) < 10

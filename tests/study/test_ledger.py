@@ -3,6 +3,7 @@ import pytest
 
 from lscnb import LscnbError
 from lscnb.data.benchmark import Benchmark
+from lscnb.embedding.models import resolve_model
 from lscnb.errors import NotApplicable, Unavailable
 from lscnb.study import inputs
 from lscnb.study.params_file import load_params
@@ -10,7 +11,8 @@ from lscnb.study.session import make_study
 
 
 @pytest.fixture
-def collect(monkeypatch, usages):
+def collect(monkeypatch, usages, model):
+    monkeypatch.setattr(inputs, "resolve_model", lambda *_: resolve_model(model))
     monkeypatch.setattr(inputs, "load_benchmark", lambda name, **_: Benchmark(name, usages))
 
     def run(compute, **overrides):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 import nbformat
 import pandas as pd
 import papermill
@@ -32,7 +33,8 @@ def test_table_1_holds_the_librarys_result_and_the_gap(run, model):
     assert cells["value"].iloc[0] == pytest.approx(
         spearmanr(scores, bench.gold[scores.index])[0], abs=1e-5
     )
-    assert cells["status"].tolist() == ["computed", "not run"] and pd.isna(cells["value"].iloc[1])
+    assert cells["status"].tolist() == ["computed", "not run", "computed"]
+    assert pd.isna(cells["value"].iloc[1])
 
 
 def test_every_table_and_figure_of_the_papers_is_written(run):
@@ -48,15 +50,24 @@ def test_every_table_and_figure_of_the_papers_is_written(run):
 
 def test_the_study_of_ones_own_texts_exports_every_usage(run):
     verdicts = pd.read_csv(run / "tables/verdicts.csv", index_col="lemma")
-    assert verdicts["verdict"]["radio"] == "too few usages" and verdicts["shift"].count() == 2
+    assert verdicts["verdict"]["radio"] == "too little evidence" and verdicts["shift"].count() == 2
     usages = lscnb.read_usages(run / "tables/concordance.csv")
     assert len(usages) == 2 * 3 * 12 and usages["sense"].ne("").all()
+
+
+def test_the_workbench_exports_every_occurrence_and_quotations(run):
+    usages = pd.read_excel(run / "tables/occurrences-sorted.xlsx").query("lemma == 'bank'")
+    assert len(usages) == 288
+    assert ((usages["sorted as"] == "money") == (usages["year"] >= 1900)).mean() > 0.8
+    paragraphs = [own.text for own in docx.Document(run / "tables/quotations.docx").paragraphs]
+    assert "bank: money" in paragraphs and any("All 288 occurrences" in p for p in paragraphs)
+    assert (run / "figures/word-bank.svg").exists()
 
 
 def test_the_manifest_and_report(run):
     manifest = json.loads((run / "manifest.json").read_text())
     assert list(manifest["steps"]) == [path.stem for path in NOTEBOOKS]
-    assert list(manifest["steps"]["01-embedding"]["models"]) == ["tiny4"]
+    assert list(manifest["steps"]["01-embedding"]["models"]) == ["tiny4", "tiny-senses"]
     report = BeautifulSoup((run / "report.html").read_text(), "html.parser")
     assert "no BERT for language 'la'" in report.select_one("#not-run + ul").get_text()
     assert all(tag["src"].startswith("data:") for tag in report.select("[src]"))

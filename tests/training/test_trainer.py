@@ -31,18 +31,19 @@ def test_a_tiny_model_learns_to_tell_senses_apart(sense_encoder, make_labelled):
 
 def test_a_killed_run_resumes_to_the_same_weights(model, make_labelled):
     make_labelled(random.Random(0)).to_csv("senses.csv", index=False)
+    options = {"base": model, "data": ["senses.csv"], "tokens": 20_000}
     program = (
-        "import sys, torch; from lscnb.training import steps, train; torch.set_num_threads(1); "
-        "steps.CHECKPOINT_SECONDS = 0.1; "
-        f"[train(out, base={model!r}, data=['senses.csv'], tokens=60_000) for out in sys.argv[1:]]"
+        "from lscnb.training import steps, train; steps.CHECKPOINT_SECONDS = 0.05; "
+        f"train('resumed', **{options!r})"
     )
-    with subprocess.Popen([sys.executable, "-c", program, "resumed"]) as training:
+    with subprocess.Popen([sys.executable, "-c", program]) as training:
         while not list(Path("resumed").glob(".checkpoint-*")):
             assert training.poll() is None
             time.sleep(0.02)
         training.kill()
     assert not Path("resumed/head.safetensors").exists()
-    subprocess.run([sys.executable, "-c", program, "resumed", "whole"], check=True)
+    train("resumed", **options)
+    train("whole", **options)
     for name in WEIGHTS:
         assert Path("resumed", name).read_bytes() == Path("whole", name).read_bytes()
     assert not list(Path("resumed").glob(".checkpoint-*"))

@@ -1,4 +1,4 @@
-"""The tour in JupyterLab, in headless Chromium."""
+"""The tour and the workbench in JupyterLab, in headless Chromium."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import pandas as pd
 import pytest
 import yaml
 from playwright.sync_api import expect
@@ -17,9 +18,11 @@ PATIENCE = 40_000  # milliseconds
 
 
 @pytest.fixture
-def tour(tmp_path, small_params, browser_page):
+def open_notebook(tmp_path, small_params, browser_page):
     copy_templates(tmp_path)
-    (tmp_path / "params/quick.yaml").write_text(yaml.dump(small_params))
+    for name in ("quick", "workbench"):
+        values = small_params | ({"words": ["bank"], "examples": []} if name == "workbench" else {})
+        (tmp_path / f"params/{name}.yaml").write_text(yaml.dump(values))
     own = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
     env = os.environ | {name: str(tmp_path / name) for name in own}
     options = [
@@ -44,16 +47,22 @@ def tour(tmp_path, small_params, browser_page):
             server = json.loads(info.read_text())
             browser_page.set_default_timeout(PATIENCE)
             expect.set_options(timeout=PATIENCE)
-            browser_page.goto(
-                f"{server['url']}lab/tree/notebooks/00-start-here.ipynb?token={server['token']}"
-            )
-            expect(browser_page.locator("#jp-main-statusbar")).to_contain_text("Idle")
-            browser_page.get_by_role("menuitem", name="Run", exact=True).click()
-            browser_page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
-            expect(browser_page.locator(".lscnb-explorer")).to_have_count(6)
-            yield browser_page
+
+            def open_one(name):
+                browser_page.goto(
+                    f"{server['url']}lab/tree/notebooks/{name}?token={server['token']}"
+                )
+                expect(browser_page.locator("#jp-main-statusbar")).to_contain_text("Idle")
+                return browser_page
+
+            yield open_one
         finally:
             lab.terminate()
+
+
+def choose_from_menu(page, menu, command):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(f'.lm-Menu [data-command="{command}"]').click()
 
 
 def started(page, name):
@@ -75,7 +84,11 @@ def assert_redraws(explorer, move):
     expect(explorer.locator("img")).not_to_have_attribute("src", before)
 
 
-def test_every_explorer_answers_its_controls(tour, markup, usages, tmp_path):
+def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_path):
+    tour = open_notebook("00-start-here.ipynb")
+    choose_from_menu(tour, "Run", "runmenu:run-all")
+    expect(tour.locator(".lscnb-explorer")).to_have_count(6)
+
     sentences = started(tour, "sentences")
     assert_redraws(sentences, lambda: type_into(sentences, "second", "The old bank."))
 
@@ -104,13 +117,37 @@ def test_every_explorer_answers_its_controls(tour, markup, usages, tmp_path):
 
     own = started(tour, "own-corpus")
     type_into(own, "word", "stock")
+    own.get_by_text("Embed and examine stock").click()
     expect(own.locator("p.summary")).to_contain_text("stock: ")
     usages.to_csv("mine.csv", index=False)
     with tour.expect_file_chooser() as chooser:
         own.get_by_text("Upload a usage file").click()
     chooser.value.set_files(tmp_path / "mine.csv")
-    own.get_by_text("Embed and measure").click()
-    expect(own).to_contain_text("in 2000")
+    own.get_by_text("Embed and examine").click()
+    expect(own.locator("th").filter(has_text="2000")).to_be_visible()
 
     assert tour.evaluate("window.ran") is None
     expect(tour.locator(".jp-OutputArea [data-mime-type$='error']")).to_have_count(0)
+
+
+def test_labels_that_were_clicked_are_there_after_a_restart(open_notebook, tmp_path):
+    page = open_notebook("11-workbench.ipynb")
+    choose_from_menu(page, "Run", "runmenu:run-all")
+    bench = page.locator(".explore-workbench")
+    expect(bench).to_be_visible()
+    started(page, "workbench")
+    bench.get_by_label("sort by").select_option(label="date")
+    for line, sense in enumerate(["river", "shore"]):
+        type_into(bench, "new sense", sense)
+        bench.locator(".line").nth(line).get_by_role("button", name=sense).click()
+        expect(bench.locator("p.summary")).to_contain_text(f"{line + 1} labelled")
+    assert_redraws(bench, lambda: type_into(bench, "rename", "shore = coast"))
+
+    choose_from_menu(page, "Kernel", "runmenu:restart-and-run-all")
+    page.locator(".jp-Dialog").get_by_role("button", name="Restart").click()
+    expect(bench.locator("button.mod-primary")).to_be_visible()
+    started(page, "workbench")
+    bench.get_by_label("sort by").select_option(label="date")
+    expect(bench.locator(".line button.mod-success")).to_have_text(["river", "coast"])
+    sheet = pd.read_csv(tmp_path / "runs/workbench/labels.csv")
+    assert sheet["sense"].dropna().tolist() == ["river", "coast"]

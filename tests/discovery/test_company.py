@@ -1,0 +1,39 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import lscnb
+from lscnb.discovery import collocate_changes, collocates, concordance
+
+TEXTS = {
+    "1850": ["The railway car left."] * 4 + ["Railway, and then a very long way to the car."],
+    "1950": ["Her motor car and the motors."] * 3,
+}
+USAGES = pd.DataFrame(
+    [("car", period, text) for period, texts in TEXTS.items() for text in texts],
+    columns=["lemma", "period", "context"],
+)
+COUNTS = pd.DataFrame({"1850": [11, 0, 100], "1950": [2, 6, 50]}, ["railway", "motor", "the"])
+
+
+@pytest.fixture
+def cars():
+    return lscnb.read_usages(USAGES, language="en")
+
+
+def test_log_dice_of_a_worked_example(cars):
+    table = collocates(cars, COUNTS)
+    assert table["collocate"].tolist() == ["railway", "motor"]
+    expected = 14 + np.log2([2 * 4 / (5 + 11), 2 * 3 / (3 + 6)])
+    assert table["logDice"].tolist() == pytest.approx(expected)
+
+
+def test_what_rose_and_what_fell(cars):
+    changes = collocate_changes(cars, COUNTS).set_index("collocate")["change"]
+    assert changes.to_dict() == {"motor": "rose", "railway": "fell"}
+
+
+def test_a_concordance_is_searched_as_plain_text_and_sorted_by_a_neighbour(cars):
+    assert len(concordance(cars, "RAILWAY")) == 5 and concordance(cars, ".*").empty
+    assert concordance(cars, order="right word").index.tolist() == [4, 5, 6, 7, 0, 1, 2, 3]
+    assert concordance(cars, order="left word").index.tolist() == [5, 6, 7, 0, 1, 2, 3, 4]

@@ -1,0 +1,74 @@
+import random
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+import lscnb
+from lscnb.discovery.sorting import sort_word
+from lscnb.errors import LscnbWarning
+from lscnb.measures.graded import unit
+
+
+@pytest.fixture
+def banks(make_labelled):
+    usages = lscnb.read_usages(make_labelled(random.Random(5))).query("lemma == 'bank'")
+    is_example = usages.groupby("sense").cumcount() < 3
+    return usages.assign(gold=usages["sense"], sense=usages["sense"].where(is_example, ""))
+
+
+def test_three_labels_a_sense_sort_the_rest(banks, sense_encoder):
+    result = lscnb.assign_senses(banks, model=sense_encoder)
+    assert (result["sense"] == result["gold"]).mean() > 0.9
+    assert result.index.equals(banks.index) and result["labelled"].sum() == 12
+    assert result["confidence"].between(0, 1).all()
+
+
+def test_a_label_stays_even_if_the_model_disagrees(banks, sense_encoder):
+    row = banks.query("gold == 'war' and sense == ''").index[0]
+    banks.loc[row, "sense"] = "farm"
+    result = lscnb.assign_senses(banks, model=sense_encoder)
+    assert result.loc[row, ["sense", "check"]].tolist() == ["farm", "war"]
+
+
+def test_usages_that_fit_no_sense_are_other(banks, sense_encoder):
+    result = lscnb.assign_senses(banks.replace({"sense": {"war": ""}}), model=sense_encoder)
+    assert result.query("gold == 'war'")["sense"].mode()[0] == "other"
+
+
+def test_each_usage_goes_to_the_mean_with_the_least_cosine_distance():
+    vectors = unit(np.random.default_rng(0).normal(size=(50, 5)))
+    labels = np.array([*"aaabbcc", *[""] * 43], dtype=object)
+    means = [vectors[labels == sense].mean(axis=0) for sense in "abc"]
+    expected = ["abc"[nearest] for nearest in cdist(vectors, means, "cosine").argmin(axis=1)]
+    assert sort_word(vectors, labels, {}, -1)[0].tolist() == expected
+
+
+def test_definitions_and_labels_are_weighed_together():
+    rng, axes = np.random.default_rng(0), np.eye(8)
+    vectors = unit(axes[np.arange(30) % 3] + rng.normal(scale=0.1, size=(30, 8)))
+    labels = np.array(["labelled", *[""] * 29], dtype=object)
+    defined = {"defined": unit(axes[1] + axes[7])}  # as real ones, far from every usage
+    senses, _ = sort_word(vectors, labels, defined, 0.6)
+    assert senses.tolist() == ["labelled", "defined", "other"] * 10
+
+
+@pytest.mark.parametrize(
+    ("senses", "definitions", "message"),
+    [
+        ({"war": "Farm"}, None, "'farm' .row .*'Farm' .row .*Spell them alike"),
+        ({}, {"bank": {"tilt": ""}}, "'tilt' of bank has no example and no definition"),
+        ({}, {"bnak": {"tilt": "to lean"}}, "Did you mean 'bank'"),
+        ({}, {"bank": "a slope"}, "definitions are given by word"),
+        ({}, {"bank": {"tilt": "to lean"}}, "was not trained on definitions"),
+        (dict.fromkeys(["water", "money", "farm", "war"], ""), None, "No usage of bank has a"),
+    ],
+)
+def test_a_mistake_is_explained(banks, sense_encoder, senses, definitions, message):
+    with pytest.raises(lscnb.LscnbError, match=message):
+        lscnb.assign_senses(banks.replace({"sense": senses}), definitions, model=sense_encoder)
+
+
+def test_a_likely_typo_in_a_name_is_pointed_out(banks, sense_encoder):
+    with pytest.warns(LscnbWarning, match="If they are one sense"):
+        lscnb.assign_senses(banks.replace({"sense": {"war": "monney"}}), model=sense_encoder)
