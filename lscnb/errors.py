@@ -2,7 +2,7 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class LscnbError(Exception):
@@ -41,15 +41,24 @@ def warn(message: str, category: type[LscnbWarning] = InputWarning) -> None:
     warnings.warn(message, category, stacklevel=3)
 
 
-def some(items: Iterable[object], limit: int = 8) -> str:
+def some(items: Iterable[object], limit: int = 8, between: str = ", ") -> str:
     """List the first few items and count the rest."""
     names = [str(item) for item in items]
     rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]) + rest
+    return between.join(names[:limit]) + rest
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def leave_out(name: str, noun: str, faults: Sequence[LscnbError], sound: int) -> None:
+    """Name the rows or files that cannot be used. If they are half or more, refuse the whole."""
+    if faults and len(faults) >= sound:
+        others = f" {count(len(faults) - 1, f'other {noun}')} failed too." if faults[1:] else ""
+        raise LscnbError(f"{faults[0]}{others}")
+    if faults:
+        warn(f"{name}: left out {count(len(faults), noun)}. {some(faults, 20, ' ')}")
 
 
 def nearest(name: str, valid: Iterable[str], cutoff: float = 0.5) -> str | None:

@@ -1,6 +1,7 @@
 import io
 import random
 import re
+import shutil
 import subprocess
 import sys
 from importlib import metadata
@@ -152,3 +153,12 @@ def test_what_train_writes_is_a_model_for_score(cli, usages, model, make_labelle
     scores = pd.read_csv(io.StringIO(cli("score", "usages.csv", "--model", "my")[1]), index_col=0)
     expected = lscnb.change_scores(lscnb.embed(usages, "my"), "apd")
     assert scores["score"].to_dict() == pytest.approx(expected.to_dict(), rel=1e-5)
+
+
+def test_check_shows_a_corpus_as_it_was_read(cli, corpus_folder, tmp_path):
+    shutil.copytree(corpus_folder, "letters")
+    (tmp_path / "letters/notes.txt").write_text("No date.")
+    code, out = cli("check", "letters")
+    assert code == 0 and f"24 documents and {24 * 60 * 9:,} words" in out
+    assert "file's name or folder (24)" in out and "left out notes.txt" in out
+    assert (corpus_folder / "letter-1840.txt").read_text().splitlines()[0] in out

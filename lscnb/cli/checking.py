@@ -1,43 +1,32 @@
 """The command `check`."""
 
+import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import lscnb
-from lscnb.cli.shared import Columns, DayFirst, Encoding, Language, Sheet, Usages, column_roles
-from lscnb.errors import LscnbError, count
+from lscnb.cli.shared import Columns, DayFirst, Encoding, Language, Sheet, column_roles
+from lscnb.errors import LscnbError, LscnbWarning, count
 
 
-def check(
-    usages: Usages,
-    repair: Annotated[Path | None, Option(help="Write the repaired usages here.")] = None,
-    language: Language = None,
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    day_first: DayFirst = None,
-) -> None:
-    """Show how a file of usages, or a benchmark's folder, is read, and every suspect row."""
+def _check_corpus(source: str, **reading: Any) -> None:
+    from lscnb.data.overview import describe_corpus
+    from lscnb.discovery.texts import corpus_in_periods
+
+    print(*describe_corpus(corpus_in_periods(lscnb.read_corpus(source, **reading))), sep="\n")
+
+
+def _check_usages(path: Path, repair: Path | None, **options: Any) -> None:
     from lscnb.data.usages import Reading, check_usages
 
-    if repair and repair.resolve() == usages.resolve():
-        raise LscnbError("--repair would overwrite the file that it reads. Name another.")
-    if usages.is_dir():
-        bench = lscnb.load_benchmark(usages, noise=True, language=language)
-        reading = Reading(
-            bench.usages, bench.audit, [f"Read with {count(len(bench.judgments), 'judgment')}."]
-        )
+    if path.is_file():
+        reading = check_usages(path, **options)
     else:
-        reading = check_usages(
-            usages,
-            language=language,
-            columns=column_roles(columns),
-            encoding=encoding,
-            sheet=sheet,
-            day_first=day_first,
-        )
+        bench = lscnb.load_benchmark(str(path), noise=True, language=options["language"])
+        judgments = count(len(bench.judgments), "judgment")
+        reading = Reading(bench.usages, bench.audit, [f"Read with {judgments}."])
     table, findings = reading.usages, reading.findings
     sizes = table.groupby(["lemma", "period"], observed=True).size().unstack(fill_value=0)
     print(*reading.description, sep="\n")
@@ -51,3 +40,35 @@ def check(
         print(findings.drop(columns="file").to_string(index=False))
     if repair:
         lscnb.write_table(table, repair)
+
+
+def check(
+    usages: Annotated[
+        Path, Argument(metavar="TEXTS", help="A corpus, a file of usages, or a benchmark.")
+    ],
+    repair: Annotated[Path | None, Option(help="Write the repaired usages here.")] = None,
+    language: Language = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    day_first: DayFirst = None,
+    dates_from: Annotated[str | None, Option(help="For a corpus: name or folder.")] = None,
+    remove: Annotated[str | None, Option(help="For a corpus: a pattern to take out.")] = None,
+) -> None:
+    """Show how your texts are read, and what is left out or looks wrong. No model is run."""
+    from lscnb.discovery.texts import holds_usages
+
+    if repair and repair.resolve() == usages.resolve():
+        raise LscnbError("--repair would overwrite the file that it reads. Name another.")
+    reading: dict[str, Any] = {"language": language, "columns": column_roles(columns)}
+    reading |= {"encoding": encoding, "sheet": sheet, "day_first": day_first}
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", LscnbWarning)
+        if repair or holds_usages(str(usages), **reading):
+            _check_usages(usages, repair, **reading)
+        else:
+            _check_corpus(str(usages), dates_from=dates_from, remove=remove, **reading)
+    if notes := dict.fromkeys(
+        str(w.message) for w in caught if issubclass(w.category, LscnbWarning)
+    ):
+        print("\nLeft out, or in doubt:", *notes, sep="\n  ")

@@ -10,7 +10,9 @@ from lscnb.files.download import Source, fetch, find_data
 
 PLANTED = "planted"
 
-_WUG_FILES = r"(data/[^/]+/(uses|judgments)|clusters/(opt/)?[^/]+|stats/(opt/)?[^/]+)\.[ct]sv"
+_WUG_FILES = (
+    r"(data/[^/]+/(uses|judgments|senses)|clusters/(opt/)?[^/]+|stats/(opt/)?[^/]+)\.[ct]sv"
+)
 
 
 def _zenodo(record: int, name: str) -> Source:

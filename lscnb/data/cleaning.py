@@ -1,15 +1,17 @@
-"""Optional repairs for text from old print."""
+"""Optional repairs for text from old print, and the removal of editors' marks."""
 
 import hashlib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 import pandas as pd
 import regex
 
 from lscnb.data.corpus import Corpus, Reader
-from lscnb.errors import count, warn
+from lscnb.errors import LscnbError, count, some, warn
+from lscnb.files.paragraphs import tidy
 
 LONG_S, HYPHENS, DUPLICATES = REPAIRS = ("long-s", "hyphens", "duplicates")
 SHORTEST_DUPLICATE = 60  # characters: shorter passages repeat by chance
@@ -17,6 +19,41 @@ SHORTEST_DUPLICATE = 60  # characters: shorter passages repeat by chance
 # Not before a conjunction, as in "pre- and post-war".
 _BROKEN_WORD = regex.compile(r"(?<=\p{L})[-¬⸗\xad] (?!(?:and|or|to|und|oder)\b)(?=\p{Ll})|\xad")
 _BROKEN_LINE = regex.compile(r"\p{L}[-¬⸗\xad]$")
+MARKS_WITHIN = 300  # paragraphs
+_LIKELY_MARKS = [
+    r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］",  # Aozora Bunko's ruby and notes
+    r"PageV\d+P\d+|~~|^# (?=\p{Arabic})|\bms\d+\b(?= \p{Arabic})",  # OpenITI's pages and lines
+    r"</?(?:div|span|br|font|body|html|s|pb|lb|hi)(?: [^<>]*)?/?>",
+    r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]",
+]
+
+
+def _without(pattern: regex.Pattern, reader: Reader, ids: Collection[str]) -> Iterator[tuple]:
+    for id, text in reader(ids):
+        if kept := tidy(pattern.sub("", text)) if pattern.search(text) else text:
+            yield id, kept
+
+
+def remove_marks(corpus: Corpus, pattern: str | None) -> Corpus:
+    if not pattern:
+        return corpus
+    try:
+        compiled = regex.compile(pattern)
+    except regex.error as error:
+        raise LscnbError(f"remove={pattern!r} is not a regular expression: {error}.") from None
+    return replace(corpus, reader=partial(_without, compiled, corpus.reader))
+
+
+def warn_of_marks(corpus: Corpus) -> None:
+    """Look through the first paragraphs for what is probably not text."""
+    opening = [text for _, text in islice(corpus.paragraphs(), MARKS_WITHIN)]
+    for pattern in _LIKELY_MARKS:
+        if marks := [mark for text in opening for mark in regex.findall(pattern, text)]:
+            quoted = some((repr(mark[:40]) for mark in dict.fromkeys(marks)), 4)
+            warn(
+                f"{corpus.name} has marks that are read as text, such as {quoted}. To take them "
+                f"out, set remove to this pattern: {pattern}"
+            )
 
 
 def clean_text(text: str, repairs: Collection[str]) -> str:

@@ -6,18 +6,21 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import pandas as pd
 
 from lscnb.data.corpus import Corpus
 from lscnb.data.usages import COLUMNS
-from lscnb.data.words import WORD, bare, has_lemmatiser, lemmatise, sentence_spans, tokenise
+from lscnb.data.words import WORD, bare, has_lemmatiser, lemmatise, lower, sentence_spans, tokenise
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
 from lscnb.files.table_reader import clean
+from lscnb.files.tagged import TaggedText
 
 REACH = 400  # characters kept on each side of the target when its sentence is longer
 
+Word = tuple[str, int, int]  # in lower case, with its start and end
 Words = Sequence[str] | Mapping[str, Sequence[str]]
 
 
@@ -44,12 +47,14 @@ class _Pattern:
 class Passage:
     """A paragraph, with what only a match makes worth computing."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, language: str | None = None) -> None:
+        self.text, self.language = str(text), language
+        stated = text.lemmas if isinstance(text, TaggedText) else {}
+        self.lemmas = {place: [lower(w, language) for w in own] for place, own in stated.items()}
 
     @cached_property
-    def words(self) -> list[tuple[str, int, int]]:
-        return [(match[0].lower(), *match.span()) for match in WORD.finditer(self.text)]
+    def words(self) -> list[Word]:
+        return [(lower(m[0], self.language), *m.span()) for m in WORD.finditer(self.text)]
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
@@ -74,12 +79,12 @@ class Matcher:
         words = [words] if isinstance(words, str) else words
         forms = words if isinstance(words, Mapping) else dict.fromkeys(words, ())
         self.lemmas = list(dict.fromkeys(map(clean, forms)))
-        self.language = language if language and has_lemmatiser(language) else None
+        self.language = language
         self.by_first_part: dict[str, list[_Pattern]] = {}
         for lemma, given in forms.items():
             listed = [given] if isinstance(given, str) else given
             for form in dict.fromkeys([bare(lemma), *([] if listed else [lemma]), *listed]):
-                parts = tuple(tokenise(clean(form)))
+                parts = tuple(tokenise(clean(form), language))
                 if not parts:
                     raise LscnbError(f"{form!r} has no letters or digits to search for.")
                 pattern = _Pattern(clean(lemma), parts, inflects=not listed)
@@ -87,37 +92,39 @@ class Matcher:
         self.seen: set[str] = set()
         self.openers: dict[str, list[_Pattern]] = {}
 
-    def _fits(self, token: str, part: str, pattern: _Pattern) -> bool:
-        return token == part or bool(
-            pattern.inflects and self.language and lemmatise(token, self.language) == part
-        )
+    def _fits(self, passage: Passage, word: Word, part: str, pattern: _Pattern) -> bool:
+        token, start, _ = word
+        if pattern.inflects and (stated := passage.lemmas.get(start)):
+            return part in stated
+        return token == part or (pattern.inflects and lemmatise(token, self.language or "") == part)
+
+    def _opened_by(self, keys: Sequence[str]) -> list[_Pattern]:
+        return [p for key in dict.fromkeys(keys) for p in self.by_first_part.get(key, [])]
 
     def matches(self, passage: Passage, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
         for token in set(tokens) - self.seen:
             self.seen.add(token)
-            keys = dict.fromkeys([token, lemmatise(token, self.language or "")])
-            patterns = [p for key in keys for p in self.by_first_part.get(key, [])]
-            if patterns := [p for p in patterns if self._fits(token, p.parts[0], p)]:
+            if patterns := self._opened_by([token, lemmatise(token, self.language or "")]):
                 self.openers[token] = patterns
-        if self.openers.keys().isdisjoint(tokens):
+        if self.openers.keys().isdisjoint(tokens) and not passage.lemmas:
             return
         for place, (token, start, _) in enumerate(passage.words):
-            if token not in self.openers:
-                continue
+            stated = passage.lemmas.get(start)
             ends: dict[str, int] = {}
-            for pattern in self.openers[token]:
+            for pattern in (
+                self._opened_by([token, *stated]) if stated else self.openers.get(token, ())
+            ):
                 run = passage.words[place : place + len(pattern.parts)]
                 if len(run) == len(pattern.parts) and self._is_phrase(passage, run, pattern):
                     ends[pattern.lemma] = max(run[-1][2], ends.get(pattern.lemma, 0))
-            yield from ((lemma, start, end) for lemma, end in ends.items())
+            if ends:
+                yield from ((lemma, start, end) for lemma, end in ends.items())
 
-    def _is_phrase(
-        self, passage: Passage, run: list[tuple[str, int, int]], pattern: _Pattern
-    ) -> bool:
-        return all(
-            self._fits(word[0], part, pattern)
-            and passage.text[before[2] : word[1]] in ("", " ", "-", "'", "’", "_", ".")
-            for before, word, part in zip(run, run[1:], pattern.parts[1:], strict=False)
+    def _is_phrase(self, passage: Passage, run: list[Word], pattern: _Pattern) -> bool:
+        parts = zip(run, pattern.parts, strict=True)
+        gaps = (passage.text[before[2] : word[1]] for before, word in pairwise(run))
+        return all(self._fits(passage, word, part, pattern) for word, part in parts) and all(
+            gap in ("", " ", "-", "'", "’", "_", ".") for gap in gaps
         )
 
 
@@ -144,7 +151,7 @@ def read_hits(corpus: Corpus, matcher: Matcher) -> Iterator[tuple[str, int, list
     """For each paragraph: its document, its number of tokens, and the words found in it."""
     read: Counter[str] = Counter()
     for document, text in corpus.paragraphs():
-        passage, tokens = Passage(text), tokenise(text)
+        passage, tokens = Passage(text, matcher.language), tokenise(text, matcher.language)
         hits = [
             Hit(lemma, document, read[document], passage, start, end)
             for lemma, start, end in matcher.matches(passage, tokens)

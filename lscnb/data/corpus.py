@@ -9,7 +9,14 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.periods import UnclearDate, order_periods, parse_all, span_of_year, year_spans
+from lscnb.data.periods import (
+    UnclearDate,
+    known_order,
+    order_periods,
+    parse_all,
+    span_of_year,
+    year_spans,
+)
 from lscnb.errors import LscnbError, count, some, warn
 
 # Given the ids wanted, yields (id, paragraph), each document's paragraphs together.
@@ -27,6 +34,7 @@ class Corpus:
     documents: pd.DataFrame = field(repr=False)
     reader: Reader = field(repr=False)
     language: str | None = None
+    dated_by: str = "a column of dates"
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -50,7 +58,7 @@ class Corpus:
         if periods is None:
             return self
         if not isinstance(periods, int) and set(periods) <= set(self.documents["date"]):
-            names = order_periods(periods)
+            names = known_order(periods) or list(dict.fromkeys(periods))
             if self.documents["year"].isna().any():
                 return self._labelled(self.documents["date"], names)
         years = self.years()
@@ -100,6 +108,7 @@ def make_corpus(
             )
     try:
         times = parse_all(dates, day_first)
+        known_order(dates, day_first)  # which refuses a mixture of dates and other labels
     except UnclearDate as error:
         blamed = next(document["id"] for document in documents if document["date"] == error.label)
         raise LscnbError(f"{name}, document {blamed}: {error}.") from None

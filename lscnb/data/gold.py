@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -21,7 +22,7 @@ from lscnb.files.table_reader import (
 
 SCHEMA = Schema(
     names={
-        "lemma": "lemma word target target_word",
+        "lemma": "lemma lexeme word target target_word",
         "graded": "change_graded graded gold score change",
         "compare": "compare",
         "binary": "change_binary binary",
@@ -45,23 +46,25 @@ def _headerless_rows(path: Path) -> list[tuple[int, Record]] | None:
     return rows or None
 
 
-def _rows(path: Path) -> list[tuple[int, Record]]:
+def _rows(path: Path, columns: Mapping[str, str] | None) -> list[tuple[int, Record]]:
     try:
-        table = read_table(path, SCHEMA)
+        table = read_table(path, SCHEMA, columns=columns)
     except NoHeader:
-        if rows := _headerless_rows(path):
+        if not columns and (rows := _headerless_rows(path)):
             return rows
         raise
     return list(table)
 
 
-def read_scores(path: Path, grouping: str | None = None) -> pd.DataFrame:
+def read_scores(
+    path: Path, grouping: str | None = None, columns: Mapping[str, str] | None = None
+) -> pd.DataFrame:
     """Columns `graded` and `binary` by lemma, NaN where the file has none.
 
     A table of several period pairs is narrowed to `grouping`. COMPARE measures relatedness, so
     its negative stands in where there is no graded score.
     """
-    rows = _rows(path)
+    rows = _rows(path, columns)
     if len(pairs := {record.get("grouping") for _, record in rows}) > 1 and grouping in pairs:
         rows = [row for row in rows if row[1]["grouping"] == grouping]
     scores: dict[str, list[float]] = {}
@@ -86,8 +89,11 @@ def read_scores(path: Path, grouping: str | None = None) -> pd.DataFrame:
     return table[["graded", "binary"]].rename_axis("lemma")
 
 
-def read_gold(path: str | Path) -> pd.Series:
+def read_gold(path: str | Path, *, columns: Mapping[str, str] | None = None) -> pd.Series:
     """Read gold scores as a Series by lemma, where higher means more change.
+
+    `columns` names the headers that are not recognised, as in ``{"graded": "LSC"}``. The roles are
+    lemma, graded, binary, and compare for a score of relatedness.
 
     Examples
     --------
@@ -95,7 +101,7 @@ def read_gold(path: str | Path) -> pd.Series:
     >>> read_gold("gold.csv").to_dict()
     {'plane': 0.9}
     """
-    scores = read_scores(Path(path).expanduser())
+    scores = read_scores(Path(path).expanduser(), columns=columns)
     column = "binary" if scores["graded"].isna().all() else "graded"
     gold = scores[column].dropna().rename("gold")
     if gold.empty:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
-from lscnb.data.words import LETTER, WORD, bare, fold, lemmatise
+from lscnb.data.words import LETTER, WORD, bare, fold, is_known, lemmatise
 
 Span = tuple[int, int]
 
@@ -39,6 +39,13 @@ def likeness(word: str, lemma: str, language: str) -> float:
     if stem >= max(3, len(wanted) - 1) and len(written) - stem <= 3:
         return INFLECTED
     return min(max(ratio, ALIKE if len(wanted) > 2 and wanted in written else 0), INFLECTED - 0.01)
+
+
+def _is_another_word(word: str, lemma: str, language: str) -> bool:
+    """A dictionary tells "back" from an old spelling of "bank", which looks as much like it."""
+    written = fold(word)
+    is_participle = written.startswith(fold(lemma)[:-1]) and written.endswith(("ing", "ed"))
+    return likeness(word, lemma, language) < FORM and not is_participle and is_known(word, language)
 
 
 def _cuts_word(context: str, place: int) -> bool:
@@ -80,9 +87,20 @@ def _candidates(lemma: str, context: str, language: str) -> dict[Span, float]:
     return scores
 
 
+def _without_other_words(
+    scores: dict[Span, float], lemma: str, context: str, language: str
+) -> dict[Span, float]:
+    return {
+        (start, end): score
+        for (start, end), score in scores.items()
+        if not _is_another_word(context[start:end], lemma, language)
+    }
+
+
 def find_target(lemma: str, context: str, language: str) -> Target:
     """The first of the words most like the lemma."""
-    scores = _candidates(bare(lemma), context, language)
+    lemma = bare(lemma)
+    scores = _without_other_words(_candidates(lemma, context, language), lemma, context, language)
     if not scores:
         return Target(None, NOT_FOUND)
     top = max(scores.values())
@@ -108,7 +126,8 @@ def _check(lemma: str, context: str, span: Span, language: str, faulty: bool) ->
     whole = _is_whole(context, (start, start + len(written)))
     as_many_words = len(WORD.findall(written)) == len(WORD.findall(lemma))
     if whole and as_many_words and likeness(written, lemma, language) >= ALIKE:
-        return Target(span)
+        is_other = fold(lemma) not in fold(written) and _is_another_word(written, lemma, language)
+        return Target(span, SUSPECT if is_other else None)
     # A whole word unlike the lemma is an irregular form, an old spelling or a misprint.
     if whole and LETTER.search(lemma) and not faulty:
         return Target(span, SUSPECT)
@@ -117,9 +136,10 @@ def _check(lemma: str, context: str, span: Span, language: str, faulty: bool) ->
         return abs(other[0] - start) + abs(other[1] - end)
 
     scores = _candidates(lemma, context, language)
-    floor = INFLECTED if whole else min(INFLECTED, max(scores.values(), default=0))
     # A span that is only slightly off stays with its word, even if a closer form is elsewhere.
     near = [other for other in scores if inside and not whole and distance(other) <= 2]
+    scores = _without_other_words(scores, lemma, context, language)
+    floor = INFLECTED if whole else min(INFLECTED, max(scores.values(), default=0))
     choices = near or [other for other, score in scores.items() if score >= floor]
     if not choices and not inside:
         choices = _abbreviations(lemma, context)

@@ -1,8 +1,10 @@
 """Periods and dates in their usual spellings, put in the order of time."""
 
 import re
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import combinations
 
 import pandas as pd
@@ -13,16 +15,22 @@ from lscnb.errors import LscnbError, some, warn
 # Words that order periods, earliest first. Each line holds words of one rank.
 _TIME_WORDS = [
     "ancient antique oldest earliest",
-    "medieval mediaeval",
     "old older early earlier before pre past then first historical historic former start",
-    "middle mid during second",
+    "middle mid medieval mediaeval during second",
     "third",
     "new newer late later after post modern now last recent end",
     "contemporary present current today newest latest",
 ]
 _RANK = {word: rank for rank, words in enumerate(_TIME_WORDS) for word in words.split()}
 
+# A header such as "text_year" or "doc.date", without its punctuation.
+DATE_PATTERN = r"(text|doc|document|pub|publication|bibl|meta|article)+(year|date|period|decade)"
+
 _YEAR = r"(?:(?:c\.?|ca\.?|circa|ad|a\.d\.) ?)?(-?\d{1,4})\??( ?b\.?c\.?e?\.?| ?a\.?d\.?| ?ce)?"
+_UNDATED = re.compile(
+    r"\W*(n\W*[da]|s\W*[da]|o\W*j|no\W*date|undated|unknown|unbekannt|none|null|nan|0{4}|x{4})?\W*",
+    re.IGNORECASE,
+)
 _TIME_OF_DAY = re.compile(r"[t ]\d{1,2}:\d\d.*")
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 
@@ -67,7 +75,8 @@ def _year_span(text: str) -> When | None:
     if match := re.fullmatch(r"(?:the )?(\d{3}0)(?:['’]?s|er)", text):
         return When(int(match[1]), years=10)
     if match := re.fullmatch(
-        r"(\d\d?)(?:st|nd|rd|th|\.)[ -]?(?:century|cent\.?|c\.?)( bce?)?", text
+        r"(\d\d?)(?:st|nd|rd|th|\.)[ -]?(?:century|cent\.?|c\.?|jh\.?|jahrhundert)( bce?)?",
+        text,
     ):
         return When(-int(match[1]) * 100 if match[2] else int(match[1]) * 100 - 100, years=100)
     if match := re.fullmatch(rf"{_YEAR} ?(?:-|to|_|/|\.\.) ?{_YEAR}", text):
@@ -114,9 +123,17 @@ def parse_when(label: str, *, day_first: bool = True) -> When | None:
 
 
 def period_label(cell: str) -> str:
-    """Undo what a spreadsheet does to a year: 1850.0, 1850,00 and 1,850 are 1850."""
+    """Undo what programs do to a date: 1850.0 and 1,850 are 1850, and a Unix time is its day."""
+    unix = re.fullmatch(r"(\d{9,10})(?:\.\d+)?|(\d{10})\d{3}", cell)  # seconds, or milliseconds
+    if unix and (seconds := int(unix[1] or unix[2])) <= time.time():
+        return datetime.fromtimestamp(seconds, UTC).date().isoformat()
     match = re.fullmatch(r"(\d+)[.,]00?|([12])[,.' ](\d{3})(?:[.,]00?)?", cell)
     return "".join(filter(None, match.groups())) if match else cell
+
+
+def is_undated(label: str) -> bool:
+    """Whether a label is empty, or says that the date is not known."""
+    return bool(_UNDATED.fullmatch(label))
 
 
 def parse_all(labels: Sequence[str], day_first: bool | None = None) -> dict[str, When] | None:
@@ -146,28 +163,58 @@ def time_rank(label: str) -> int | None:
     return next((_RANK[w] for w in re.findall(r"[a-z]+", label.lower()) if w in _RANK), None)
 
 
+def _ranks(labels: list[str]) -> dict[str, int] | None:
+    """Only if the labels differ in one word of time each, unlike "Early Modern" and "Middle"."""
+    words = {label: set(re.findall(r"[^\W\d]+", label.lower())) for label in labels}
+    shared = set.intersection(*words.values())
+    ranks = {label: [_RANK.get(word) for word in own - shared] for label, own in words.items()}
+    if any(len(own) != 1 or own[0] is None for own in ranks.values()):
+        return None
+    return {label: own[0] or 0 for label, own in ranks.items()}
+
+
 def _label_order(labels: list[str]) -> list[str] | None:
     """Order labels such as "corpus2", "early" and "pre-1900" by their numbers, then words."""
     numbers = {label: [int(n) for n in re.findall(r"\d{1,18}", label)] for label in labels}
     if not all(numbers.values()):
         numbers = dict.fromkeys(labels, [])
-    ranks = {label: time_rank(label) for label in labels}
-    keys = {label: (numbers[label][:1], ranks[label], numbers[label]) for label in labels}
-    if None in ranks.values():
-        keys = {label: (numbers[label], 0, []) for label in labels}
+    keys = {label: (numbers[label], 0, list[int]()) for label in labels}
+    if ranks := _ranks(labels):
+        keys = {label: (numbers[label][:1], ranks[label], numbers[label]) for label in labels}
     if len({repr(key) for key in keys.values()}) < len(labels):
         return sorted(labels) if all(len(label) == 1 for label in labels) else None
     return sorted(labels, key=keys.__getitem__)
 
 
-def order_periods(labels: Iterable[str], day_first: bool | None = None) -> list[str]:
+def _refuse_mixture(labels: list[str]) -> None:
+    """Among years, the 14 of "late 14th c." would be taken for a year as well."""
+    yearless = [label for label in labels if not re.search(r"\d{3}", label)]
+    numbered = [label for label in yearless if re.search(r"\d", label)]
+    if numbered and len(yearless) < len(labels) and any(map(parse_when, set(labels) - {*yearless})):
+        odd = [label for label in numbered if not parse_when(label)] or yearless
+        raise UnclearDate(
+            f"{some(map(repr, odd))} cannot be placed among the other dates; write a year or a "
+            "span such as 1375-1399",
+            odd[0],
+        )
+
+
+def known_order(labels: Iterable[str], day_first: bool | None = None) -> list[str] | None:
+    """The distinct labels in the order of time, if they say what that is."""
     distinct = list(dict.fromkeys(labels))
     if times := parse_all(distinct, day_first):
         return sorted(distinct, key=times.__getitem__)
-    ordered = _label_order(distinct)
+    _refuse_mixture(distinct)
+    return _label_order(distinct) if len(distinct) > 1 else distinct
+
+
+def order_periods(labels: Iterable[str], day_first: bool | None = None) -> list[str]:
+    distinct = list(dict.fromkeys(labels))
+    ordered = known_order(distinct, day_first)
     if ordered is None:
         warn(
-            f"The periods do not say their order in time, so it is taken as met: {some(distinct)}."
+            f"The periods do not say their order in time, so it is taken as met: {some(distinct)}. "
+            "For another order, list them with periods=, earliest first."
         )
     return ordered or distinct
 
@@ -216,7 +263,9 @@ def period_sides(usages: pd.DataFrame, pair: Sequence[object] | None = None) -> 
             )
     if isinstance(pair, str) or len(pair) != 2:
         raise LscnbError(f"Name two periods, not {pair!r}. The periods are {some(present)}.")
-    groups = sorted((_members(str(n), present) for n in pair), key=lambda g: present.index(g[0]))
+    groups = [_members(str(name), present) for name in pair]
+    if known_order(present):  # if not, the pair states the order
+        groups.sort(key=lambda group: present.index(group[0]))
     if shared := set(groups[0]) & set(groups[1]):
         raise LscnbError(f"The two periods overlap in {some(sorted(shared))}.")
     side = {label: number for number, group in enumerate(groups) for label in group}

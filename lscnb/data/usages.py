@@ -3,29 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from lscnb.data import offsets
 from lscnb.data.offsets import Span
-from lscnb.data.periods import UnclearDate, as_periods, period_label
+from lscnb.data.periods import DATE_PATTERN, UnclearDate, as_periods, is_undated, period_label
+from lscnb.data.targets import find_marks, has_several_spans, join_concordance, stated_span, unmark
 from lscnb.data.words import lemmatise
-from lscnb.errors import LscnbError, count, some, warn
-from lscnb.files.table_reader import Record, Schema, Table, clean, read_number, read_table
+from lscnb.errors import LscnbError, count, leave_out, some, warn
+from lscnb.files.table_reader import Record, Schema, Table, clean, read_table
 
 COLUMNS = ["lemma", "period", "id", "context", "start", "end"]
 FINDING_COLUMNS = ["file", "row", "lemma", "id", "finding", "stated", "target"]
 
-# Tried in this order. Marks that also occur in ordinary text count only if every row has them.
-_MARKS = [("**", "**"), ("[[", "]]"), ("{{", "}}"), ("<<", ">>"), ("__", "__")] + [
-    (f"<{tag}>", f"</{tag}>") for tag in ("t", "target", "head", "kwic", "mark")
-]
-_ORDINARY_MARKS = [("*", "*"), ("[", "]"), ("{", "}"), ("_", "_")] + [
-    (f"<{tag}>", f"</{tag}>") for tag in ("b", "strong", "em", "i", "u")
-]
+SEVERAL_SPANS = "several spans"
 _DONE = {
+    SEVERAL_SPANS: "took the first of several spans in {}",
     offsets.REPAIRED: "repaired wrong offsets in {}",
     offsets.SEVERAL: "took the first of several matches of the word in {}",
     offsets.SUSPECT: "kept a target that looks unlike its lemma in {}",
@@ -33,25 +29,9 @@ _DONE = {
 }
 
 
-def _stated_span(record: Record) -> Span | None:
-    """The offsets of a record, if it has any. Raises ValueError if they are not two integers."""
-    if "start" in record and "end" in record:
-        cells = [record["start"], record["end"]]
-    else:
-        cells = re.split(
-            r"\s*[:,;]\s*|(?<=\d)\s*[-–]\s*|\s+", record.get("span", "").strip("[]() ")
-        )
-    if all(cell.strip().lower() in ("", "na", "nan", "n/a", "null") for cell in cells):
-        return None
-    start, end = map(read_number, cells)
-    if not (start.is_integer() and end.is_integer()):
-        raise ValueError
-    return int(start), int(end)
-
-
 def _offsets_fit(record: Record) -> float:
     try:
-        span = _stated_span(record)
+        span = stated_span(record)
     except ValueError:
         return 0
     lemma, context = record.get("lemma", ""), record.get("context", "")
@@ -65,9 +45,9 @@ SCHEMA = Schema(
         "lemma": "lemma headword lexeme target_word word target term",
         "keyword": "kwic keyword node hit match pivot query_item form token word target",
         "period": "period grouping time_period era epoch time_slice decade century year date time "
-        "group corpus",
+        "created_utc created_at timestamp group corpus",
         "id": "id identifier usage_id use_id uid",
-        "context": "context sentence text usage example passage snippet quote quotation",
+        "context": "context sentence text usage example passage snippet quote quotation body",
         "start": "start start_char char_start target_start start_offset offset_start begin",
         "end": "end end_char char_end target_end end_offset offset_end stop",
         "span": "indexes_target_token span offsets offset target_span position",
@@ -80,6 +60,12 @@ SCHEMA = Schema(
         ("left", "lemma", "right", "period"),
     ],
     fit=_offsets_fit,
+    patterns={
+        "period": DATE_PATTERN,
+        "span": r"(target|token|word|char)+(indices|indexes|offsets?|span)"
+        r"|(indices|indexes|offsets?|span)(target|token|word|char)+",
+    },
+    in_a_row=("left", "keyword", "right"),
 )
 
 
@@ -99,35 +85,6 @@ class SourceRow:
     record: Record
 
 
-def _find_marks(contexts: list[str]) -> re.Pattern[str] | None:
-    for marks, share in ((_MARKS, 0.5), (_ORDINARY_MARKS, 1)):
-        for opening, closing in (map(re.escape, pair) for pair in marks):
-            pattern = re.compile(rf"{opening}\s?(.{{1,100}}?)\s?{closing}")
-            if sum(bool(pattern.search(text)) for text in contexts) >= share * len(contexts):
-                return pattern
-    return None
-
-
-def _unmark(context: str, marks: re.Pattern[str], lemma: str) -> tuple[str, Span | None]:
-    """Remove the marks from the marked word most like the lemma; others are the text's own."""
-    matches = list(marks.finditer(context))
-    if not matches:
-        return context, None
-    match = max(matches, key=lambda match: offsets.likeness(match[1], lemma, ""))
-    before = context[: match.start()]
-    return before + match[1] + context[match.end() :], (len(before), len(before) + len(match[1]))
-
-
-def _join(left: str, keyword: str, right: str) -> tuple[str, Span]:
-    left, keyword, right = left.strip(), keyword.strip(), right.strip()
-    spaced = bool(offsets.LETTER.search(keyword))
-    if spaced and left and left[-1] not in "([“‘«¿¡":
-        left += " "
-    if spaced and right and not re.match(r"[.,;:!?)\]”»…]|['’]s\b", right):
-        right = " " + right
-    return left + keyword + right, (len(left), len(left) + len(keyword))
-
-
 def _usage(
     row: SourceRow, marks: re.Pattern[str] | None, language: str
 ) -> tuple[str, str, Span | None]:
@@ -135,23 +92,25 @@ def _usage(
     keyword = record.get("keyword") or record.get("lemma", "")
     lemma = clean(record["lemma"]) if "lemma" in record else lemmatise(clean(keyword), language)
     if {"left", "right"} <= record.keys():
-        context, span = _join(record["left"], keyword, record["right"])
+        context, span = join_concordance(record["left"], keyword, record["right"])
         stated: Span | None = span
     else:
         context = record["context"]
         try:
-            stated = _stated_span(record)
+            stated = stated_span(record)
         except ValueError:
             cells = some(repr(record[c][:30]) for c in ("start", "end", "span") if c in record)
             raise row.table.error(row.number, f"{cells} is not a start and an end") from None
         if stated is None and marks:
-            context, stated = _unmark(context, marks, lemma)
+            context, stated = unmark(context, marks, lemma)
         if stated is None and "keyword" in record and clean(keyword):
             found = offsets.find_target(clean(keyword), context, "")
             stated = None if found.finding else found.span
     for name, value in (("word", lemma), ("period", record["period"]), ("text", context)):
         if not value.strip():
             raise row.table.error(row.number, f"the {name} is empty")
+    if is_undated(period := clean(record["period"])):
+        raise row.table.error(row.number, f"{period!r} is no date")
     return lemma, *offsets.to_nfc(lemma, context, stated)
 
 
@@ -185,19 +144,34 @@ def _warn_of_twins(name: str, lemmas: Iterable[str]) -> None:
 
 
 def assemble(
-    name: str, rows: Sequence[SourceRow], language: str | None, day_first: bool | None = None
+    name: str,
+    rows: Sequence[SourceRow],
+    language: str | None,
+    day_first: bool | None = None,
+    faults: Sequence[LscnbError] = (),
 ) -> Reading:
-    """Turn the rows of one or more tables into audited usages."""
-    if not rows:
+    """Turn the rows of one or more tables into audited usages. `faults` are those of other rows."""
+    marks = find_marks([row.record.get("context", "") for row in rows])
+    faults, sound, stated, languages = list(faults), [], [], []
+    for row in rows:
+        own = language or clean(row.record.get("language", "")).lower() or None
+        try:
+            # With no language given, English forms such as "went" are the likeliest irregular ones.
+            stated.append((*_usage(row, marks, own or "en"), own or "en"))
+        except LscnbError as fault:
+            faults.append(fault)
+        else:
+            sound.append(row)
+            languages.append(own)
+    leave_out(name, "row", faults, len(sound))
+    if not (rows := sound):
         raise LscnbError(f"{name} has a header but no usages.")
-    marks = _find_marks([row.record.get("context", "") for row in rows])
-    languages = [language or clean(row.record.get("language", "")).lower() or None for row in rows]
-    # With no language given, English forms such as "went" are the likeliest irregular ones.
-    stated = [
-        (*_usage(row, marks, own or "en"), own or "en")
-        for row, own in zip(rows, languages, strict=True)
+    targets = [
+        replace(target, finding=target.finding or SEVERAL_SPANS)
+        if has_several_spans(row.record)
+        else target
+        for row, target in zip(rows, offsets.audit(stated), strict=True)
     ]
-    targets = offsets.audit(stated)
     lemmas = [lemma for lemma, *_ in stated]
     _warn_of_twins(name, lemmas)
     ids = _ids(rows, lemmas)
@@ -247,6 +221,18 @@ def warn_of_findings(name: str, reading: Reading, *, skip: Sequence[str] = ()) -
             warn(f"{name}: {_DONE[str(finding)].format(count(len(found), 'usage'))}: {which}.")
 
 
+def _check_hit_column(table: Table) -> None:
+    """Without a column for the hit, the lemma takes its place. That needs to be meant."""
+    columns = table.columns
+    if {"left", "right"} <= set(columns) and "keyword" not in columns:
+        between = table.header[columns.index("left") + 1 : columns.index("right")]
+        if len(between) > 1:
+            raise LscnbError(
+                f"{table.name}: the hit could be in {some(map(repr, between))}. Say which with "
+                'columns={"keyword": "HEADER"}, or --column keyword=HEADER.'
+            )
+
+
 def check_usages(
     source: str | Path | pd.DataFrame,
     *,
@@ -258,7 +244,10 @@ def check_usages(
 ) -> Reading:
     """As `read_usages`, but return what looks wrong in place of warning about it."""
     table = read_table(source, SCHEMA, columns=columns, encoding=encoding, sheet=sheet)
-    return assemble(table.name, [SourceRow(table, *row) for row in table], language, day_first)
+    _check_hit_column(table)
+    faults: list[LscnbError] = []
+    rows = [SourceRow(table, *row) for row in table.records(faults)]
+    return assemble(table.name, rows, language, day_first, faults)
 
 
 def read_usages(
@@ -270,7 +259,7 @@ def read_usages(
     sheet: str | None = None,
     day_first: bool | None = None,
 ) -> pd.DataFrame:
-    """Read usages from CSV, TSV, xlsx, JSON Lines, Parquet or a DataFrame.
+    """Read usages from CSV, TSV, xlsx, ODS, JSON Lines, Parquet or a DataFrame.
 
     The target is given by offsets, by marks, by left, keyword and right columns, or only by its
     lemma. Wrong offsets are repaired, with a warning.

@@ -28,12 +28,15 @@ JUDGMENTS = Schema(
     },
     needs=[("identifier1", "identifier2", "judgment")],
 )
+SENSES = Schema({"id": "identifier_sense identifier"}, [("id",)])
 CLUSTERS = Schema({"id": "identifier id", "cluster": "cluster sense"}, [("id", "cluster")])
 
 # Tokenised and tagged copies of the context: large, and of no use here.
 _DERIVED = re.compile(r"context_|indexes_target_")
-# Marks a context that `write_wug` put an apostrophe before, and counted in the offsets.
+# The description of a context that `write_wug` put an apostrophe before, and counted in the
+# offsets. Release 0.1.0 wrote a column of this name.
 _GUARDED = "formula_guard"
+_EMPTY = " "  # as the DURel annotation tool wants an empty cell
 
 
 def _tables_in(*folders: Path) -> dict[str, Path]:
@@ -57,7 +60,8 @@ def _use_rows(path: Path) -> list[SourceRow]:
         record |= {
             name: unguard(record[name]) for name in ("lemma", "id", "period") if name in record
         }
-        if record.pop(_GUARDED, "") == "1":
+        if record.pop(_GUARDED, "") == "1" or record.get("description") == _GUARDED:
+            record.pop("description", None)
             record["context"] = record["context"][1:]
             record["span"] = re.sub(r"\d+", lambda match: str(int(match[0]) - 1), record["span"])
         rows.append(SourceRow(table, number, record))
@@ -81,22 +85,32 @@ def _known(table: Table, row: int, name: str, ids: dict[str, str]) -> str:
     return found
 
 
-def _judgments(path: Path, lemma: str, ids: dict[str, str]) -> Iterator[tuple]:
+def _sense_ids(files: dict[str, Path]) -> set[str]:
+    """In a usage-sense graph, such as DWUG LA, these stand in the judgments beside usages."""
+    table = read_table(files["senses"], SENSES) if "senses" in files else ()
+    return {clean(record["id"]) for _, record in table}
+
+
+def _judgments(path: Path, lemma: str, ids: dict[str, str], senses: set[str]) -> Iterator[tuple]:
     table = read_table(path, JUDGMENTS)
     for row, record in table:
-        pair = (_known(table, row, record[name], ids) for name in ("identifier1", "identifier2"))
+        names = record["identifier1"], record["identifier2"]
+        if senses.intersection(map(clean, names)):
+            continue
+        pair = (_known(table, row, name, ids) for name in names)
         annotator = record.get("annotator", "").strip() or "unknown"
         yield lemma, *pair, annotator, _number(table, row, record["judgment"])
 
 
-def _clusters(path: Path, lemma: str, ids: dict[str, str]) -> Iterator[tuple]:
+def _clusters(path: Path, lemma: str, ids: dict[str, str], senses: set[str]) -> Iterator[tuple]:
     table = read_table(path, CLUSTERS)
     clusters = dict.fromkeys(ids.values(), NOISE)
     for row, record in table:
         cluster = _number(table, row, record["cluster"])
         if not cluster.is_integer() or abs(cluster) > 10**9:
             raise table.error(row, f"the cluster {record['cluster']!r} is not a whole number")
-        clusters[_known(table, row, record["id"], ids)] = int(cluster)
+        if clean(record["id"]) not in senses:
+            clusters[_known(table, row, record["id"], ids)] = int(cluster)
     return ((lemma, id, cluster) for id, cluster in clusters.items())
 
 
@@ -129,10 +143,11 @@ def read_wug(folder: Path, name: str, language: str | None) -> Benchmark:
             raise LscnbError(f"{files['uses']} has a header but no usages.")
         lemma, ids = clean(own[0].record.get("lemma", word)), _ids_by_name(own)
         rows += own
+        senses = _sense_ids(files) - ids.keys()
         if "judgments" in files:
-            judgments += _judgments(files["judgments"], lemma, ids)
+            judgments += _judgments(files["judgments"], lemma, ids, senses)
         if word in cluster_files:
-            clusters += _clusters(cluster_files[word], lemma, ids)
+            clusters += _clusters(cluster_files[word], lemma, ids, senses)
     if not rows:
         raise LscnbError(f"{folder} is not in the WUG layout: it has no data/WORD/uses.csv.")
 
@@ -179,17 +194,18 @@ def _uses_table(usages: pd.DataFrame) -> pd.DataFrame:
     contexts = usages["context"].map(guard)
     shift = (contexts != usages["context"]).astype(int)
     start, end = ((usages[name] + shift).astype(str) for name in ("start", "end"))
-    columns = {"lemma": usages["lemma"], "grouping": usages["period"], "identifier": usages["id"]}
-    return (
-        pd.DataFrame(columns)
-        .astype(str)
-        .map(guard)
-        .assign(context=contexts, indexes_target_token=start + ":" + end, **{_GUARDED: shift})
+    labels = usages.reindex(columns=["lemma", "pos", "date", "period", "id"]).astype(object)
+    labels = labels.fillna(_EMPTY).astype(str).replace("", _EMPTY).map(guard)
+    return labels.rename(columns={"period": "grouping", "id": "identifier"}).assign(
+        description=shift.map({0: _EMPTY, 1: _GUARDED}),
+        context=contexts,
+        indexes_target_token=start + ":" + end,
+        indexes_target_sentence="0:" + contexts.str.len().astype(str),
     )
 
 
 def write_wug(benchmark: Benchmark, folder: str | Path) -> None:
-    """Write unquoted, tab-separated files, as the field's tools expect. Tabs become spaces.
+    """Write unquoted, tab-separated files, as DURel and other tools expect. Tabs become spaces.
 
     Examples
     --------
@@ -205,8 +221,8 @@ def write_wug(benchmark: Benchmark, folder: str | Path) -> None:
         )
         _write(folder / "data" / name / "uses.csv", _uses_table(usages))
         if len(judgments):
-            columns = [*JUDGMENT_COLUMNS[1:], "lemma"]
-            _write(folder / "data" / name / "judgments.csv", judgments[columns].map(guard))
+            table = judgments[JUDGMENT_COLUMNS[1:]].assign(comment=_EMPTY, lemma=lemma)
+            _write(folder / "data" / name / "judgments.csv", table.map(guard))
         if len(clusters):
             table = clusters[["id", "cluster"]].rename(columns={"id": "identifier"})
             _write(folder / "clusters" / "opt" / f"{name}.csv", table.map(guard))

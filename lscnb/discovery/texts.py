@@ -12,8 +12,15 @@ from lscnb.data.benchmark import Benchmark
 from lscnb.data.catalogue import BENCHMARKS, PLANTED, load_benchmark
 from lscnb.data.corpus import Corpus
 from lscnb.data.corpus_reader import CORPORA, check_corpus_name, read_corpus
-from lscnb.data.folders import is_tei
-from lscnb.data.periods import as_periods, parse_all, periods_of, span_of_year, year_spans
+from lscnb.data.periods import (
+    as_periods,
+    known_order,
+    parse_all,
+    periods_of,
+    span_of_year,
+    year_spans,
+)
+from lscnb.data.text_files import is_never_a_table
 from lscnb.data.usages import COLUMNS, SCHEMA, read_usages
 from lscnb.data.words import bare, has_lemmatiser, tokenise
 from lscnb.discovery.function_words import is_english
@@ -42,16 +49,17 @@ def holds_usages(source: str | Path | pd.DataFrame, **reading: Any) -> bool:
         if source in CORPORA or _is_benchmark(source):
             return source not in CORPORA
         source = Path(check_corpus_name(str(source))).expanduser()
-        if source.is_dir() or source.suffix.lower() == ".zip" or is_tei(source.name):
+        if source.is_dir() or source.suffix.lower() == ".zip" or is_never_a_table(source.name):
             return False
     columns = reading.get("columns") or {}
     if not columns.keys() <= SCHEMA.names.keys():
         return False
+    options = {"columns": columns} | {name: reading.get(name) for name in ("encoding", "sheet")}
     try:
-        encoding, sheet = reading.get("encoding"), reading.get("sheet")
-        read_table(source, SCHEMA, columns=columns, encoding=encoding, sheet=sheet)
-    except NoHeader:
-        return False
+        read_table(source, SCHEMA, **options)
+    except NoHeader as error:
+        # A table that names words but lacks another column gets the refusal that says so.
+        return bool(error.roles & {"lemma", "keyword", "left", "span"})
     return True
 
 
@@ -124,7 +132,7 @@ def _regrouped(usages: pd.DataFrame, periods: Periods) -> pd.DataFrame:
     if periods is None and len(present) <= MOST_DATES:
         return usages.assign(period=pd.Categorical(labels, present, ordered=True))
     if periods and not isinstance(periods, int) and set(periods) <= set(present):
-        names = [period for period in present if period in periods]
+        names = known_order(periods) or list(dict.fromkeys(periods))
     else:
         times = parse_all(present) or {}
         years = labels.map({label: when.year for label, when in times.items()})
@@ -145,13 +153,17 @@ def _regrouped(usages: pd.DataFrame, periods: Periods) -> pd.DataFrame:
     return usages[inside].assign(period=period)
 
 
+def corpus_in_periods(corpus: Corpus, periods: Periods = None) -> Corpus:
+    documents = corpus.documents
+    chosen = _chosen_periods(periods, documents["period"].nunique(), documents["year"])
+    is_grouped = not documents["period"].astype(str).equals(documents["date"].astype(str))
+    return corpus if periods is None and is_grouped else corpus.in_periods(chosen)
+
+
 def in_periods(texts: Texts, periods: Periods) -> Texts:
     """With no periods given, a few distinct dates are the periods, and many are grouped."""
     if isinstance(texts, Corpus):
-        documents = texts.documents
-        chosen = _chosen_periods(periods, documents["period"].nunique(), documents["year"])
-        is_grouped = not documents["period"].astype(str).equals(documents["date"].astype(str))
-        return texts if periods is None and is_grouped else texts.in_periods(chosen)
+        return corpus_in_periods(texts, periods)
     return _regrouped(texts, periods)
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from lscnb import cache
 from lscnb.data.corpus import Corpus
-from lscnb.data.words import lemmatise, written_words
+from lscnb.data.words import lemmatise, lower, written_words
 from lscnb.discovery.function_words import function_words
 from lscnb.progress import progress
 
@@ -31,9 +31,13 @@ class Vocabulary:
     language: str | None
 
     @functools.cached_property
-    def lemma_of(self) -> pd.Series:
+    def lowered(self) -> pd.Series:
         forms = self.written.index
-        return pd.Series([lemmatise(form.lower(), self.language or "") for form in forms], forms)
+        return pd.Series([lower(form, self.language) for form in forms], forms)
+
+    @functools.cached_property
+    def lemma_of(self) -> pd.Series:
+        return self.lowered.map(lambda form: lemmatise(form, self.language or ""))
 
     @functools.cached_property
     def counts(self) -> pd.DataFrame:
@@ -61,7 +65,7 @@ class Vocabulary:
 
     def content_forms(self, *, names: bool = False, function_words: bool = False) -> pd.Series:
         """The lemma of each written word that is worth scanning."""
-        forms, lemmas = self.written.index.str.lower(), self.lemma_of
+        forms, lemmas = self.lowered, self.lemma_of
         wanted = (lemmas.str.isalpha() & (lemmas.str.len() > 2)).to_numpy()
         if function_words:
             wanted = wanted | lemmas.isin(self.function_words).to_numpy()
@@ -73,9 +77,8 @@ class Vocabulary:
         return lemmas[wanted]
 
     def forms_of(self, lemmas: pd.Index) -> dict[str, list[str]]:
-        own = self.lemma_of[self.lemma_of.isin(lemmas)]
-        forms = own.index.str.lower().groupby(own.to_numpy())
-        return {lemma: sorted(set(forms[lemma])) for lemma in lemmas}
+        forms = self.lowered[self.lemma_of.isin(lemmas)].groupby(self.lemma_of)
+        return {lemma: sorted(set(forms.get_group(lemma))) for lemma in lemmas}
 
 
 def read_documents(corpus: Corpus, label: str) -> Iterator[tuple[str, Iterator[str]]]:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -16,7 +17,14 @@ from safetensors import SafetensorError
 
 from lscnb.embedding import packed
 from lscnb.embedding.head import TOP_LAYERS, Head, load_head
-from lscnb.embedding.models import Model, hub_file, model_folder, not_downloaded, pinned_model
+from lscnb.embedding.models import (
+    NEEDS_ITS_ACCENTS,
+    Model,
+    hub_file,
+    model_folder,
+    not_downloaded,
+    pinned_model,
+)
 from lscnb.embedding.sense_folder import HEAD, read_card
 from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_tokens, target_tokens
 from lscnb.errors import LscnbError, Unavailable
@@ -45,6 +53,8 @@ def load_pretrained(loader: Any, model: Model, **options: Any) -> Any:
     """Call `loader.from_pretrained`, asking the hub only for what is not on disk."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    # Or it would ask the hub, in a thread of its own, to convert a model that has only .bin files.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     if model.local:
         try:
             return loader.from_pretrained(model.source, **options)
@@ -173,7 +183,8 @@ class Encoder:
 
 def load_parts(model: Model) -> tuple[Any, Any]:
     """A plain model's tokenizer and network."""
-    tokenizer = load_pretrained(transformers.AutoTokenizer, model)
+    options = {"strip_accents": False} if model.source in NEEDS_ITS_ACCENTS else {}
+    tokenizer = load_pretrained(transformers.AutoTokenizer, model, **options)
     if _is_empty_tokenizer(tokenizer) or not tokenizer.is_fast:
         problem = LscnbError if model.local else Unavailable
         raise problem(f"{model.source} has no tokenizer that gives character offsets")

@@ -49,6 +49,8 @@ MODELS = {
 }
 
 SENSE_ENCODERS = ("sense-small", "sense-base")
+# An uncased tokenizer strips accents unless it is told not to, but å, ä and ö are letters.
+NEEDS_ITS_ACCENTS = {"af-ai-center/bert-base-swedish-uncased"}
 
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".model", ".txt"}
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
@@ -71,7 +73,8 @@ class Model:
     @property
     def key(self) -> str:
         """What its vectors depend on."""
-        return self.revision if self.precision == "auto" else f"{self.revision}-{self.precision}"
+        key = f"{self.revision}-accents" if self.source in NEEDS_ITS_ACCENTS else self.revision
+        return key if self.precision == "auto" else f"{key}-{self.precision}"
 
 
 def check_model_name(name: str) -> str:

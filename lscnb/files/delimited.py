@@ -14,6 +14,7 @@ Row = tuple[int, list[str]]  # the line or row number that the user sees, and th
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 HEADER_WITHIN = 50
+STRAY_SHARE = 0.25  # with more rows too long than this, the file is wrong, and not the rows
 LONGEST_QUOTED = 10  # times the limit on a cell: beyond that, its closing quote must be missing
 
 
@@ -90,18 +91,22 @@ def header_candidates(dialect: Dialect) -> Iterator[tuple[Dialect, list[str]]]:
 
 def _survey(dialect: Dialect, width: int) -> tuple[tuple[int, int], bool]:
     """How regular a reading is (lower is better), and whether any cell opens with a quote."""
-    short = total = 0
+    uneven = total = 0
     opens_quote = False
+    overlong = []
     for number, cells in dialect.rows():
         if any(cell.strip() for cell in cells[width:]):
-            raise LscnbError(
-                f"{dialect.file}, row {number}: {len(cells)} cells under a header of {width}. "
-                f"A cell that holds {SEPARATORS[dialect.separator]} must be quoted."
-            )
+            overlong.append((number, len(cells)))
         if any(cell.strip() for cell in cells):
-            short, total = short + (len(cells) < width), total + 1
+            uneven, total = uneven + (len(cells) < width), total + 1
             opens_quote = opens_quote or any(cell.startswith('"') for cell in cells)
-    return (short, -total), opens_quote
+    if len(overlong) > STRAY_SHARE * total:
+        number, size = overlong[0]
+        raise LscnbError(
+            f"{dialect.file}, row {number}: {size} cells under a header of {width}. "
+            f"A cell that holds {SEPARATORS[dialect.separator]} must be quoted."
+        )
+    return (uneven + len(overlong), -total), opens_quote
 
 
 def settle_quoting(dialect: Dialect, width: int, fit: Callable[[Dialect], float]) -> Dialect:

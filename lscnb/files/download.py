@@ -15,8 +15,9 @@ from pathlib import Path, PurePosixPath
 import platformdirs
 import requests
 from filelock import FileLock
+from requests.adapters import HTTPAdapter, Retry
 
-from lscnb import cache
+from lscnb import __version__, cache
 from lscnb.errors import LscnbError, Unavailable, warn
 from lscnb.files.streams import open_zip
 from lscnb.progress import progress
@@ -68,17 +69,32 @@ def writable_data_folder() -> Path:
     raise LscnbError(f"Neither {data_folder()} nor {cache.cache_folder()} can be written to.")
 
 
+def _session() -> requests.Session:
+    """It tries again when a server is busy, after as long as its Retry-After header asks."""
+    retry = Retry(
+        total=ATTEMPTS - 1,
+        connect=0,  # so as to fail at once when offline
+        status_forcelist=(408, 429, 500, 502, 503, 504),
+        backoff_factor=PAUSE,
+        raise_on_status=False,
+    )
+    session = requests.Session()
+    session.headers["User-Agent"] = f"lscnb/{__version__}"  # Zenodo refuses that of requests
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, HTTPAdapter(max_retries=retry))
+    return session
+
+
 def _raise_for_status(response: requests.Response) -> None:
     if response.status_code == 404:
         raise NotFound(f"{response.url} does not exist")
-    if 400 <= response.status_code < 500 and response.status_code not in (408, 429):
+    if not response.ok:
         raise Unavailable(f"{response.url} was refused (HTTP {response.status_code})")
-    response.raise_for_status()
 
 
 def remote_size(url: str) -> int:
     try:
-        response = requests.head(url, timeout=TIMEOUT, allow_redirects=True, headers=_AS_STORED)
+        response = _session().head(url, timeout=TIMEOUT, allow_redirects=True, headers=_AS_STORED)
         _raise_for_status(response)
     except requests.RequestException as error:
         raise Unavailable(f"{url} could not be reached") from error
@@ -88,7 +104,7 @@ def remote_size(url: str) -> int:
 def _continue_download(url: str, part: Path) -> None:
     have = part.stat().st_size if part.exists() else 0
     headers = _AS_STORED | ({"Range": f"bytes={have}-"} if have else {})
-    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
+    with _session().get(url, headers=headers, stream=True, timeout=TIMEOUT) as response:
         if response.status_code == 416:
             part.unlink()
             raise requests.HTTPError("the part on disk is as long as the file")
@@ -132,7 +148,7 @@ def _published_md5(source: Source) -> str | None:
         return None
     name = source.url.rpartition("/")[2]
     try:
-        files = requests.get(source.listing, timeout=TIMEOUT).json()["files"]
+        files = _session().get(source.listing, timeout=TIMEOUT).json()["files"]
         return next(f["checksum"] for f in files if f["key"] == name).removeprefix("md5:")
     except requests.ConnectionError as error:
         raise Unavailable(f"{source.url} could not be reached") from error

@@ -1,6 +1,7 @@
 """Opens a file as bytes, whatever its compression."""
 
 import gzip
+import io
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -74,3 +75,31 @@ def blocks(file: File) -> Iterator[bytes]:
 def first_bytes(file: File, size: int = 4096) -> bytes:
     with open_bytes(file) as (content, _):
         return content.read(size)
+
+
+@contextmanager
+def seekable(file: File, kind: str) -> Iterator[IO[bytes]]:
+    """Open a binary format. Its parser may raise anything at all on a damaged file."""
+    try:
+        with open_bytes(file) as (content, raw):
+            yield raw if content is raw else io.BytesIO(b"".join(blocks(file)))
+    except LscnbError:
+        raise
+    except Exception as error:
+        raise LscnbError(f"{file} is not a readable {kind} file: {error}") from error
+
+
+def check_zip(file: File, content: IO[bytes]) -> None:
+    """Office files are zip archives, and their parsers unpack them whole."""
+    members = zipfile.ZipFile(content).infolist()
+    packed = sum(member.compress_size for member in members)
+    check_unpacked_size(file, packed, sum(member.file_size for member in members))
+    content.seek(0)
+
+
+@contextmanager
+def needs_extra(file: File) -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise LscnbError(f"Reading {file} needs an extra: pip install 'lscnb[formats]'") from None

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -28,24 +28,32 @@ from lscnb.files.table_writer import unguard
 MAX_FIELD = 1_000_000
 
 Record = dict[str, str]
+Rows = Callable[[], Iterator[Row]]
 
 
 class NoHeader(LscnbError):
-    """No row of a table names the columns that are needed."""
+    """No row of a table names the columns that are needed. The likeliest has these `roles`."""
+
+    def __init__(self, message: str, roles: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.roles = set(roles)
 
 
 @dataclass(frozen=True)
 class Schema:
     """The columns a reader looks for.
 
-    `names` gives each role its usual headers, best first. A header row must supply all the roles
-    of at least one entry of `needs`. `fit` scores a record, to choose between two readings.
+    `names` gives each role its usual headers, best first. Failing those, a role goes to the only
+    header that matches its entry in `patterns`. A header row must supply all the roles of at least
+    one entry of `needs`. `fit` scores a record, to choose between two readings.
     """
 
     names: Mapping[str, str]
     needs: Sequence[Sequence[str]]
     max_field: int = MAX_FIELD
     fit: Callable[[Record], float] = field(default=lambda record: 0)
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    in_a_row: tuple[str, str, str] | None = None  # the second is known by standing between
 
     def roles(self, header: list[str], chosen: Mapping[str, str]) -> dict[int, str]:
         plain = [_plain(name) for name in header]
@@ -56,6 +64,18 @@ class Schema:
             place = next((place for place in places if place not in roles), None)
             if place is not None:
                 roles[place] = role
+        for role, pattern in self.patterns.items():
+            fitting = [n for n, name in enumerate(plain) if re.fullmatch(pattern, name)]
+            if role not in (*roles.values(), *chosen) and len(fitting) == 1:
+                roles.setdefault(fitting[0], role)
+        return self._with_middle(roles, chosen)
+
+    def _with_middle(self, roles: dict[int, str], chosen: Mapping[str, str]) -> dict[int, str]:
+        left, middle, right = self.in_a_row or ("", "", "")
+        for place, role in roles.items():
+            is_gap = role == left and place + 1 not in roles and roles.get(place + 2) == right
+            if is_gap and middle not in chosen:
+                return {n: own for n, own in roles.items() if own != middle} | {place + 1: middle}
         return roles
 
     def accepts(self, header: list[str], chosen: Mapping[str, str]) -> bool:
@@ -73,20 +93,30 @@ class Table:
     form: str  # how the file was read, in words
     header: list[str]
     columns: list[str]  # the header, with roles in place of the names that fill them
-    rows: Callable[[], Iterator[Row]]
+    rows: Rows
     max_field: int
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
-        """Row numbers and records, passing over empty rows and repeats of the header."""
+        return self.records()
+
+    def records(self, faults: list[LscnbError] | None = None) -> Iterator[tuple[int, Record]]:
+        """Row numbers and records, passing over empty rows and repeats of the header.
+
+        A row with too many cells is an error, which is added to any list of `faults`.
+        """
         width = len(self.columns)
         for number, cells in self.rows():
             if not any(map(str.strip, cells)) or cells == self.header:
                 continue
             if max(map(len, cells)) > self.max_field:
                 raise too_long(self.name, number, self.max_field)
-            if len(cells) > width and any(map(str.strip, cells[width:])):
-                raise self.error(number, "there is a cell to the right of the last column")
-            yield number, dict(zip(self.columns, cells + [""] * (width - len(cells)), strict=False))
+            if any(map(str.strip, cells[width:])):
+                fault = self.error(number, f"{len(cells)} cells under a header of {width}")
+                if faults is None:
+                    raise fault
+                faults.append(fault)
+            else:
+                yield number, dict(zip(self.columns, cells + [""] * width, strict=False))
 
     def error(self, row: int, cause: str) -> LscnbError:
         return LscnbError(f"{self.name}, row {row}: {cause}.")
@@ -108,7 +138,7 @@ class _Reader:
     schema: Schema
     chosen: Mapping[str, str]
 
-    def table(self, form: str, header: list[str], rows: Callable[[], Iterator[Row]]) -> Table:
+    def table(self, form: str, header: list[str], rows: Rows) -> Table:
         roles = self.schema.roles(header, self.chosen)
         plain = [_plain(name) for name in header]
         columns: list[str] = []
@@ -125,12 +155,16 @@ class _Reader:
         if not any(map(str.strip, first)):
             return LscnbError(f"{self.name} is empty.")
         found = self.schema.roles(first, self.chosen).values()
-        lacking = [role for role in (*self.schema.needs[0], *self.chosen) if role not in found]
+        wanted = ([*needed, *self.chosen] for needed in self.schema.needs)
+        lacking = min(([r for r in dict.fromkeys(w) if r not in found] for w in wanted), key=len)
         usual = {role: self.chosen.get(role, self.schema.names[role]) for role in lacking}
-        wanted = "; ".join(f"{role} ({some(names.split(), 5)})" for role, names in usual.items())
+        roles = "; ".join(f"{role} ({some(names.split(), 5)})" for role, names in usual.items())
+        setting = ", ".join(f'"{role}": "HEADER"' for role in lacking)
         return NoHeader(
-            f"{self.name}: no header row names a column for {wanted}. "
-            f"The likeliest header has {some(repr(cell[:30]) for cell in first)}."
+            f"{self.name}: no header row names a column for {roles}. "
+            f"The likeliest header has {some((repr(cell[:30]) for cell in first), 20)}. "
+            f"Say which it is with columns={{{setting}}}, or --column {lacking[0]}=HEADER.",
+            found,
         )
 
     def likeliest(self, candidates: list[list[str]]) -> list[str]:
@@ -139,22 +173,24 @@ class _Reader:
 
         return max(candidates, key=likelihood, default=[])
 
-    def from_rows(self, form: str, rows: Callable[[], Iterator[Row]], within: int = 1) -> Table:
+    def from_rows(self, form: str, rows: Rows, within: int = 1) -> Table:
         top = [cells for _, cells in islice(rows(), within)]
         for place, cells in enumerate(top, 1):
             if self.schema.accepts(cells, self.chosen):
                 return self.table(form, cells, partial(_below, rows, place))
         raise self.no_header(self.likeliest(top))
 
-    def from_workbook(self, file: File, sheet: str | None) -> Table:
-        names = typed_formats.sheet_names(file)
-        if sheet is not None and sheet not in names:
-            raise unknown(f"sheet of {file}:", sheet, names)
+    def from_workbook(
+        self, file: File, kind: str, sheets: dict[str, Rows], sheet: str | None
+    ) -> Table:
+        if sheet is not None and sheet not in sheets:
+            raise unknown(f"sheet of {file}:", sheet, sheets)
         tables, errors = {}, [LscnbError(f"{file} has no sheets.")]
-        for name in [sheet] if sheet else names:
-            rows = partial(typed_formats.sheet_rows, file, name)
+        for name in [sheet] if sheet else sheets:
             try:
-                tables[name] = self.from_rows(f"xlsx, sheet {name!r}", rows, HEADER_WITHIN)
+                tables[name] = self.from_rows(
+                    f"{kind}, sheet {name!r}", sheets[name], HEADER_WITHIN
+                )
             except LscnbError as error:
                 errors.insert(-1, error)
         if len(tables) > 1:
@@ -170,9 +206,8 @@ class _Reader:
             raise self.no_header(self.likeliest([cells for _, cells in header_candidates(dialect)]))
 
         def fit(reading: Dialect) -> float:
-            return sum(
-                self.schema.fit(record) for _, record in self.table("", header, reading.rows)
-            )
+            records = self.table("", header, reading.rows).records(faults=[])
+            return sum(self.schema.fit(record) for _, record in records)
 
         settled = settle_quoting(candidate, len(header), fit)
         form = (
@@ -182,12 +217,16 @@ class _Reader:
         return self.table(form, header, partial(_unguarded, settled) if guarded else settled.rows)
 
 
-def _below(rows: Callable[[], Iterator[Row]], header: int) -> Iterator[Row]:
+def _below(rows: Rows, header: int) -> Iterator[Row]:
     return islice(rows(), header, None)
 
 
 def _unguarded(dialect: Dialect) -> Iterator[Row]:
     return ((number, [unguard(cell) for cell in cells]) for number, cells in dialect.rows())
+
+
+def is_ods(head: bytes) -> bool:
+    return head.startswith(b"PK\x03\x04") and b"opendocument.spreadsheet" in head[:200]
 
 
 def read_table(
@@ -213,8 +252,15 @@ def read_table(
     file = Path(source).expanduser() if isinstance(source, str) else source
     reader = _Reader(str(file), schema, columns or {})
     head = first_bytes(file)
+    if is_ods(head):
+        sheets: dict[str, Rows] = {
+            name: rows.__iter__ for name, rows in typed_formats.ods_sheets(file).items()
+        }
+        return reader.from_workbook(file, "ODS", sheets, sheet)
     if head.startswith(b"PK\x03\x04"):
-        return reader.from_workbook(file, sheet)
+        names = typed_formats.sheet_names(file)
+        sheets = {name: partial(typed_formats.sheet_rows, file, name) for name in names}
+        return reader.from_workbook(file, "xlsx", sheets, sheet)
     if head.startswith(b"PAR1"):
         return reader.from_rows("Parquet", partial(typed_formats.parquet_rows, file))
     if head.startswith(b"\xd0\xcf\x11\xe0"):

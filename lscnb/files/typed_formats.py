@@ -1,11 +1,9 @@
-"""Rows of the typed formats (xlsx, JSON Lines, Parquet, DataFrames), with every cell as text."""
+"""Rows of the typed formats (xlsx, ODS, JSON, Parquet, DataFrames), with every cell as text."""
 
 import datetime
-import io
 import json
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Any
 
@@ -14,7 +12,7 @@ import pandas as pd
 
 from lscnb.errors import LscnbError
 from lscnb.files.delimited import Dialect, Row
-from lscnb.files.streams import File, blocks, check_unpacked_size, open_bytes
+from lscnb.files.streams import File, check_zip, needs_extra, seekable
 
 
 def as_text(value: Any) -> str:
@@ -39,22 +37,19 @@ def frame_rows(frame: pd.DataFrame) -> Iterator[Row]:
         yield number, [as_text(value) for value in values]
 
 
-@contextmanager
-def _seekable(file: File, kind: str) -> Iterator[IO[bytes]]:
-    """Open a binary format. Its parser may raise anything at all on a damaged file."""
-    try:
-        with open_bytes(file) as (content, raw):
-            yield raw if content is raw else io.BytesIO(b"".join(blocks(file)))
-    except LscnbError:
-        raise
-    except Exception as error:
-        raise LscnbError(f"{file} is not a readable {kind} file: {error}") from error
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A nested field is named as in "tweet.text"."""
+    flat: dict[str, Any] = {}
+    for name, value in record.items():
+        is_nested = isinstance(value, dict)
+        flat |= _flat(value, f"{prefix}{name}.") if is_nested else {prefix + name: value}
+    return flat
 
 
 def parquet_rows(file: File) -> Iterator[Row]:
     from pyarrow.parquet import ParquetFile
 
-    with _seekable(file, "Parquet") as content:
+    with seekable(file, "Parquet") as content:
         table = ParquetFile(content)
         yield 0, table.schema_arrow.names
         records = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(256))
@@ -63,26 +58,22 @@ def parquet_rows(file: File) -> Iterator[Row]:
 
 
 def _workbook(file: File, content: IO[bytes], *, values: bool) -> Any:
-    import zipfile
-
     import openpyxl
 
-    members = zipfile.ZipFile(content).infolist()
-    packed = sum(member.compress_size for member in members)
-    check_unpacked_size(file, packed, sum(member.file_size for member in members))
+    check_zip(file, content)
     with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
         return openpyxl.load_workbook(content, read_only=True, data_only=values)
 
 
 def sheet_names(file: File) -> list[str]:
-    with _seekable(file, "xlsx") as content:
+    with seekable(file, "xlsx") as content:
         return [sheet.title for sheet in _workbook(file, content, values=True).worksheets]
 
 
 def sheet_rows(file: File, name: str) -> Iterator[Row]:
     from openpyxl.utils.escape import unescape
 
-    with _seekable(file, "xlsx") as first, _seekable(file, "xlsx") as second:
+    with seekable(file, "xlsx") as first, seekable(file, "xlsx") as second:
         sheets = [
             _workbook(file, first, values=True)[name],
             _workbook(file, second, values=False)[name],
@@ -93,6 +84,19 @@ def sheet_rows(file: File, name: str) -> Iterator[Row]:
             # Text that begins with "=" is often saved as a formula with no value.
             cells = [t if v in (None, "#NAME?") else v for v, t in zip(values, typed, strict=True)]
             yield number, [unescape(as_text(cell)) for cell in cells]
+
+
+def ods_sheets(file: File) -> dict[str, list[Row]]:
+    with needs_extra(file):
+        from python_calamine import CalamineWorkbook
+
+    with seekable(file, "ODS") as content:
+        check_zip(file, content)
+        book, sheets = CalamineWorkbook.from_filelike(content), {}
+        for name in book.sheet_names:
+            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheets[name] = list(enumerate(([as_text(cell) for cell in row] for row in rows), 1))
+    return sheets
 
 
 def _json_records(dialect: Dialect, whole: bool) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -109,7 +113,7 @@ def _json_records(dialect: Dialect, whole: bool) -> Iterator[tuple[int, dict[str
         for number, record in enumerate(value, 1) if whole else [(line, value)]:
             if not isinstance(record, dict):
                 raise LscnbError(f"{dialect.file}, row {number}: not a JSON object.")
-            yield number, record
+            yield number, _flat(record)
 
 
 def json_rows(dialect: Dialect, *, whole: bool) -> Iterator[Row]:

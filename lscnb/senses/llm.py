@@ -30,7 +30,8 @@ QUESTION = (
     "Distinct word meanings?\nSentence 1: {first}\nSentence 2: {second}"
 )
 RATINGS = {"same": 4.0, "related": 3.0, "linked": 2.0, "distinct": 1.0}
-LONGEST_ANSWER = 64  # tokens
+LONGEST_ANSWER = 64  # tokens; an answer that needs more is asked for again, with no limit
+CUT_OFF = "length"
 
 
 @dataclass(frozen=True)
@@ -74,21 +75,40 @@ def _client(endpoint: Endpoint) -> Any:
     )
 
 
-def _ask(client: Any, endpoint: Endpoint, question: str, path: Path) -> None:
+def _complete(client: Any, endpoint: Endpoint, question: str) -> Any:
+    """With the paper's settings, as far as the model allows. Returns the reply's first choice."""
     import openai
 
     messages = [{"role": "system", "content": GUIDELINE}, {"role": "user", "content": question}]
+    settings = {"temperature": 0, "max_tokens": LONGEST_ANSWER}
+    while True:
+        try:
+            reply = client.chat.completions.create(
+                model=endpoint.model, messages=messages, **settings
+            )
+        except openai.BadRequestError as error:
+            if error.param not in settings:  # reasoning models refuse both
+                raise
+            del settings[error.param]
+            continue
+        if reply.choices[0].finish_reason != CUT_OFF or "max_tokens" not in settings:
+            return reply.choices[0]
+        del settings["max_tokens"]
+
+
+def _ask(client: Any, endpoint: Endpoint, question: str, path: Path) -> None:
+    import openai
+
     try:
-        reply = client.chat.completions.create(
-            model=endpoint.model, messages=messages, temperature=0, max_tokens=LONGEST_ANSWER
-        )
-        answer = reply.choices[0].message.content or ""
+        choice = _complete(client, endpoint, question)
+        answer = choice.message.content or ""
     except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError) as error:
         # A refusal can quote the key, whole or in part, and so can the exception behind it.
         refused = isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError)
         cause = "the key in LSCNB_LLM_KEY was refused" if refused else endpoint.scrubbed(str(error))
         raise Unavailable(f"{endpoint.url} gave no answer ({cause[:200]})") from None
-    cache.save_arrays(path, {"answer": cache.pack_json([endpoint.scrubbed(answer)])})
+    if choice.finish_reason != CUT_OFF:
+        cache.save_arrays(path, {"answer": cache.pack_json([endpoint.scrubbed(answer)])})
 
 
 def _answers(endpoint: Endpoint, questions: list[str]) -> list[str]:
@@ -114,8 +134,8 @@ def _answers(endpoint: Endpoint, questions: list[str]) -> list[str]:
                         done.result()
                 finally:
                     pool.shutdown(cancel_futures=True)
-    stored = {question: cache.load_arrays(path) or {} for question, path in paths.items()}
-    return [cache.unpack_json(stored[question]["answer"])[0] for question in questions]
+    stored = (cache.load_arrays(paths[question]) for question in questions)
+    return [cache.unpack_json(own["answer"])[0] if own else "" for own in stored]
 
 
 def llm_annotator(usages: pd.DataFrame, endpoint: Endpoint) -> Annotator:
@@ -140,7 +160,7 @@ def llm_annotator(usages: pd.DataFrame, endpoint: Endpoint) -> Annotator:
         ratings = [read_answer(answer) for answer in _answers(endpoint, questions)]
         if unreadable := ratings.count(None):
             share = f"{unreadable:,} of {count(len(ratings), 'answer')}"
-            warn(f"{endpoint.model}: {share} could not be read, and were scored as 2.5.")
+            warn(f"{endpoint.model}: {share} could not be read whole, and were scored as 2.5.")
         return np.array([UNREADABLE if rating is None else rating for rating in ratings])
 
     return judge

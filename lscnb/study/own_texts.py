@@ -28,7 +28,8 @@ class OwnTexts:
         params = self.params
         options = {"language": params.language} | params.reading_options
         if params.corpus:
-            corpus = read_corpus(params.corpus, dates_from=params.dates_from, **options)
+            options |= params.model_dump(include={"dates_from", "remove"})
+            corpus = read_corpus(params.corpus, **options)
             self.study.inputs.used(corpus.name, corpus.fingerprint)
             return open_texts(clean_corpus(corpus, params.clean), params.language)
         if not params.usages:

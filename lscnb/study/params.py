@@ -187,6 +187,7 @@ class Params(BaseModel):
     sheet: str | None = None
     day_first: bool | None = None
     dates_from: Annotated[str, _one_of("dates_from", "name", "folder")] | None = None
+    remove: str | None = None
     clean: list[Annotated[str, _one_of("repair", *REPAIRS)]] = []
     periods: list[str] = []
     period_years: Positive | None = None

@@ -51,7 +51,7 @@ def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, str | int | float | list | tuple | None)
         and not name.startswith("_")
         and name not in ("In", "study_file")
-        and (not name.isupper() or name.lower() in Params.model_fields)  # not a constant
+        and not name.isupper()  # constants, imported or papermill's
     }
     if not any(isinstance(value, Study) for value in variables.values()):
         return plain

@@ -107,8 +107,8 @@ def test_refusals(files, message):
 
 
 def test_what_is_left_out_is_said():
-    source = folder({"1850/1234.txt": "a", "1999/1.txt": "b", "scan.pdf": "c"})
-    with pytest.warns(InputWarning, match="left out 1 file .* scan.pdf"):
+    source = folder({"1850/1234.txt": "a", "1999/1.txt": "b", "scan.png": "c"})
+    with pytest.warns(InputWarning, match="left out 1 file .* scan.png"):
         corpus = read_corpus(source, dates_from="folder")
     with pytest.warns(InputWarning, match="1 document in none of the periods"):
         assert len(corpus.in_periods(["1800-1899"])) == 1

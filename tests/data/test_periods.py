@@ -51,3 +51,23 @@ def test_choosing_two_of_many_periods():
     assert period_sides(usages, ("1800-1899", "2000")).tolist() == [1, -1, 0, 0]
     with pytest.raises(LscnbError, match="overlap in 1850"):
         period_sides(usages, ("1800-1899", "1850"))
+
+
+def test_named_periods_are_never_put_in_a_guessed_order():
+    labels = ["Middle English", "Early Modern English"]
+    with pytest.warns(InputWarning, match="taken as met: Middle English, Early Modern"):
+        assert order_periods(labels) == labels
+    assert order_periods(["Late Modern", "Early Modern"]) == ["Early Modern", "Late Modern"]
+    with pytest.warns(InputWarning):
+        assert period_sides(pd.DataFrame({"period": labels[::-1]}), labels).tolist() == [1, 0]
+
+
+def test_a_century_among_years_is_placed_or_refused():
+    assert order_periods(["1678", "19. Jh."]) == ["1678", "19. Jh."]
+    with pytest.raises(LscnbError, match="'late 19th c.' cannot be placed"):
+        order_periods(["1678", "late 19th c."])
+
+
+@pytest.mark.parametrize("cell", ["1262304000", "1262304000.5", "1262304000123"])
+def test_a_unix_time_is_a_day(cell):
+    assert period_label(cell) == "2010-01-01"

@@ -2,6 +2,7 @@ import contextlib
 import gzip
 import json
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import pandas as pd
@@ -248,3 +249,64 @@ def test_damaged_files_give_a_table_or_our_error(tmp_path, ending, edits):
     path.write_bytes(content)
     with contextlib.suppress(LscnbError):
         assert all(targets(read_usages(path)))
+
+
+def test_stray_rows_are_named_and_the_rest_is_read():
+    sound = "key,1850,A key.\nkey,1950,Two keys.\n" * 3
+    stray = "key,n.d.,My key.\nkey,1850,\nkey,1850,A key, a lock\n"
+    with pytest.warns(InputWarning, match="left out 3 rows") as caught:
+        usages = read(f"word,year,text\n{sound}{stray}")
+    assert len(usages) == 6 and list(usages["period"].cat.categories) == ["1850", "1950"]
+    assert all(f"row {row}:" in str(caught[0].message) for row in (8, 9, 10))
+
+
+def test_the_hit_is_the_column_between_left_and_right():
+    usages = read("doc.year\tLeft\tN1\tRight\tLemma\n1900\t<s> Ann''s dog\tran\toff. </s>\trun")
+    assert usages["context"][0] == "Ann's dog ran off." and targets(usages) == ["ran"]
+    with pytest.raises(LscnbError, match="the hit could be in 'A', 'B'"):
+        read("Year\tLeft\tA\tB\tRight\tLemma\n1900\tThe dog\thas\trun\toff.\trun")
+
+
+def test_a_column_of_offsets_is_used_and_of_several_spans_the_first():
+    with pytest.warns(InputWarning, match="first of several spans in 1 usage: row 2"):
+        usages = read("word\tyear\ttext\ttarget_indices\nkey\t1\tkey, key, key\t5:8;10:13")
+    assert usages["start"][0] == 5
+
+
+def test_a_refusal_names_only_what_is_lacking_and_how_to_settle_it():
+    with pytest.raises(LscnbError, match='columns={"period": "HEADER"}') as caught:
+        read("Ref\tLeft\tKWIC\tRight\n1900\tA\tkey\t.")
+    assert "lemma" not in str(caught.value)
+
+
+def test_nested_fields_have_dotted_names():
+    record = json.dumps({"word": "key", "post": {"text": "A key.", "at": 1262304000}})
+    usages = read(record, columns={"context": "post.text", "period": "post.at"})
+    assert rows(usages) == [("key", "2010-01-01", "1", "A key.", 2, 5)]
+
+
+@any_warning
+@pytest.mark.parametrize("other", ["back", "band", "bankrupt"])
+@pytest.mark.parametrize("span", ["", "90:94"])
+def test_another_word_is_never_taken_for_the_target(other, span):
+    usages = read(f"word,year,text,span\nbank,1,He went {other}.,{span}\nbank,1,The banck fell.,")
+    assert targets(usages) == ["banck"]
+
+
+def test_ods():
+    cells = [["word", "year", "text"], ["key", "1850", "A key."]]
+    table = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p>'
+            "</table:table-cell>"
+            for cell in row
+        )
+        + "</table:table-row>"
+        for row in cells
+    )
+    with zipfile.ZipFile("usages.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="One">{table}</table:table>')
+    assert rows(read_usages("usages.ods")) == [("key", "1850", "1", "A key.", 2, 5)]

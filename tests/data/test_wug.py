@@ -133,3 +133,31 @@ def test_older_releases_are_repaired_as_their_publishers_did(released, old, new)
     )
     assert len(repaired.usages) == len(corrected.usages) and len(same) >= 0.97 * len(ids)
     assert len(repaired.judgments) == len(corrected.judgments)
+
+
+def test_a_graph_of_usages_and_senses_gives_its_usages(tmp_path):
+    files = {
+        "uses": "lemma\tgrouping\tidentifier\tcontext\nvia\t1\ta\tLonga via est.\n",
+        "senses": "identifier_sense\tdescription_sense\nvia0\ta road\n",
+        "judgments": "identifier1\tidentifier2\tjudgment\na\tvia0\t4\n",
+    }
+    (tmp_path / "usg/data/via").mkdir(parents=True)
+    for name, content in files.items():
+        (tmp_path / f"usg/data/via/{name}.csv").write_text(content)
+    loaded = load_benchmark("usg", language="la")
+    assert len(loaded.usages) == 1 and loaded.judgments.empty
+
+
+def test_written_files_have_the_columns_that_durel_asks_for(usages, tmp_path):
+    judged = {"lemma": ["bank"], "identifier1": "1850-0", "identifier2": "1850-1"}
+    judgments = pd.DataFrame(judged | {"annotator": "a", "judgment": 4})
+    write_wug(Benchmark("mine", usages, judgments), "mine")
+    uses, judgments = (
+        (tmp_path / f"mine/data/bank/{name}.csv").read_text().splitlines()[0].split("\t")
+        for name in ("uses", "judgments")
+    )
+    assert uses == [
+        *("lemma", "pos", "date", "grouping", "identifier", "description", "context"),
+        *("indexes_target_token", "indexes_target_sentence"),
+    ]
+    assert judgments == ["identifier1", "identifier2", "annotator", "judgment", "comment", "lemma"]

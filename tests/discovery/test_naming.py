@@ -41,8 +41,9 @@ def test_senses_with_one_name_are_merged(discover):
 
 def test_a_name_whose_sense_is_gone_is_kept_for_a_later_run(discover):
     named(discover(), "river", "money").to_csv(SHEET, index=False)
-    with pytest.warns(LscnbWarning, match="kept, but no sense of this run is like 'money'"):
+    with pytest.warns(LscnbWarning) as caught:
         discover(periods=["1840-1869", "1870-1899"])
+    assert "kept, but no sense of this run is like 'money'" in str(caught[-1].message)
     discover(words=["stock"])
     assert commonest(discover()) == ["river", "money"]
 

@@ -42,10 +42,8 @@ def test_every_occurrence_is_sorted_and_has_its_place(open_bench):
     usages = bench.sorted("bank")
     assert len(usages) == 288
     assert ((usages["sense"] == "money") == (usages["year"] >= 1900)).mean() > 0.95
-    assert earliest(usages, 1).set_index("sense")["year"].to_dict() == {
-        "money": 1900,
-        "river": 1840,
-    }
+    first = usages.query("confidence >= 0.8 and sense != 'other'").groupby("sense")["year"].min()
+    assert earliest(usages, 1).set_index("sense")["year"].equals(first)
     for document, place in usages[["document", "place"]].to_numpy()[::40]:
         assert next(Path("letters").glob(f"{document}*")).read_text()[place:][:4] == "bank"
 

@@ -220,3 +220,12 @@ def test_the_targets_of_a_long_text_share_a_sense_encoders_windows(sense_encoder
     tokens = loaded.tokenise([(text, start, start + 4) for start in range(4, len(text), 9)])
     words = {loaded.tokenizer.decode([usage.ids[i] for i in usage.pooled]) for usage in tokens}
     assert words == {"bank"} and len({usage.ids for usage in tokens}) < 10
+
+
+def test_a_model_that_needs_its_accents_keeps_them(model, monkeypatch):
+    def first_token():
+        return encoder.load_parts(resolve_model(model))[0].tokenize("Å")[0]
+
+    assert first_token() == "a"
+    monkeypatch.setattr(encoder, "NEEDS_ITS_ACCENTS", {model})
+    assert first_token() == "[UNK]"  # this small vocabulary has no å

@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import random
+import time
 import zipfile
 from dataclasses import replace
 
@@ -138,3 +139,25 @@ def test_eltec_as_its_publisher_lays_it_out(server, monkeypatch):
         [1901, "Bell"],
     ]
     assert [text for _, text in corpus.paragraphs()] == ["It rained."] * 2
+
+
+def test_it_names_itself_and_waits_as_long_as_it_is_asked_to(publisher):
+    serve, times = publisher.answer, []
+
+    def as_zenodo(request):
+        times.append(time.monotonic())
+        if request.headers["User-Agent"].startswith("python-requests"):
+            request.reply(status=403)
+        elif len(times) == 1:
+            request.reply(status=429, headers={"Retry-After": 1})
+        else:
+            serve(request)
+
+    publisher.answer = as_zenodo
+    assert len(load_benchmark("en").usages) == 1 and times[1] - times[0] >= 1
+
+
+def test_asking_for_a_files_size_is_tried_again(publisher):
+    answers = [lambda r: r.reply(status=503), lambda r: r.reply(b"12345")]
+    publisher.send = lambda request: answers.pop(0)(request)
+    assert download.remote_size(publisher.url) == 5

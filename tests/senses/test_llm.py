@@ -13,8 +13,9 @@ JSON = {"Content-Type": "application/json"}
 KEY = "sk-made-up-for-this-test"
 
 
-def say(request, text):
-    request.reply(json.dumps({"choices": [{"message": {"content": text}}]}).encode(), headers=JSON)
+def say(request, text, finish="stop"):
+    choice = {"message": {"content": text}, "finish_reason": finish}
+    request.reply(json.dumps({"choices": [choice]}).encode(), headers=JSON)
 
 
 @pytest.fixture
@@ -121,3 +122,23 @@ def test_openais_key_goes_only_to_openai(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     assert Endpoint("http://127.0.0.1/v1", "m").key() == ""
     assert Endpoint("https://api.openai.com/v1", "m").key() == KEY
+
+
+def test_a_reasoning_model_is_asked_without_what_it_refuses(ask, server):
+    def answer(request):
+        body = json.loads(request.rfile.read(int(request.headers["Content-Length"])))
+        if refused := sorted(body.keys() & {"max_tokens", "temperature"}):
+            request.reply(json.dumps({"error": {"param": refused[0]}}).encode(), 400, JSON)
+        else:
+            say(request, "Linked")
+
+    server.answer = answer
+    assert ask(1) == [2]
+
+
+def test_an_answer_that_was_cut_off_is_neither_read_nor_cached(ask, server):
+    server.answer = lambda request: say(request, "One might say Same, but", "length")
+    with pytest.warns(InputWarning, match="1 of 1 answer could not be read"):
+        assert ask(1) == [2.5]
+    server.answer = lambda request: say(request, "Distinct")
+    assert ask(1) == [1]

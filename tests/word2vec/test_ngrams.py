@@ -71,7 +71,7 @@ def test_the_download_states_its_size_keeps_the_years_and_resumes(server, monkey
         request.reply(gzip.compress(V2.encode()), status)
 
     server.answer = answer
-    with pytest.raises(Unavailable, match="failed 4 times"):
+    with pytest.raises(Unavailable, match="HTTP 500"):
         google_books.fetch_google_books(2, [PERIOD])
     assert "Downloading 2 files, 0.00 GB" in capsys.readouterr().err
     failing.clear(), server.requests.clear()

@@ -1,0 +1,66 @@
+"""One file of a corpus, in any format: what it says of itself, and its paragraphs."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import PurePosixPath
+
+from lscnb.files import office, tagged, tei
+from lscnb.files.decoding import find_encoding
+from lscnb.files.paragraphs import text_paragraphs
+from lscnb.files.streams import File, first_bytes
+
+TEI = (".xml", ".tei")
+_OFFICE = {".docx": office.docx_paragraphs, ".pdf": office.pdf_paragraphs}
+_VERTICAL = (".vrt", ".vert", ".wlp")
+_NEVER_TABLES = (*TEI, *_OFFICE, *_VERTICAL, ".conllu")
+ENDINGS = (".txt", ".text", ".md", *_NEVER_TABLES)
+
+_EBOOK_NUMBER = re.compile(rb"\[e(?:book|text) #(\d+)\]", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Text:
+    """`read` yields each paragraph after the position of its document: a file may hold several."""
+
+    read: Callable[[], Iterator[tuple[int, str]]]
+    documents: list[dict[str, str]] = field(default_factory=lambda: [{}])  # their own metadata
+    is_editions_date: bool = False
+    catalogue_number: str = ""  # which may stand in the file's name, and is no year
+
+
+def ending(name: str) -> str:
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+
+
+def is_never_a_table(name: str) -> bool:
+    return ending(name) in _NEVER_TABLES
+
+
+def _one_document(read: Callable[[], Iterator[str]]) -> Callable[[], Iterator[tuple[int, str]]]:
+    return lambda: ((0, paragraph) for paragraph in read())
+
+
+def open_text_file(file: File, encoding: str | None, wrapped: bool | None = None) -> Text:
+    """Raises an LscnbError if the file cannot be read."""
+    kind = ending(file.name)
+    if kind in TEI:
+        metadata, is_editions_date = tei.read_tei_header(file)
+        return Text(_one_document(partial(tei.tei_paragraphs, file)), [metadata], is_editions_date)
+    if kind in _OFFICE:  # these are slow to parse, and a study reads its corpus several times
+        return Text(_one_document(list(_OFFICE[kind](file)).__iter__))
+    encoding = find_encoding(file, encoding)
+    if kind == ".conllu":
+        return Text(_one_document(partial(tagged.conllu_sentences, file, encoding)))
+    columns = tagged.find_vertical_columns(file, encoding)
+    if columns or kind in _VERTICAL:
+        read = partial(
+            tagged.vertical_sentences, file, encoding, columns or tagged.Columns(0, None)
+        )
+        return Text(read, tagged.vertical_documents(file, encoding) or [{}])
+    number = _EBOOK_NUMBER.search(first_bytes(file))
+    return Text(
+        _one_document(partial(text_paragraphs, file, encoding, wrapped=wrapped)),
+        catalogue_number=number[1].decode() if number else "",
+    )

@@ -1,0 +1,142 @@
+"""Files with a token a line: CoNLL-U, and the vertical format of CWB and Sketch Engine."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import conllu
+from conllu.exceptions import ParseException
+
+from lscnb.errors import LscnbError
+from lscnb.files.decoding import open_text
+from lscnb.files.paragraphs import tidy
+from lscnb.files.streams import File
+
+SAMPLE_LINES = 300
+LONGEST_SENTENCE = 200  # tokens; a longer run is cut at the next full stop
+
+_TAG = re.compile(r"<(/?)([\w.:-]+)([^<>]*)>\s*")
+_ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_PART_OF_SPEECH = re.compile(r"(?<=\w)-[a-z]$")  # Sketch Engine writes "key-n"
+_NO_LEMMA = ("", "_", "<unknown>")
+
+Token = tuple[str, Sequence[str]]  # as it is written, and its lemmas: "del" has "de" and "el"
+
+
+class TaggedText(str):
+    """A text that also holds what its file says of each token, by the token's offset."""
+
+    lemmas: dict[int, list[str]]
+
+
+def tagged(text: str, tokens: Iterable[Token]) -> TaggedText:
+    result, place = TaggedText(tidy(text)), 0
+    result.lemmas = {}
+    for written, lemmas in tokens:
+        start = result.find(tidy(written), place)
+        if start >= 0:
+            place = start + len(tidy(written))
+            result.lemmas[start] = [tidy(lemma) for lemma in lemmas if lemma not in _NO_LEMMA]
+    return result
+
+
+def _conllu_sentence(sentence: conllu.TokenList) -> TaggedText:
+    lemma_of = {token["id"]: token.get("lemma", "") for token in sentence}
+    tokens, text, covered = [], "", 0
+    for token in sentence:
+        number = token["id"]
+        first, kind, last = number if isinstance(number, tuple) else (number, "-", number)
+        if kind == "-" and first > covered:  # "." marks a word that is only implied
+            covered = last
+            tokens.append((token["form"], [lemma_of.get(n, "") for n in range(first, last + 1)]))
+            is_glued = (token.get("misc") or {}).get("SpaceAfter") == "No"
+            text += token["form"] + ("" if is_glued else " ")
+    return tagged(sentence.metadata.get("text") or text, tokens)
+
+
+def conllu_sentences(file: File, encoding: str) -> Iterator[TaggedText]:
+    with open_text(file, encoding) as text:
+        try:
+            yield from filter(None, map(_conllu_sentence, conllu.parse_incr(text)))
+        except (ParseException, KeyError, TypeError) as error:
+            raise LscnbError(f"{file} is not valid CoNLL-U: {error}") from error
+
+
+class Columns(NamedTuple):
+    word: int
+    lemma: int | None
+
+
+def vertical_columns(lines: Sequence[str]) -> Columns | None:
+    """Which columns hold the word and the lemma. None if these lines are not a token each."""
+    filled = [line.rstrip("\r\n") for line in lines if line.strip() and not _TAG.fullmatch(line)]
+    rows = [line.split("\t") for line in filled if "\t" in line.strip() and " " not in line.strip()]
+    if not rows or len(rows) < 0.9 * len(filled):
+        return None
+    columns = list(zip(*rows, strict=False))
+    wordy = [n for n, cells in enumerate(columns) if sum(map(str.isdigit, cells)) < len(rows) / 2]
+    if not wordy:
+        return None
+    word, *others = wordy
+
+    def alike(column: int) -> int:
+        lemmas = (_PART_OF_SPEECH.sub("", cell).lower() for cell in columns[column])
+        return sum(a[:2].lower() == b[:2] for a, b in zip(columns[word], lemmas, strict=True))
+
+    # A column of normalised spellings is even more like the words, but has more distinct ones.
+    lemmas = [column for column in others if alike(column) >= len(rows) / 2]
+    return Columns(word, min(lemmas, key=lambda n: len(set(columns[n])), default=None))
+
+
+def find_vertical_columns(file: File, encoding: str) -> Columns | None:
+    with open_text(file, encoding) as text:
+        return vertical_columns(list(islice(iter(lambda: text.readline(10_000), ""), SAMPLE_LINES)))
+
+
+def _opens_document(tag: re.Match[str]) -> bool:
+    return not tag[1] and tag[2].lower() in ("doc", "text", "document")
+
+
+def vertical_documents(file: File, encoding: str) -> list[dict[str, str]]:
+    """The attributes of each <doc> or <text>. One that holds the other lends it its own."""
+    documents: list[dict[str, str]] = []
+    has_tokens = True
+    with open_text(file, encoding) as text:
+        for line in text:
+            tag = _TAG.fullmatch(line)
+            if tag and _opens_document(tag):
+                own = {m[1]: html.unescape(m[2] or m[3] or "") for m in _ATTRIBUTE.finditer(tag[3])}
+                documents.append(own if has_tokens else documents.pop() | own)
+                has_tokens = False
+            elif not tag and line.strip():
+                has_tokens = True
+    return documents
+
+
+def vertical_sentences(
+    file: File, encoding: str, columns: Columns
+) -> Iterator[tuple[int, TaggedText]]:
+    """Each sentence, after its document's position among the `vertical_documents`."""
+    tokens: list[Token] = []
+    sentence, number, has_tokens = "", -1, True
+    with open_text(file, encoding) as text:
+        for line in text:
+            tag = _TAG.fullmatch(line)
+            if not tag and line.strip():
+                cells = dict(enumerate(html.unescape(line.rstrip("\n")).split("\t")))
+                word, lemma = cells.get(columns.word, cells[0]), cells.get(columns.lemma or -1, "")
+                tokens.append((word, [_PART_OF_SPEECH.sub("", lemma)]))
+                sentence, has_tokens = f"{sentence}{word} ", True
+                is_end = word in (".", "!", "?") and len(tokens) > LONGEST_SENTENCE
+            else:
+                sentence = sentence.rstrip() if tag and tag[2] == "g" else sentence
+                is_end = not tag or tag[2].lower() in ("s", "p", "doc", "text", "document")
+            if is_end and sentence.strip():
+                yield max(0, number), tagged(sentence, tokens)
+                tokens, sentence = [], ""
+            if tag and _opens_document(tag) and has_tokens:
+                number, has_tokens = number + 1, False
+    if sentence.strip():
+        yield max(0, number), tagged(sentence, tokens)
