@@ -39,7 +39,7 @@ def run(
 
 def report(
     folder: Annotated[Path, Argument(help="A run's folder, such as runs/quick.")],
-    sentences: Annotated[bool, Option(help="Whether to show usage sentences.")] = True,
+    sentences: Annotated[bool, Option(help="Show sentences, if the run's params do.")] = True,
 ) -> None:
     """Write a finished run's report again."""
     from lscnb.report.html_report import write_report

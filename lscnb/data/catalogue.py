@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lscnb.data.benchmark import Benchmark
+from lscnb.data.names import own_name
 from lscnb.data.wug import read_wug
 from lscnb.errors import unknown
 from lscnb.files.download import Source, fetch, find_data
@@ -138,5 +139,5 @@ def load_benchmark(
     else:
         folder = Path(check_benchmark_name(str(name))).expanduser().resolve()
         read = read_semeval if is_semeval(folder) else read_wug
-        benchmark = read(folder, folder.name, language)
+        benchmark = read(folder, own_name(folder.name, [*BENCHMARKS, PLANTED]), language)
     return benchmark if noise else benchmark.without_noise()

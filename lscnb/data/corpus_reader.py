@@ -14,6 +14,7 @@ from lscnb.data import text_folders
 from lscnb.data.cleaning import remove_marks, warn_of_marks
 from lscnb.data.corpus import Corpus, make_corpus
 from lscnb.data.dating import DATE_NAMES, date_documents
+from lscnb.data.names import own_name
 from lscnb.data.periods import DATE_PATTERN, is_undated, period_label
 from lscnb.data.text_files import ending, is_never_a_table
 from lscnb.errors import LscnbError, leave_out, some, unknown, warn
@@ -193,7 +194,7 @@ def read_corpus(
         name, source, language = source, fetch(ELTEC), "en"
     if not isinstance(source, pd.DataFrame):
         source = Path(check_corpus_name(str(source))).expanduser()
-        name = name or source.resolve().name
+        name = name or own_name(source.resolve().name, CORPORA)
     found = _table_or_files(name, source, columns=columns, encoding=encoding, sheet=sheet)
     if isinstance(found, Table):
         reader = partial(_row_paragraphs, found)

@@ -43,9 +43,14 @@ def likeness(word: str, lemma: str, language: str) -> float:
 
 def _is_another_word(word: str, lemma: str, language: str) -> bool:
     """A dictionary tells "back" from an old spelling of "bank", which looks as much like it."""
-    written = fold(word)
-    is_participle = written.startswith(fold(lemma)[:-1]) and written.endswith(("ing", "ed"))
-    return likeness(word, lemma, language) < FORM and not is_participle and is_known(word, language)
+    written, wanted = fold(word), fold(lemma)
+    # Dictionaries list many participles, and some other forms, under a lemma of their own.
+    is_participle = written.startswith(wanted[:-1]) and written.endswith(("ing", "ed"))
+    has_ending = (
+        wanted in (written[:-1], written[:-2]) and lemmatise(word, language) != word.lower()
+    )
+    is_form = likeness(word, lemma, language) == FORM or is_participle or has_ending
+    return not is_form and is_known(word, language)
 
 
 def _cuts_word(context: str, place: int) -> bool:
@@ -126,7 +131,8 @@ def _check(lemma: str, context: str, span: Span, language: str, faulty: bool) ->
     whole = _is_whole(context, (start, start + len(written)))
     as_many_words = len(WORD.findall(written)) == len(WORD.findall(lemma))
     if whole and as_many_words and likeness(written, lemma, language) >= ALIKE:
-        is_other = fold(lemma) not in fold(written) and _is_another_word(written, lemma, language)
+        has_stem = fold(lemma)[: max(3, len(lemma) - 3)] in fold(written)
+        is_other = not has_stem and _is_another_word(written, lemma, language)
         return Target(span, SUSPECT if is_other else None)
     # A whole word unlike the lemma is an irregular form, an old spelling or a misprint.
     if whole and LETTER.search(lemma) and not faulty:

@@ -5,6 +5,7 @@ import re
 from lscnb.data import offsets
 from lscnb.data.offsets import Span
 from lscnb.files.table_reader import Record, read_number
+from lscnb.files.table_writer import GUARD_COLUMN
 
 # Tried in this order. Marks that also occur in ordinary text count only if every row has them.
 _MARKS = [("**", "**"), ("[[", "]]"), ("{{", "}}"), ("<<", ">>"), ("__", "__")] + [
@@ -34,7 +35,8 @@ def stated_span(record: Record) -> Span | None:
     start, end = map(read_number, cells)
     if not (start.is_integer() and end.is_integer()):
         raise ValueError
-    return int(start), int(end)
+    shift = record.get(GUARD_COLUMN) == "1"
+    return int(start) - shift, int(end) - shift
 
 
 def find_marks(contexts: list[str]) -> re.Pattern[str] | None:

@@ -15,6 +15,7 @@ from lscnb.data.targets import find_marks, has_several_spans, join_concordance, 
 from lscnb.data.words import lemmatise
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.table_reader import Record, Schema, Table, clean, read_table
+from lscnb.files.table_writer import GUARD_COLUMN
 
 COLUMNS = ["lemma", "period", "id", "context", "start", "end"]
 FINDING_COLUMNS = ["file", "row", "lemma", "id", "finding", "stated", "target"]
@@ -198,7 +199,7 @@ def assemble(
     extras = pd.DataFrame(
         [{k: v for k, v in row.record.items() if k not in SCHEMA.names} for row in rows]
     ).fillna("")
-    filled = [column for column in extras if extras[column].str.strip().any()]
+    filled = [name for name in extras if name != GUARD_COLUMN and extras[name].str.strip().any()]
     usages = usages.join(extras[filled])[usages["start"] >= 0].reset_index(drop=True)
     if usages.empty:
         raise rows[0].table.error(rows[0].number, "neither this text nor any other holds its word")

@@ -17,7 +17,7 @@ from lscnb.data.usages import SourceRow
 from lscnb.errors import LscnbError, count, warn
 from lscnb.files.decoding import find_encoding
 from lscnb.files.table_reader import Schema, Table, clean, read_number, read_table
-from lscnb.files.table_writer import guard, unguard
+from lscnb.files.table_writer import GUARD_COLUMN, guard, unguard
 
 JUDGMENTS = Schema(
     names={
@@ -33,9 +33,7 @@ CLUSTERS = Schema({"id": "identifier id", "cluster": "cluster sense"}, [("id", "
 
 # Tokenised and tagged copies of the context: large, and of no use here.
 _DERIVED = re.compile(r"context_|indexes_target_")
-# The description of a context that `write_wug` put an apostrophe before, and counted in the
-# offsets. Release 0.1.0 wrote a column of this name.
-_GUARDED = "formula_guard"
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _EMPTY = " "  # as the DURel annotation tool wants an empty cell
 
 
@@ -60,10 +58,11 @@ def _use_rows(path: Path) -> list[SourceRow]:
         record |= {
             name: unguard(record[name]) for name in ("lemma", "id", "period") if name in record
         }
-        if record.pop(_GUARDED, "") == "1" or record.get("description") == _GUARDED:
-            record.pop("description", None)
+        # DURel allows no further column, so `write_wug` puts the mark in the description.
+        if record.get("description") == GUARD_COLUMN:
+            record |= {"description": "", GUARD_COLUMN: "1"}
+        if record.get(GUARD_COLUMN) == "1":
             record["context"] = record["context"][1:]
-            record["span"] = re.sub(r"\d+", lambda match: str(int(match[0]) - 1), record["span"])
         rows.append(SourceRow(table, number, record))
     return rows
 
@@ -177,7 +176,7 @@ def file_names(lemmas: list[str]) -> dict[str, str]:
     taken: set[str] = set()
     for lemma in lemmas:
         name = re.sub(r"[^\w-]", "_", lemma)[:60]
-        while name.casefold() in taken:
+        while name.casefold() in taken or _WINDOWS_DEVICE.fullmatch(name):
             name += "_"
         names[lemma] = name
         taken.add(name.casefold())
@@ -197,7 +196,7 @@ def _uses_table(usages: pd.DataFrame) -> pd.DataFrame:
     labels = usages.reindex(columns=["lemma", "pos", "date", "period", "id"]).astype(object)
     labels = labels.fillna(_EMPTY).astype(str).replace("", _EMPTY).map(guard)
     return labels.rename(columns={"period": "grouping", "id": "identifier"}).assign(
-        description=shift.map({0: _EMPTY, 1: _GUARDED}),
+        description=shift.map({0: _EMPTY, 1: GUARD_COLUMN}),
         context=contexts,
         indexes_target_token=start + ":" + end,
         indexes_target_sentence="0:" + contexts.str.len().astype(str),

@@ -63,7 +63,7 @@ def open_reader(
     model: str, language: str | None, device: str, precision: str, recipe: Recipe | None = None
 ) -> Reader:
     """A recipe is for plain models. A sense encoder has one right way to be read."""
-    resolved = resolve_model(model, language, precision)
+    resolved = resolve_model(model, language, precision).on(device)
     if resolved.tells_senses:
         return Reader(resolved, device)
     return Reader(resolved, device, recipe or default_recipe(resolved.depth))

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from lscnb.embedding.models import (
 )
 from lscnb.embedding.sense_folder import HEAD, read_card
 from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_tokens, target_tokens
-from lscnb.errors import LscnbError, Unavailable
+from lscnb.errors import LscnbError, Unavailable, count
 
 TOKEN_BUDGET = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 
@@ -181,6 +182,23 @@ class Encoder:
             ).hidden_states
 
 
+def _load_network(model: Model) -> Any:
+    """transformers fills in what a checkpoint lacks with random numbers, so that is refused."""
+    options = {"dtype": torch.float32, "output_loading_info": True}
+    try:
+        network, loading = load_pretrained(transformers.AutoModel, model, **options)
+    except (SafetensorError, RuntimeError, UnpicklingError, EOFError) as error:
+        raise LscnbError(f"The weights of {model.source} cannot be read: {error}") from error
+    unused = ("pooler.", "decoder.")
+    if missing := sorted(key for key in loading["missing_keys"] if not key.startswith(unused)):
+        instead = sorted(loading["unexpected_keys"])[:1]
+        raise LscnbError(
+            f"The checkpoint of {model.source} lacks {count(len(missing), 'weight')} of the model, "
+            f"such as {missing[0]}." + (f" It has others, such as {instead[0]}." if instead else "")
+        )
+    return network
+
+
 def load_parts(model: Model) -> tuple[Any, Any]:
     """A plain model's tokenizer and network."""
     options = {"strip_accents": False} if model.source in NEEDS_ITS_ACCENTS else {}
@@ -188,7 +206,7 @@ def load_parts(model: Model) -> tuple[Any, Any]:
     if _is_empty_tokenizer(tokenizer) or not tokenizer.is_fast:
         problem = LscnbError if model.local else Unavailable
         raise problem(f"{model.source} has no tokenizer that gives character offsets")
-    network = load_pretrained(transformers.AutoModel, model, dtype=torch.float32)
+    network = _load_network(model)
     return tokenizer, network.get_encoder() if network.config.is_encoder_decoder else network
 
 
@@ -207,7 +225,8 @@ def load_adapters(network: Any, folder: Path, *, trainable: bool = False) -> Any
 @functools.lru_cache(maxsize=1)
 def load_encoder(model: Model, device: str = "auto") -> Encoder:
     target = choose_device(device)
-    dtype = choose_dtype(model.precision, target)
+    # Half precision has a key of its own, and `Model.on` asks for it. So "auto" is single here.
+    dtype = getattr(torch, model.precision.replace("auto", "float32"))
     if model.tells_senses:
         folder = model_folder(model.source)
         card = read_card(folder)

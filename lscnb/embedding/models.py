@@ -3,7 +3,9 @@
 import functools
 import json
 import re
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
+from importlib import metadata
 from pathlib import Path
 
 from lscnb.cache import content_key, file_key
@@ -75,6 +77,21 @@ class Model:
         """What its vectors depend on."""
         key = f"{self.revision}-accents" if self.source in NEEDS_ITS_ACCENTS else self.revision
         return key if self.precision == "auto" else f"{key}-{self.precision}"
+
+    def on(self, device: str) -> "Model":
+        """As it runs on a device: on CUDA, "auto" is half precision, whose vectors differ."""
+        if self.precision != "auto" or device == "cpu" or not _may_have_cuda():
+            return self
+        from lscnb.embedding.encoder import choose_device, choose_dtype
+
+        is_single = choose_dtype("auto", choose_device(device)).itemsize == 4
+        return self if is_single else replace(self, precision="float16")
+
+
+@functools.cache
+def _may_have_cuda() -> bool:
+    """Told without importing torch, which a run from the cache can then do without."""
+    return sys.platform != "darwin" and not metadata.version("torch").endswith("+cpu")
 
 
 def check_model_name(name: str) -> str:

@@ -17,7 +17,7 @@ TARGET_MARKS = ("<t>", "</t>")
 class Tokens:
     ids: tuple[int, ...]
     pooled: range
-    erased: bool = False  # the tokenizer dropped the target, and the unknown token stands in
+    erased: bool = False  # the target is read as the unknown token, and nothing else
 
 
 def _special_ends(tokenizer: PreTrainedTokenizerBase) -> tuple[list[int], list[int]]:
@@ -68,8 +68,8 @@ def _windowed(
         ids, offsets = encoded[context]
         first = bisect_right(offsets, start, key=lambda offset: offset[1])
         stop = bisect_left(offsets, end, key=lambda offset: offset[0])
-        erased = stop <= first
-        if erased:
+        erased = set(ids[first:stop]) <= {tokenizer.unk_token_id}
+        if stop <= first:
             ids, stop = [*ids[:first], tokenizer.unk_token_id or 0, *ids[first:]], first + 1
         target = range(first, min(stop, first + room))
         left = window_start(target, len(ids), room)
@@ -119,5 +119,5 @@ def marked_tokens(
             side = (room - len(target)) // 2
             left, right = left[max(0, len(left) - side) :], right[:side]
         ids = (*before, *left, *target, *right, *after)
-        result.append(Tokens(ids, range(len(ids))))
+        result.append(Tokens(ids, range(len(ids)), set(word) <= {tokenizer.unk_token_id}))
     return result

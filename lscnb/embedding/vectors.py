@@ -154,8 +154,8 @@ class Vectors:
                 dropped += [f"{lemma} (row {row})" for row in self.usages_of(lemma).index[lost]]
         if dropped:
             warn(
-                f"The tokenizer drops the target of {count(len(dropped), 'usage')}, so it is read "
-                f"as the unknown token: {some(dropped)}."
+                f"The tokenizer drops the target of {count(len(dropped), 'usage')} or does not "
+                f"know it, so its vector comes from the context alone: {some(dropped)}."
             )
         return self
 
@@ -185,7 +185,9 @@ def language_of(usages: pd.DataFrame) -> str | None:
 def open_vectors(usages: pd.DataFrame, model: Model, device: str, recipe: Recipe) -> Vectors:
     """A handle on vectors that may not have been computed yet."""
     parse_layers(recipe.layers, model.depth)
-    return Vectors(usages.assign(lemma=usages["lemma"].astype(str)), model, device, recipe)
+    return Vectors(
+        usages.assign(lemma=usages["lemma"].astype(str)), model.on(device), device, recipe
+    )
 
 
 def embed(

@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from lscnb.cache import writing
 from lscnb.errors import LscnbError
+
+GUARD_COLUMN = "formula_guard"  # 1 where the offsets count an apostrophe before the context
 
 _FORMULA = re.compile(r"'*(?:[\t\r]| *[=+\-@])")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
@@ -25,10 +28,22 @@ def unguard(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and guard(cell[1:]) == cell else cell
 
 
+def _with_guards_counted(table: pd.DataFrame) -> pd.DataFrame:
+    """Other tools read a context with its apostrophe, so the offsets have to count that."""
+    if not {"context", "start", "end"} <= set(table.columns) or table.empty:
+        return table
+    shift = table["context"].map(lambda text: guard(text) is not text).astype(int)
+    if not shift.any() or not all(map(is_numeric_dtype, table[["start", "end"]].dtypes)):
+        return table
+    moved = {name: table[name] + shift for name in ("start", "end")}
+    return table.assign(**moved, **{GUARD_COLUMN: shift})
+
+
 def to_csv(table: pd.DataFrame, **options: Any) -> str:
+    table = _with_guards_counted(table)
     guarded = table.copy()
     for place, dtype in enumerate(table.dtypes):
-        if not pd.api.types.is_numeric_dtype(dtype):
+        if not is_numeric_dtype(dtype):
             guarded.isetitem(place, table.iloc[:, place].astype(object).map(guard).to_numpy())
     # With "\r\n" as its line end the csv module also quotes a cell that holds a lone "\r".
     text = guarded.rename(columns=guard).to_csv(index=False, lineterminator="\r\n", **options)

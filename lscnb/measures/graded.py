@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
-from scipy.special import rel_entr
+from scipy.special import comb, rel_entr
 
 from lscnb.errors import ConvergenceWarning, unknown, warn
 from lscnb.measures.affinity import affinity_propagation
@@ -135,6 +135,21 @@ def amd(earlier: np.ndarray, later: np.ndarray) -> float:
     return max(0.0, 1 - float(similarity.max(axis=0).mean() + similarity.max(axis=1).mean()) / 2)
 
 
+def _expected_best(similarity: np.ndarray, size: int) -> float:
+    """The mean of each row's maximum over a random `size` of its columns, worked out exactly."""
+    columns = similarity.shape[1]
+    size = min(size, columns)
+    # The chance that a column is the best of the sample, by how many columns lie below it.
+    chances = comb(np.arange(columns), size - 1) / comb(columns, size)
+    return float((np.sort(similarity, axis=1) @ chances).mean())
+
+
+def amd10(earlier: np.ndarray, later: np.ndarray) -> float:
+    """AMD as it would be with ten usages a period, so that more usages do not lower it."""
+    similarity = unit(earlier) @ unit(later).T
+    return max(0.0, 1 - (_expected_best(similarity, 10) + _expected_best(similarity.T, 10)) / 2)
+
+
 def samd(earlier: np.ndarray, later: np.ndarray) -> float:
     """Symmetric AMD: the mean cosine distance of the best one-to-one matching of the periods."""
     similarity = unit(earlier) @ unit(later).T
@@ -164,6 +179,7 @@ MEASURES = {
     "ap_jsd": Measure("AP+JSD", ap_jsd),
     "widid": Measure("WiDiD", widid),
     "amd": Measure("AMD", amd, falls_with_size=True),
+    "amd10": Measure("AMD@10", amd10),
     "samd": Measure("SAMD", samd, falls_with_size=True),
 }
 

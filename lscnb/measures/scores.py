@@ -24,7 +24,7 @@ from lscnb.parallel import one_thread
 from lscnb.progress import progress
 
 MAX_PAIRED = 1000  # usages per period for a measure that needs all pairs
-UNEVEN = 3  # the ratio of two words' sizes above which AMD's bias deserves a warning
+UNEVEN = 2  # the ratio of two words' sizes above which AMD's bias deserves a warning
 
 Sides = dict[str, tuple[np.ndarray, np.ndarray]]
 
@@ -72,7 +72,7 @@ def word_sides(
     if measure.falls_with_size and max(sizes) > UNEVEN * min(sizes):
         warn(
             f"The words have from {min(sizes):,} to {max(sizes):,} usages, and {measure.label} "
-            "runs higher for those with fewer. Give them like numbers, or use APD."
+            "runs higher for those with fewer. The measure amd10 corrects for that."
         )
     return sides
 
@@ -132,8 +132,8 @@ def change_scores(
     Parameters
     ----------
     measure
-        "apd", "prt", "ap_jsd", "widid", "amd", "samd", or a function of the earlier and the later
-        vectors.
+        "apd", "prt", "ap_jsd", "widid", "amd", "amd10", "samd", or a function of the earlier and
+        the later vectors.
     recipe
         "paper" (APD on the last layer) or "recommended": the defaults of the measure and of the
         next three. By default, what `embed` was given.

@@ -10,6 +10,7 @@ import pandas as pd
 import lscnb
 from lscnb.cache import writing
 from lscnb.data.corpus_reader import CORPORA
+from lscnb.data.names import own_name
 from lscnb.discovery.company import SPAN
 from lscnb.discovery.quotations import sorting_accuracy
 from lscnb.discovery.texts import documents_of, find_column
@@ -92,7 +93,8 @@ def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
     >>> "All 288 occurrences of bank" in describe_method(bench, bench.sorted("bank"))[0]
     True
     """
-    model = Path(bench.options["model"]).name
+    model = bench.options["model"]
+    model = model if model in MODELS else own_name(Path(model).name, MODELS)
     origin = f" ({MODELS[model].citation})" if model in MODELS else ""
     sentences = [
         _texts(bench),

@@ -14,9 +14,7 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from lscnb.cache import write_text
 from lscnb.errors import LscnbError
-from lscnb.report.markup import notes_html
-
-LEFT_OUT = "Usage sentences are left out of this report."
+from lscnb.report.privacy import without_marked_sentences
 
 
 @dataclass(frozen=True)
@@ -48,15 +46,6 @@ def _output(output: Any) -> str:
     return f"<pre>{html.escape(data['text/plain'])}</pre>" if "text/plain" in data else ""
 
 
-def _without_sentences(body: str) -> str:
-    soup = BeautifulSoup(body, "html.parser")
-    for sentence in soup.select(".sentence"):
-        sentence.decompose()
-    for table in soup.select("figure.sentences .scroll"):
-        table.replace_with(BeautifulSoup(notes_html([LEFT_OUT]), "html.parser"))
-    return str(soup)
-
-
 def _section(path: Path, sentences: bool) -> Section:
     title, parts = path.stem, []
     for cell in nbformat.read(path, as_version=4).cells:
@@ -75,7 +64,9 @@ def _section(path: Path, sentences: bool) -> Section:
             if any(output.output_type == "error" for output in cell.outputs):
                 break  # the notebook ended here, as "not run"
     body = "\n".join(parts)
-    return Section(f"notebook-{path.stem}", title, body if sentences else _without_sentences(body))
+    return Section(
+        f"notebook-{path.stem}", title, body if sentences else without_marked_sentences(body)
+    )
 
 
 def _shown(value: Any) -> str:
@@ -87,12 +78,15 @@ def _shown(value: Any) -> str:
 
 
 def write_report(folder: Path, *, sentences: bool = True) -> Path:
-    """Without `sentences`, the warnings are left out too, as they can quote the texts."""
+    """A run made without sentences never shows them, nor warnings, which can quote them."""
     try:
         manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
     except (OSError, ValueError):
         raise LscnbError(f"{folder} is not a run's folder: it has no manifest.json.") from None
     steps = dict(sorted(manifest["steps"].items()))
+    sentences = sentences and manifest["params"].get("report_sentences", True)
+    hidden = ("out", "scheduler") if sentences else ("out", "scheduler", "examples")
+    failed = dict.fromkeys(manifest.get("unfinished", []), "the run stopped before this finished")
 
     def merged(field: str) -> dict:
         return {k: v for step in steps.values() for k, v in step.get(field, {}).items()}
@@ -108,12 +102,12 @@ def write_report(folder: Path, *, sentences: bool = True) -> Path:
         params={
             key: _shown(value)
             for key, value in manifest["params"].items()
-            if value not in (None, []) and key not in ("out", "scheduler")
+            if value not in (None, []) and key not in hidden
         },
         sections=[
             (_section(folder / f"{stem}.ipynb", sentences), step) for stem, step in steps.items()
         ],
-        not_run=merged("not_run"),
+        not_run=merged("not_run") | failed,
         models=merged("models"),
         data=merged("data"),
         warnings=listed("warnings") if sentences else [],

@@ -2,7 +2,6 @@
 
 import html
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -12,13 +11,13 @@ import pandas as pd
 from IPython.display import HTML, display
 from matplotlib.figure import Figure
 
-from lscnb.cache import cache_folder, slug, write_text, writing
+from lscnb.cache import content_key, slug, write_text, writing
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
-from lscnb.files.download import data_folder
 from lscnb.files.table_writer import to_csv, write_table
 from lscnb.plots.images import image, render
 from lscnb.report.index import list_figure
 from lscnb.report.markup import AS_TYPED, notes_html, to_html, to_latex, to_markdown
+from lscnb.report.privacy import without_local_paths, without_marked_sentences, without_sentences
 
 
 @dataclass
@@ -33,20 +32,6 @@ class Record:
     citations: list[str] = field(default_factory=list)
 
 
-def without_local_paths(text: str) -> str:
-    """Results get shared, and where they were made is nobody's business."""
-    folders = {
-        data_folder(): "$LSCNB_DATA",
-        cache_folder(): "$LSCNB_CACHE",
-        Path.cwd(): ".",
-        Path.home(): "~",
-    }
-    for folder, name in folders.items():
-        if len(folder.parts) > 1:
-            text = re.sub(rf"(?<![\w/]){re.escape(str(folder))}(?![\w-])", name, text)
-    return text
-
-
 @dataclass
 class Page:
     """For the paper's study, the folder `tracked` also receives what holds no sentences."""
@@ -56,14 +41,22 @@ class Page:
     tracked: Path | None
     strict: bool
     record: Record = field(default_factory=Record)
+    sentences: bool = True  # whether tables may hold them
+    _names: dict[str, str] = field(default_factory=dict, repr=False)  # by their lower case
 
     def save_record(self) -> None:
         path = self.folder / "records" / f"{self.notebook}.json"
-        write_text(path, without_local_paths(json.dumps(asdict(self.record), indent=1)))
+        write_text(path, json.dumps(asdict(self.record), indent=1))
 
     def path(self, kind: str, name: str, ending: str = "") -> Path:
         """A place in the run's folder. The name may hold anything, such as a user's word."""
-        return self.folder / kind / f"{slug(name)}{ending}"
+        safe = slug(name)
+        if self._names.setdefault(safe.casefold(), safe) != safe:  # "Polish" after "polish"
+            safe += f"-{content_key(name)[:4]}"
+        return self.folder / kind / f"{safe}{ending}"
+
+    def shareable(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table if self.sentences or "context" not in table else without_sentences(table)
 
     def _save(self, path: Path, content: bytes, *, private: bool = False) -> None:
         paths = [path]
@@ -81,7 +74,8 @@ class Page:
 
     def say(self, text: str, *, finding: bool = False) -> None:
         """Show a sentence that was built from a result. A finding also opens the report."""
-        display(HTML(f'<p class="{AS_TYPED}">{html.escape(without_local_paths(text))}</p>'))
+        text = without_local_paths(text)
+        display(HTML(f'<p class="{AS_TYPED}">{html.escape(text)}</p>'))
         if finding and text not in self.record.findings:
             self.record.findings.append(text)
             self.save_record()
@@ -91,7 +85,7 @@ class Page:
 
     def export(self, name: str, table: pd.DataFrame, ending: str = ".csv") -> None:
         """Save a table in the run's folder, without showing it."""
-        write_table(table, self.path("tables", name, ending))
+        write_table(self.shareable(table), self.path("tables", name, ending))
 
     def table(
         self,
@@ -109,10 +103,9 @@ class Page:
         """
         private = private or "context" in table
         notes = [without_local_paths(note) for note in notes]
+        table, data = self.shareable(table), self.shareable(table if data is None else data)
         texts = {
-            "csv": without_local_paths(
-                to_csv(table if data is None else data, float_format="%.6g")
-            ),
+            "csv": to_csv(data, float_format="%.6g"),
             "md": to_markdown(table, caption, notes),
             "tex": to_latex(table, caption, notes),
         }
@@ -142,6 +135,7 @@ class Page:
 
     def show(self, markup: str, caption: str, notes: Iterable[str] = ()) -> None:
         """Show HTML as a figure."""
+        markup = markup if self.sentences else without_marked_sentences(markup)
         footer = notes_html([without_local_paths(note) for note in notes])
         below = f"<figcaption>{html.escape(caption)}</figcaption>{footer}"
         display(HTML(f'<figure class="{AS_TYPED}">{markup}{below}</figure>'))
@@ -149,7 +143,7 @@ class Page:
     def not_run(self, what: str, error: Unavailable) -> None:
         if self.strict and not isinstance(error, NotApplicable):
             raise LscnbError(f"{what} could not run, and the run is strict: {error}.") from error
-        self.record.not_run[what] = str(error).rstrip(".")
+        self.record.not_run[what] = without_local_paths(str(error)).rstrip(".")
         self.save_record()
 
     def say_not_run(self, what: str, error: Unavailable) -> None:

@@ -60,7 +60,7 @@ class Inputs:
         language = language or self.params.language
         model = self.memo.once(
             ("model", source, language),
-            lambda: resolve_model(source, language, self.params.precision),
+            lambda: resolve_model(source, language, self.params.precision).on(self.params.device),
         )
         if self.page.record.models.get(short_name(model.source)) != model.key:
             self.page.record.models[short_name(model.source)] = model.key

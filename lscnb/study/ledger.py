@@ -16,7 +16,7 @@ from lscnb.errors import LscnbWarning, Unavailable
 from lscnb.evaluation.published import update_results
 from lscnb.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
 from lscnb.files.table_writer import to_csv
-from lscnb.report.page import without_local_paths
+from lscnb.report.privacy import without_local_paths
 from lscnb.study.inputs import Inputs
 from lscnb.study.params import Params, short_name
 from lscnb.study.store import Key, Provenance, Store

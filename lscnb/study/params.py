@@ -17,10 +17,11 @@ from pydantic import (
 
 from lscnb.data.catalogue import BENCHMARKS, PLANTED, check_benchmark_name
 from lscnb.data.cleaning import REPAIRS
-from lscnb.data.corpus_reader import check_corpus_name
+from lscnb.data.corpus_reader import CORPORA, check_corpus_name
+from lscnb.data.names import own_name
 from lscnb.data.periods import year_spans
 from lscnb.embedding.layers import parse_layers
-from lscnb.embedding.models import DEFAULT_MODEL, PRECISIONS, check_model_name, model_folder
+from lscnb.embedding.models import DEFAULT_MODEL, MODELS, PRECISIONS, check_model_name, model_folder
 from lscnb.embedding.recipe import PAPER, Recipe, choose_recipe, find_recipe
 from lscnb.embedding.sense_folder import is_sense_encoder
 from lscnb.errors import LscnbError, unknown
@@ -44,13 +45,17 @@ def _checked_by(check: Callable[[Any], object]) -> AfterValidator:
 def short_name(name: str) -> str:
     """How a model or data set is named in results: a folder goes by its last part.
 
+    One whose name is in a catalogue gains "own-", so that it is never taken for ours.
+
     Examples
     --------
     >>> short_name("FacebookAI/xlm-roberta-base"), short_name(model)
     ('FacebookAI/xlm-roberta-base', 'tiny4')
     """
     path = Path(name).expanduser()
-    return path.resolve().name if name != path.name and path.exists() else name
+    if name == path.name or not path.exists():
+        return name
+    return own_name(path.resolve().name, [*MODELS, *BENCHMARKS, PLANTED, *CORPORA])
 
 
 def years(span: str) -> tuple[int, int]:

@@ -18,7 +18,7 @@ TRACKED = Path("figures")
 INCIDENTAL = {"notebooks", "out", "strict", "workers", "scheduler", "report_sentences"}
 # What the paper's study may vary. A footnote tells of reduced precision or a sampled sweep.
 SHORTENED = ("benchmarks", "models", "whole_sweeps")
-NARROWING = {*INCIDENTAL, *SHORTENED, "device", "precision"}
+NARROWING = {*INCIDENTAL, *SHORTENED, "device", "precision", "labels", "sense_names"}
 
 
 def find_params(name: str) -> Path:

@@ -8,7 +8,6 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from lscnb import cache
 from lscnb.data.benchmark import Benchmark
 from lscnb.data.catalogue import BENCHMARKS, is_at_hand, load_benchmark
 from lscnb.data.corpus_reader import ELTEC
@@ -20,10 +19,10 @@ from lscnb.errors import Unavailable, count
 from lscnb.files.download import find_data
 from lscnb.measures.graded import find_measure
 from lscnb.measures.sweep import unswept
+from lscnb.study.cached_work import is_cached
 from lscnb.study.experiments import design_of
 from lscnb.study.params import Params, short_name
 from lscnb.study.params_file import find_params, load_params
-from lscnb.study.run import earlier_steps
 from lscnb.study.templates import find_notebooks, notebook_name
 from lscnb.word2vec.google_books import VERSIONS
 
@@ -60,6 +59,12 @@ def operations_per_second() -> float:
 
 def _embedding(what: str, usages: int, tokens: float, depth: int = 12) -> Step:
     return Step(what, COMPUTE, f"embed {count(usages, 'usage')}", tokens * depth * LAYER_AND_TOKEN)
+
+
+def _cost_in_layers(model: str, vectors: Vectors | None) -> int:
+    if model == "sense-small":
+        return 3  # twelve layers of half the width
+    return vectors.depth if vectors and not vectors.model.tells_senses else 12
 
 
 def _sweeps(params: Params, name: str, sizes: pd.Series, vectors: Vectors | None) -> Iterator[Step]:
@@ -102,7 +107,7 @@ def _pair(
         if vectors:
             contexts = [span[0] for _, span in vectors.missing(vectors.lemmas, vectors.depth)]
         tokens = sum(len(text.encode()) for text in set(contexts)) / BYTES_PER_TOKEN
-        step = _embedding(what, len(contexts), tokens, vectors.depth if vectors else 12)
+        step = _embedding(what, len(contexts), tokens, _cost_in_layers(model, vectors))
         yield step if contexts else Step(what, CACHED, count(sizes.sum(), "usage"))
     else:
         sizes = pd.Series([TYPICAL_USAGES] * BENCHMARKS[name].targets)
@@ -141,8 +146,8 @@ def _own_texts(params: Params, source: str) -> Iterator[Step]:
     periods = len(params.periods) or 5
     usages = (len(params.words) or params.candidates) * periods * settings.sample_size(periods)
     usages += 0 if params.words or params.usages else SCANNED_PASSAGES
-    cost = usages * TOKENS_PER_USAGE * 12 * LAYER_AND_TOKEN
-    cost /= 4 if params.sense_encoders[:1] == ["sense-small"] else 1  # it is half as wide
+    layers = _cost_in_layers((params.sense_encoders or params.models)[0], None)
+    cost = usages * TOKENS_PER_USAGE * layers * LAYER_AND_TOKEN
     yield Step(f"own texts: {short_name(source)}", COMPUTE, f"embed up to {usages:,} usages", cost)
 
 
@@ -158,17 +163,16 @@ def describe_plan(name: str, overrides: dict, only: Sequence[str] = ()) -> str:
     notebooks = {
         notebook_name(p) for p in find_notebooks(find_params(name), only or params.notebooks)
     }
-    ran = {stem.partition("-")[2] for stem in earlier_steps(params)}
     steps: list[Step] = []
     if notebooks - {"word2vec", "own-corpus", "workbench"}:
         steps += _benchmarks(params, sweep="layers" in notebooks)
-    for notebook, source, kind, plan in (
-        ("word2vec", params.w2v_corpus, "word2vec", _word2vec),
-        ("own-corpus", params.corpus or params.usages, "vectors", _own_texts),
+    for notebook, source, plan in (
+        ("word2vec", params.w2v_corpus, _word2vec),
+        ("own-corpus", params.corpus or params.usages, _own_texts),
     ):
         if notebook in notebooks and source:
-            done = notebook in ran and cache.folder(kind).exists()
-            steps += [Step(notebook, CACHED, "by the last run")] if done else plan(params, source)
+            is_done = is_cached(notebook, params)
+            steps += [Step(notebook, CACHED, "from before")] if is_done else plan(params, source)
     steps, rate = list(dict.fromkeys(steps)), operations_per_second()
     width = max((len(step.what) for step in steps), default=0)
     lines = [

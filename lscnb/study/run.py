@@ -2,43 +2,26 @@
 
 import json
 import logging
-import platform
 import sys
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import papermill
 from nbclient.exceptions import DeadKernelError
 
-from lscnb.cache import content_key, write_text
+from lscnb.discovery.labels import keep_edits
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.table_reader import NoHeader
 from lscnb.report.html_report import write_report
 from lscnb.report.index import write_index
-from lscnb.report.page import without_local_paths
+from lscnb.study.cached_work import note_cached
 from lscnb.study.params import Params
-from lscnb.study.params_file import INCIDENTAL, TRACKED, find_params, load_params, paper_grid
+from lscnb.study.params_file import TRACKED, find_params, load_params, paper_grid
+from lscnb.study.run_folder import RunFolder, claim, earlier_steps as earlier_steps
 from lscnb.study.store import Store
 from lscnb.study.templates import find_notebooks, notebook_name
-
-MANIFEST_FORMAT = 1
-PACKAGES = [
-    "lscnb",
-    "torch",
-    "transformers",
-    "numpy",
-    "scipy",
-    "pandas",
-    "scikit-learn",
-    "numba",
-    "gensim",
-    "papermill",
-]
-
 
 # The kernel sends only the name of an exception's type.
 ERROR_NAMES = {kind.__name__ for kind in (LscnbError, Unavailable, NotApplicable, NoHeader)}
@@ -84,27 +67,6 @@ def _execute(notebook: Path, params: Params) -> float:
     return time.perf_counter() - started
 
 
-def _has_same_params(manifest: dict[str, Any], params: Params) -> bool:
-    """A param that an earlier release lacked counts as having had its default."""
-    lacking = Params.model_fields.keys() - manifest.get("params", {}).keys()
-    if params.model_dump(include=lacking, exclude_defaults=True):
-        return False
-    earlier_key = content_key(params.model_dump(exclude=INCIDENTAL | lacking))
-    return manifest.get("params_key") == earlier_key
-
-
-def earlier_steps(params: Params) -> dict[str, Any]:
-    """The notebooks that an earlier run with the same params left here, to keep in the report."""
-    try:
-        manifest = json.loads((params.folder / "manifest.json").read_text(encoding="utf-8"))
-    except (OSError, ValueError):
-        return {}
-    steps = manifest.get("steps", {}) if _has_same_params(manifest, params) else {}
-    return {
-        stem: step for stem, step in steps.items() if (params.folder / f"{stem}.ipynb").exists()
-    }
-
-
 def run_study(name: str, overrides: dict[str, Any], only: Sequence[str] = ()) -> Path:
     """Run a params file, and return the path of its report."""
     params = load_params(name, overrides)
@@ -114,32 +76,19 @@ def run_study(name: str, overrides: dict[str, Any], only: Sequence[str] = ()) ->
 def run_notebooks(params: Params, notebooks: Sequence[Path]) -> Path:
     # papermill would call every param unknown, as the notebooks do not list them one by one.
     logging.getLogger("papermill").setLevel(logging.ERROR)
-    Store((TRACKED if paper_grid(params) else params.folder) / "store").migrate()
-    steps = earlier_steps(params)
-    manifest = {
-        "format": MANIFEST_FORMAT,
-        "started": datetime.now(UTC).isoformat(timespec="seconds"),
-        "params": params.model_dump(),
-        "params_key": content_key(params.model_dump(exclude=INCIDENTAL)),
-        "seed": params.seed,
-        "versions": {"python": platform.python_version()}
-        | {p: metadata.version(p) for p in PACKAGES},
-        "steps": steps,
-    }
-
-    def save() -> None:
-        write_text(
-            params.folder / "manifest.json", without_local_paths(json.dumps(manifest, indent=1))
-        )
-
-    for notebook in notebooks:
-        steps.pop(notebook.stem, None)
-        save()
-        seconds = _execute(notebook, params)
-        path = params.folder / "records" / f"{notebook_name(notebook)}.json"
-        record = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-        steps[notebook.stem] = {"seconds": round(seconds, 1)} | record
-    save()
-    if paper_grid(params):
-        write_index(TRACKED)
-    return write_report(params.folder, sentences=params.report_sentences)
+    with claim(params):
+        Store((TRACKED if paper_grid(params) else params.folder) / "store").migrate()
+        keep_edits(params.folder / "tables" / "concordance.csv", params.labels_file)
+        run = RunFolder(params)
+        run.unfinished += [notebook.stem for notebook in notebooks]
+        for notebook in notebooks:
+            with run.running(notebook.stem):
+                seconds = _execute(notebook, params)
+            path = params.folder / "records" / f"{notebook_name(notebook)}.json"
+            record = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+            run.finish(notebook.stem, {"seconds": round(seconds, 1)} | record)
+            note_cached(notebook_name(notebook), params)
+        run.save()
+        if paper_grid(params):
+            write_index(TRACKED)
+        return write_report(params.folder)

@@ -14,10 +14,12 @@ from IPython import get_ipython
 from lscnb.errors import LscnbError, LscnbWarning, Unavailable, some
 from lscnb.parallel import use_scheduler
 from lscnb.report.page import Page
+from lscnb.report.privacy import without_local_paths
 from lscnb.study.inputs import Inputs
 from lscnb.study.ledger import Ledger
 from lscnb.study.params import Params, check_params
 from lscnb.study.params_file import TRACKED, find_params, paper_grid, read_values
+from lscnb.study.run_folder import apart_from_other_runs
 from lscnb.study.store import Store
 
 
@@ -34,7 +36,10 @@ class Study:
 def make_study(notebook: str, params: Params, *, tracked: bool = True) -> Study:
     """Without `tracked`, nothing goes among the papers' results, whatever the params."""
     paper = paper_grid(params) if tracked else None
-    page = Page(notebook, params.folder, TRACKED if paper else None, params.strict)
+    tracked_folder = TRACKED if paper else None
+    page = Page(
+        notebook, params.folder, tracked_folder, params.strict, sentences=params.report_sentences
+    )
     inputs = Inputs(params, page)
     store = Store((page.tracked or params.folder) / "store")
     return Study(params, page, inputs, Ledger(inputs, store, paper or params))
@@ -65,8 +70,8 @@ def _show_warnings(page: Page) -> None:
     def show(message: Any, category: type[Warning], filename: str, lineno: int, *_: Any) -> None:
         if not issubclass(category, LscnbWarning):
             sys.stderr.write(usual(message, category, filename, lineno))
-        elif str(message) not in page.record.warnings:
-            page.record.warnings.append(str(message))
+        elif (shared := without_local_paths(str(message))) not in page.record.warnings:
+            page.record.warnings.append(shared)
             page.save_record()
             print(f"Warning: {message}", file=sys.stderr)
 
@@ -132,9 +137,11 @@ def open_study(
     settings = _settings(variables)
     study_file = study_file or (None if settings else default)
     values = read_values(find_params(study_file)) if study_file else {}
-    study = make_study(notebook, check_params(values | settings, "params"), tracked=tracked)
+    params = apart_from_other_runs(check_params(values | settings, "params"))
+    study = make_study(notebook, params, tracked=tracked)
     prepare_kernel(study)
     if shell := get_ipython():
         shell.set_custom_exc((Unavailable,), partial(_end_as_not_run, study.page))
         print(f"Params from {study_file or 'the defaults'}; set here: {some(settings) or 'none'}.")
+        print(f"Results go to {params.folder}.")
     return study

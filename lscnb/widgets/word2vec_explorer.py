@@ -1,9 +1,11 @@
 """A word's nearest neighbours in repeated word2vec runs."""
 
+from __future__ import annotations
+
 import functools
+from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
-from gensim.models import KeyedVectors
 
 from lscnb.plots.style import label
 from lscnb.plots.word2vec_plots import neighbour_votes
@@ -15,6 +17,9 @@ from lscnb.widgets.selection import menu
 from lscnb.word2vec.neighbours import neighbour_lists, neighbour_support
 from lscnb.word2vec.protocols import protocol_runs
 from lscnb.word2vec.skipgram import Run, load, train_all
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 
 def explore_reliability(study: Study) -> Explorer:

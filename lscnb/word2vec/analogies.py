@@ -1,13 +1,18 @@
 """Accuracy on the analogy questions of Mikolov et al. (2013), which gensim ships."""
 
+from __future__ import annotations
+
 import functools
 import math
 from importlib import resources
+from typing import TYPE_CHECKING
 
 import numpy as np
-from gensim.models import KeyedVectors
 
 from lscnb.word2vec.neighbours import top_rows, unit_vectors
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 
 @functools.cache

@@ -1,20 +1,27 @@
 """Trains skip-gram models that repeat exactly and resume after an interruption."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import numpy as np
-from gensim.models import KeyedVectors, Word2Vec
 
 from lscnb import cache
-from lscnb.errors import LscnbError
+from lscnb.errors import LscnbError, Unavailable
 from lscnb.measures.graded import unit
 from lscnb.parallel import run_all
 from lscnb.word2vec.counting import ppmi_svd
 from lscnb.word2vec.texts import read_sentences
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors, Word2Vec
 
 METHODS = ("negative", "hierarchical", "ppmi")
 
@@ -46,7 +53,7 @@ class Run:
     keep_epochs: bool = False
 
     @property
-    def previous(self) -> "Run | None":
+    def previous(self) -> Run | None:
         return Run(self.texts[:-1], self.settings, self.seed) if len(self.texts) > 1 else None
 
     def path(self, stage: int | str = "final") -> Path:
@@ -83,9 +90,17 @@ def _arrays(counts: dict[str, int], vectors: np.ndarray, epoch: int) -> Arrays:
     }
 
 
+def _gensim() -> ModuleType:
+    try:
+        import gensim.models
+    except ImportError:
+        raise Unavailable("word2vec needs gensim, which needs Python 3.13 or older") from None
+    return gensim.models
+
+
 def _new_model(run: Run, counts: dict[str, int], before: KeyedVectors | None) -> Word2Vec:
     settings, hierarchical = run.settings, run.settings.method == "hierarchical"
-    model = Word2Vec(
+    model = _gensim().Word2Vec(
         sg=1,
         hs=int(hierarchical),
         negative=0 if hierarchical else settings.negatives,
@@ -105,6 +120,16 @@ def _new_model(run: Run, counts: dict[str, int], before: KeyedVectors | None) ->
     return model
 
 
+@contextmanager
+def _ascii_path(path: Path) -> Iterator[str]:
+    """On Windows gensim opens only such paths. The cache's own names are ASCII."""
+    if str(path).isascii():
+        yield str(path)
+    else:
+        with chdir(path.parent):
+            yield path.name
+
+
 def _skip_gram(run: Run) -> Arrays:
     before = load(run.previous) if run.previous else None
     counts, tokens = _vocabulary(run, before.index_to_key if before is not None else [])
@@ -121,7 +146,8 @@ def _skip_gram(run: Run) -> Arrays:
         # Seeded by epoch, so that a resumed run equals an unbroken one.
         model.random = np.random.RandomState([run.seed, len(run.texts), done])
         # One call an epoch, as in the paper's code: the learning rate starts again each time.
-        model.train(corpus_file=str(run.texts[-1]), total_words=tokens, epochs=1)
+        with _ascii_path(run.texts[-1]) as path:
+            model.train(corpus_file=path, total_words=tokens, epochs=1)
         result = _arrays(counts, vectors, done)
         if run.keep_epochs:
             cache.save_arrays(run.path(done), result)
@@ -193,7 +219,7 @@ def load(run: Run, epoch: int | None = None) -> KeyedVectors:
     (8,)
     """
     arrays = _stored(run, "final" if epoch is None or epoch >= epochs_trained(run) else epoch)
-    keyed = KeyedVectors(arrays["vectors"].shape[1])
+    keyed = _gensim().KeyedVectors(arrays["vectors"].shape[1])
     keyed.add_vectors(cache.unpack_json(arrays["words"]), arrays["vectors"])
     keyed.expandos["count"] = arrays["counts"]
     return keyed

@@ -1,16 +1,21 @@
 """Ranks a vocabulary by change between two models, and checks whether the ranking repeats."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from gensim.models import KeyedVectors
 from scipy.linalg import orthogonal_procrustes
 
 from lscnb.errors import LscnbError
 from lscnb.measures.graded import unit
 from lscnb.word2vec.neighbours import neighbour_rows
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 NEIGHBOURS = 25
 WORDS_PER_DIMENSION = 5

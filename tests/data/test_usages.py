@@ -310,3 +310,9 @@ def test_ods():
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         book.writestr("content.xml", f'<table:table table:name="One">{table}</table:table>')
     assert rows(read_usages("usages.ods")) == [("key", "1850", "1", "A key.", 2, 5)]
+
+
+def test_exported_offsets_are_right_for_any_other_tool_too():
+    write_table(TABLE, "out.csv")
+    assert targets(pd.read_csv("out.csv")) == targets(TABLE)
+    assert list(read_usages("out.csv")) == HEADER

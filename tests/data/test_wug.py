@@ -8,7 +8,7 @@ import pytest
 from lscnb import LscnbError, load_benchmark, read_gold
 from lscnb.data.benchmark import Benchmark
 from lscnb.data.usages import COLUMNS
-from lscnb.data.wug import write_wug
+from lscnb.data.wug import file_names, write_wug
 from lscnb.errors import InputWarning
 
 
@@ -161,3 +161,13 @@ def test_written_files_have_the_columns_that_durel_asks_for(usages, tmp_path):
         *("indexes_target_token", "indexes_target_sentence"),
     ]
     assert judgments == ["identifier1", "identifier2", "annotator", "judgment", "comment", "lemma"]
+
+
+def test_folder_names_are_valid_and_distinct_on_windows():
+    names = file_names(["Polish", "polish", "con", "a/b", "a?b"])
+    assert list(names.values()) == ["Polish", "polish_", "con_", "a_b", "a_b_"]
+
+
+def test_a_folder_is_never_taken_for_the_catalogues_benchmark(usages):
+    write_wug(Benchmark("mine", usages), "en")
+    assert load_benchmark("./en").name == "own-en"

@@ -1,9 +1,12 @@
 import json
+import os
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoTokenizer, DistilBertConfig, DistilBertModel
 
 from lscnb import LscnbError, embed
@@ -229,3 +232,30 @@ def test_a_model_that_needs_its_accents_keeps_them(model, monkeypatch):
     assert first_token() == "a"
     monkeypatch.setattr(encoder, "NEEDS_ITS_ACCENTS", {model})
     assert first_token() == "[UNK]"  # this small vocabulary has no å
+
+
+def test_a_checkpoint_whose_weights_do_not_load_is_refused(model):
+    for name in ("prefixed", "truncated"):
+        shutil.copytree(model, name)
+    weights = load_file("prefixed/model.safetensors")
+    renamed = {f"module.{key}": value for key, value in weights.items()}
+    save_file(renamed, "prefixed/model.safetensors", {"format": "pt"})
+    os.truncate("truncated/model.safetensors", 20_000)
+    with pytest.raises(LscnbError, match=r"lacks \d+ weights .* such as module\."):
+        embed(one("the bank", "bank"), "prefixed")
+    with pytest.raises(LscnbError, match="weights of .*truncated cannot be read"):
+        embed(one("the bank", "bank"), "truncated")
+
+
+def test_a_target_that_the_tokenizer_does_not_know_is_counted(model):
+    with pytest.warns(InputWarning, match="1 usage or does not know it"):
+        embed(pd.concat([one("the банк", "банк"), one("the bank", "bank")]), model)
+
+
+def test_half_precision_on_cuda_is_cached_apart(model, monkeypatch):
+    monkeypatch.setattr("lscnb.embedding.models._may_have_cuda", lambda: True)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    resolved = resolve_model(model)
+    assert resolved.on("cpu").key == resolved.key
+    assert resolved.on("auto").key == f"{resolved.key}-float16"

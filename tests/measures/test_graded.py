@@ -87,3 +87,17 @@ def test_clustering_that_does_not_converge_warns(monkeypatch):
     monkeypatch.setattr(graded, "affinity_propagation", stuck)
     with pytest.warns(ConvergenceWarning):
         assert graded.ap_jsd(*periods(0)) == 0
+
+
+def test_amd10_is_the_mean_of_amd_over_all_samples_of_ten():
+    earlier, later = np.random.default_rng(0).normal(size=(2, 11, 4))
+    samples = [np.delete(np.arange(11), left_out) for left_out in range(11)]
+    expected = np.mean([graded.amd(earlier[a], later[b]) for a in samples for b in samples])
+    assert graded.amd10(earlier, later) == pytest.approx(expected)
+
+
+def test_more_usages_lower_amd_and_not_amd10():
+    earlier, later = np.random.default_rng(0).normal(size=(2, 400, 8)) + 1
+    assert graded.amd(earlier, later) < 0.6 * graded.amd(earlier[:40], later[:40])
+    few = graded.amd10(earlier[:40], later[:40])
+    assert graded.amd10(earlier, later) == pytest.approx(few, rel=0.15)

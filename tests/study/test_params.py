@@ -92,3 +92,8 @@ def test_only_the_papers_study_touches_tracked_files(name, overrides, tracked):
 def test_the_manual_lists_every_param():
     manual = (Path(__file__).parents[2] / "docs/params.md").read_text()
     assert set(Params.model_fields) <= set(re.findall(r"`(\w+)`", manual))
+
+
+def test_a_folder_is_never_named_as_the_catalogues_model():
+    Path("bert").mkdir()
+    assert load_params("quick", {"models": ["./bert", "bert"]}).model_names == ["own-bert", "bert"]

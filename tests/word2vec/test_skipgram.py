@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -151,3 +153,19 @@ def test_shuffled_periods_mix_evenly():
     assert [sum(id.isupper() for id in group) / len(group) for group in (first, second)] == [
         1 / 3
     ] * 2
+
+
+def test_gensim_is_given_a_path_that_windows_can_open(tmp_path):
+    (tmp_path / "Müller").mkdir()
+    (tmp_path / "Müller/text").write_text("words")
+    with skipgram._ascii_path(tmp_path / "Müller/text") as path:
+        assert path.isascii() and Path(path).read_text() == "words"
+
+
+def test_without_gensim_only_word2vec_is_unavailable():
+    program = (
+        "import sys; sys.modules['gensim'] = None; import lscnb; from lscnb.widgets import *; "
+        "from lscnb.word2vec import skipgram; skipgram._gensim()"
+    )
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert "Unavailable: word2vec needs gensim" in done.stderr
