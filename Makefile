@@ -2,13 +2,16 @@ PYTHON ?= python3
 PARAMS ?= params/quick.yaml
 BIN := .venv/bin
 
-.PHONY: study lab test lint
+.PHONY: study report lab test lint
 
 study: .venv/installed
 	$(BIN)/lscnb run $(PARAMS)
 
+report: .venv/installed
+	$(BIN)/lscnb report figures
+
 lab: .venv/installed
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=.
 
 test: .venv/installed
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup

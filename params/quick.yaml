@@ -21,10 +21,11 @@ w2v_word: energy
 w2v_change_period: 1950-1965
 w2v_change_min_count: 20
 
-# A small study of one's own texts. my-corpus.yaml explains these.
+# Which words changed in the State of the Union addresses? Only the commoner ones are scanned.
 corpus: sotu
-periods: [1790-1899, 1900-1945, 1946-1979, 1980-2026]
-words: [energy, want, address, nation]
+min_frequency: 120
+candidates: 16
+word_pages: 10
 usages_per_period: auto
 definitions:
   - energy/fuel = power from oil, gas or electricity, used for heat and machines

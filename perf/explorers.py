@@ -12,7 +12,7 @@ from lscnb import widgets
 from lscnb.plots.images import render
 from lscnb.plots.style import panels
 from lscnb.study.params_file import load_params, parse_settings
-from lscnb.study.session import Study
+from lscnb.study.session import make_study
 
 MOVES = {
     widgets.explore_sentences: {"second": ["The bank was shut.", "A bank of fog."]},
@@ -32,7 +32,7 @@ def seconds(work, *arguments) -> float:
 
 
 def main(*settings: str) -> None:
-    study = Study.open("explorers", load_params("quick", parse_settings(settings)))
+    study = make_study("explorers", load_params("quick", parse_settings(settings)))
     empty = min(seconds(lambda: render(panels(1)[0], "png")) for _ in range(3))
     print(f"an empty figure: {empty:.2f} s")
     for explore, moves in MOVES.items():

@@ -224,6 +224,7 @@ def small_params(tmp_path_factory, model, sense_encoder, corpus_folder):
         "words": ["bank", "stock", "radio"],
         "usages_per_period": 12,
         "min_usages": 3,
+        "choose_on": ["half"],
         "examples": [f"bank/river = {first_line(1840)}", f"bank/money = {first_line(1955)}"],
     }
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from importlib import metadata
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -140,7 +141,7 @@ def test_discover_prints_the_ranked_words_and_writes_a_report(cli, usages, sense
     code, out = cli("discover", "usages.csv", "--model", sense_encoder, "--words", "post", "bank")
     verdicts = pd.read_csv(io.StringIO(out), index_col="lemma")["verdict"]
     assert code == 0 and list(verdicts.items()) == [("bank", "changed"), ("post", "no evidence")]
-    assert "bank: changed" in (tmp_path / "runs/usages/report.html").read_text()
+    assert "One of them changed: bank." in (tmp_path / "runs/usages/report.html").read_text()
 
 
 def test_what_train_writes_is_a_model_for_score(cli, usages, model, make_labelled):
@@ -162,3 +163,11 @@ def test_check_shows_a_corpus_as_it_was_read(cli, corpus_folder, tmp_path):
     assert code == 0 and f"24 documents and {24 * 60 * 9:,} words" in out
     assert "file's name or folder (24)" in out and "left out notes.txt" in out
     assert (corpus_folder / "letter-1840.txt").read_text().splitlines()[0] in out
+
+
+def test_the_stored_results_give_a_report_without_any_model(cli, tmp_path):
+    figures = Path(__file__).parents[1] / "figures"
+    assert cli("report", figures) == (0, "runs/papers.html\n")
+    report = (tmp_path / "runs/papers.html").read_text()
+    assert report.count("<table") == len(list(figures.glob("tables/*.md")))
+    assert report.count("<img") == len(list(figures.glob("*.png"))) + 1

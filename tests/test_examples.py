@@ -38,7 +38,7 @@ def toy_results():
 
 
 def make_names(params, model, encoder):
-    """What the examples take for granted. docs/extending.md lists the same."""
+    """What the examples take for granted."""
     study = open_study("examples", None, params)
     corpus = lscnb.read_corpus(params["corpus"])
     benchmark = lscnb.plant(corpus, words=6, per_period=8)

@@ -17,7 +17,9 @@ Layers = Annotated[str | None, Option(help="12, last, upper-half, sum:9-12 or co
 Standardise = Annotated[bool | None, Option(help="Scale dimensions by a background sample.")]
 Lemmatise = Annotated[bool | None, Option(help="Put the lemma in the target's place.")]
 Precision = Annotated[str, Option(help="auto, float32 or bfloat16.")]
-Measure = Annotated[str | None, Option(help="apd, prt, ap_jsd, widid, amd, amd10 or samd.")]
+Measure = Annotated[
+    str | None, Option(help="apd, prt, ap_jsd, widid, amd, amd10, samd or FILE:FUNCTION.")
+]
 Language = Annotated[str | None, Option(help="The language of the texts, such as en or de.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
 Columns = Annotated[

@@ -38,13 +38,17 @@ def run(
 
 
 def report(
-    folder: Annotated[Path, Argument(help="A run's folder, such as runs/quick.")],
+    folder: Annotated[Path, Argument(help="A run's folder, such as runs/quick; or figures.")],
     sentences: Annotated[bool, Option(help="Show sentences, if the run's params do.")] = True,
 ) -> None:
-    """Write a finished run's report again."""
+    """Write a finished run's report again, or that of the papers' stored results."""
     from lscnb.report.html_report import write_report
+    from lscnb.report.stored_report import holds_stored_results, write_stored_report
 
-    print(write_report(folder, sentences=sentences))
+    if holds_stored_results(folder):
+        print(write_stored_report(folder, Path("runs/papers.html")))
+    else:
+        print(write_report(folder, sentences=sentences))
 
 
 def init(folder: Annotated[Path, Argument(help="Where to put them.")]) -> None:

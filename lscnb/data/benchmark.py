@@ -41,6 +41,8 @@ class Benchmark:
         The usages whose target was repaired or looks suspect.
     note
         What a reader of any result from this benchmark should know.
+    compare
+        The mean judgment of each word's pairs across the periods. Lower is more change.
     """
 
     name: str
@@ -51,6 +53,7 @@ class Benchmark:
     binary: pd.Series = _no_scores()
     audit: pd.DataFrame = _no_rows(FINDING_COLUMNS)
     note: str = ""
+    compare: pd.Series = _no_scores()
 
     @property
     def language(self) -> str | None:

@@ -64,6 +64,10 @@ def _norwegian(number: int, periods: str, corpora: str) -> BenchmarkEntry:
     )
 
 
+LANGUAGE_NAMES = {
+    "en": "English", "la": "Latin", "de": "German", "sv": "Swedish",
+    "es": "Spanish", "ru": "Russian", "no": "Norwegian", "zh": "Chinese",
+}  # fmt: skip
 BENCHMARKS = {
     "en": BenchmarkEntry(
         "en", _zenodo(7387261, "dwug_en"), "DWUG EN 2.0.1", "Schlechtweg et al. (2021)",

@@ -59,7 +59,7 @@ def _rows(path: Path, columns: Mapping[str, str] | None) -> list[tuple[int, Reco
 def read_scores(
     path: Path, grouping: str | None = None, columns: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
-    """Columns `graded` and `binary` by lemma, NaN where the file has none.
+    """Columns `graded`, `compare` and `binary` by lemma, NaN where the file has none.
 
     A table of several period pairs is narrowed to `grouping`. COMPARE measures relatedness, so
     its negative stands in where there is no graded score.
@@ -86,7 +86,7 @@ def read_scores(
     table = pd.DataFrame(scores, index=["graded", "compare", "binary"], dtype=float).T
     if table["graded"].isna().all():
         table["graded"] = -table["compare"]
-    return table[["graded", "binary"]].rename_axis("lemma")
+    return table.rename_axis("lemma")
 
 
 def read_gold(path: str | Path, *, columns: Mapping[str, str] | None = None) -> pd.Series:

@@ -116,7 +116,7 @@ def _clusters(path: Path, lemma: str, ids: dict[str, str], senses: set[str]) -> 
 def _scores(folder: Path, usages: pd.DataFrame) -> pd.DataFrame:
     path = _tables_in(folder / "stats" / "opt", folder / "stats").get("stats_groupings")
     if path is None:
-        return pd.DataFrame(columns=["graded", "binary"], dtype=float)
+        return pd.DataFrame(columns=["graded", "compare", "binary"], dtype=float)
     periods = periods_of(usages)
     return read_scores(path, f"{periods[0]}_{periods[-1]}")
 
@@ -167,6 +167,7 @@ def read_wug(folder: Path, name: str, language: str | None) -> Benchmark:
         scores["binary"].dropna().astype(int),
         reading.findings,
         _note(folder),
+        scores["compare"].dropna(),
     )
 
 

@@ -43,10 +43,12 @@ MODELS = {
     "xlmr": ModelEntry("XLM-R", "FacebookAI/xlm-roberta-base", "Conneau et al. (2020)"),
     "xl-lexeme": ModelEntry("XL-LEXEME", "pierluigic/xl-lexeme", "Cassotti et al. (2023)"),
     "sense-small": ModelEntry(
-        "sense-small", "sense-small", "lscnb's adapters over MiniLM (Reimers and Gurevych, 2020)"
+        "sense-small",
+        "sense-small",
+        "lscnb's adapters over the MiniLM of Reimers and Gurevych (2020)",
     ),
     "sense-base": ModelEntry(
-        "sense-base", "sense-base", "lscnb's adapters over XLM-R (Conneau et al., 2020)"
+        "sense-base", "sense-base", "lscnb's adapters over the XLM-R of Conneau et al. (2020)"
     ),
 }
 

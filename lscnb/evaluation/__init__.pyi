@@ -5,6 +5,7 @@ from .annotator_scores import (
     annotator_cells as annotator_cells,
     score_annotator as score_annotator,
 )
+from .answers import read_answers as read_answers
 from .comparisons import as_cells as as_cells, judge_rankings as judge_rankings
 from .layer_choice import (
     choose_on_other_words as choose_on_other_words,
@@ -14,6 +15,13 @@ from .layer_choice import (
     layer_cells as layer_cells,
     spread as spread,
     worth_of_choosing as worth_of_choosing,
+)
+from .leaderboard import (
+    binary_scores as binary_scores,
+    correlations_of as correlations_of,
+    differences_from as differences_from,
+    side_by_side as side_by_side,
+    split_for_choosing as split_for_choosing,
 )
 from .published import (
     averages as averages,

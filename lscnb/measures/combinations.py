@@ -13,7 +13,7 @@ import numpy as np
 
 from lscnb.embedding.layers import Layers
 from lscnb.errors import ConvergenceWarning
-from lscnb.measures.graded import MEASURES, ap_jsd_from, widid_from
+from lscnb.measures.graded import MeasureFunction, ap_jsd_from, find_measure, widid_from
 
 
 class Combinations:
@@ -94,16 +94,16 @@ def _clustered(
 
 
 def _plain(
-    earlier: np.ndarray, later: np.ndarray, choice: Layers, measure: str
+    earlier: np.ndarray, later: np.ndarray, choice: Layers, measure: str | MeasureFunction
 ) -> tuple[float, bool]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
-        score = MEASURES[measure].function(_joined(earlier, choice), _joined(later, choice))
+        score = find_measure(measure).function(_joined(earlier, choice), _joined(later, choice))
     return score, not any(w.category is ConvergenceWarning for w in caught)
 
 
 def score_combinations(
-    earlier: np.ndarray, later: np.ndarray, plan: Combinations, measure: str
+    earlier: np.ndarray, later: np.ndarray, plan: Combinations, measure: str | MeasureFunction
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each combination's score, and whether its clustering, if any, converged.
 

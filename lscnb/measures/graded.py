@@ -10,6 +10,7 @@ from scipy.special import comb, rel_entr
 
 from lscnb.errors import ConvergenceWarning, unknown, warn
 from lscnb.measures.affinity import affinity_propagation
+from lscnb.measures.own_measure import OwnMeasure, find_own_measure
 
 MeasureFunction = Callable[[np.ndarray, np.ndarray], float]
 
@@ -171,22 +172,37 @@ class Measure:
     needs_pairs: bool = True  # its time and memory grow with the square of the usages
     means: Means | None = None
     falls_with_size: bool = False  # more usages bring nearer neighbours
+    citation: str = ""
+
+    @property
+    def version(self) -> str:
+        """Of a user's own measure, so that an edit is never answered from the cache."""
+        return self.function.version if isinstance(self.function, OwnMeasure) else ""
 
 
+_OF_AMD = "Goworek and Dubossarsky (2026)"
 MEASURES = {
-    "apd": Measure("APD", apd, False, Means(unit, _distance)),
-    "prt": Measure("PRT", prt, False, Means(np.asarray, _cosine_distance)),
-    "ap_jsd": Measure("AP+JSD", ap_jsd),
-    "widid": Measure("WiDiD", widid),
-    "amd": Measure("AMD", amd, falls_with_size=True),
-    "amd10": Measure("AMD@10", amd10),
-    "samd": Measure("SAMD", samd, falls_with_size=True),
+    "apd": Measure("APD", apd, False, Means(unit, _distance), citation="Giulianelli et al. (2020)"),
+    "prt": Measure(
+        "PRT",
+        prt,
+        False,
+        Means(np.asarray, _cosine_distance),
+        citation="Kutuzov and Giulianelli (2020)",
+    ),
+    "ap_jsd": Measure("AP+JSD", ap_jsd, citation="Martinc et al. (2020)"),
+    "widid": Measure("WiDiD", widid, citation="Periti et al. (2022)"),
+    "amd": Measure("AMD", amd, falls_with_size=True, citation=_OF_AMD),
+    "amd10": Measure("AMD@10", amd10, citation=_OF_AMD),
+    "samd": Measure("SAMD", samd, falls_with_size=True, citation=_OF_AMD),
 }
 
 
 def find_measure(measure: str | MeasureFunction) -> Measure:
     if callable(measure):
         return Measure(getattr(measure, "__name__", "score"), measure, needs_pairs=False)
+    if ":" in measure:
+        return Measure(measure, find_own_measure(measure))
     if measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
     return MEASURES[measure]

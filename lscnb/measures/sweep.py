@@ -29,7 +29,9 @@ def _plan(
     parsed = list(dict.fromkeys(parse_layers(choice, vectors.depth) for choice in choices))
     # A sweep holds all layers of a word, and forms its pairs even for APD.
     sides = word_sides(vectors, replace(find_measure(measure), needs_pairs=True), None, seed)
-    settings = cache.content_key(measure, [str(choice) for choice in parsed])
+    settings = cache.content_key(
+        measure + find_measure(measure).version, [str(choice) for choice in parsed]
+    )
     paths = {
         lemma: cache.entry("sweeps", settings, vectors.key(lemma), [r.tolist() for r in pair])
         for lemma, pair in sides.items()
@@ -66,9 +68,10 @@ def sweep_layers(
     rows = {lemma: row for lemma in sides if (row := cache.load_arrays(paths[lemma]))}
     waiting, plan = [lemma for lemma in sides if lemma not in rows], Combinations(parsed)
     vectors.fill(waiting, vectors.depth)
+    sent = chosen.function if chosen.version else measure  # workers may be in another folder
     done = run_all(
         _sweep_word,
-        ((*read_sides(vectors, lemma, sides), plan, measure) for lemma in waiting),
+        ((*read_sides(vectors, lemma, sides), plan, sent) for lemma in waiting),
         total=len(waiting),
         label=f"{chosen.label} for {count(len(parsed), 'choice')} of layers",
         workers=workers,

@@ -57,8 +57,10 @@ def _draw(axes: Axes, graph: UsageGraph, places: pd.DataFrame, shown: np.ndarray
 
 
 @styled
-def usage_graphs(graphs: dict[str, UsageGraph], places: pd.DataFrame) -> Figure:
-    """A row per graph: the whole, then each period's subgraph, all on one layout.
+def usage_graphs(
+    graphs: dict[str, UsageGraph], places: pd.DataFrame, period: str | None = None
+) -> Figure:
+    """A row per graph: the whole and each period's subgraph, or one `period`, on one layout.
 
     Examples
     --------
@@ -66,13 +68,15 @@ def usage_graphs(graphs: dict[str, UsageGraph], places: pd.DataFrame) -> Figure:
     'gold: whole graph'
     """
     periods = list(next(iter(graphs.values())).usages.groupby("period", observed=True).indices)
-    figure, grid = panels(len(graphs) * (len(periods) + 1), len(periods) + 1, (3.4, 3.2))
+    columns = 1 if period else len(periods) + 1
+    figure, grid = panels(len(graphs) * columns, columns, (3.4, 3.2))
     waiting = iter(grid)
     for name, graph in graphs.items():
         subgraphs = {f"period {p}": (graph.usages["period"] == p).to_numpy() for p in periods}
-        for part, shown in ({"whole graph": np.ones(len(graph.usages), bool)} | subgraphs).items():
+        parts = {"whole graph": np.ones(len(graph.usages), bool)} | subgraphs
+        for part in [f"period {period}"] if period else parts:
             axes = next(waiting)
-            _draw(axes, graph, places, shown)
+            _draw(axes, graph, places, parts[part])
             axes.set_title(f"{name}: {part}")
     senses = {
         sense_label(s): sense_colour(s)
@@ -87,7 +91,7 @@ def usage_graphs(graphs: dict[str, UsageGraph], places: pd.DataFrame) -> Figure:
         Line2D([], [], color=c, label=text)
         for c, text in (("#555555", "related"), ("#D0A8A0", "unrelated"))
     ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=6)
+    figure.legend(handles=handles, loc="outside lower center", ncols=2 * columns)
     return figure
 
 

@@ -1,6 +1,12 @@
 from .article import describe_method as describe_method, write_quotations as write_quotations
+from .cards import (
+    describe_findings as describe_findings,
+    ranked_list as ranked_list,
+    word_card as word_card,
+)
 from .grids import (
     average_notes as average_notes,
+    by_benchmark as by_benchmark,
     by_layer as by_layer,
     cell_notes as cell_notes,
     footnotes as footnotes,

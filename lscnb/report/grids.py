@@ -171,3 +171,21 @@ def two_sources(ours: pd.DataFrame, published: pd.DataFrame, keys: list[str]) ->
     whole = ours.select_dtypes("integer").columns
     both = both.sort_index(kind="stable").astype(dict.fromkeys(whole, "Int64"))
     return both[[*keys, "source", *ours.columns.drop(keys)]]
+
+
+def by_benchmark(table: pd.DataFrame, *, intervals: bool = False) -> pd.DataFrame:
+    """Rows of system, benchmark and value become a row per system and a column per benchmark.
+
+    Examples
+    --------
+    >>> values = {"system": ["a"], "benchmark": "en", "value": 0.5, "low": 0.25, "high": 0.75}
+    >>> by_benchmark(pd.DataFrame(values), intervals=True)["en"].tolist()
+    ['0.500 [0.25, 0.75]']
+    """
+    texts = table["value"].map(number)
+    if intervals:
+        ranges = [f" [{low:.2f}, {high:.2f}]" for low, high in table[["low", "high"]].to_numpy()]
+        texts += pd.Series(ranges, table.index).where(table["low"].notna(), "")
+    keys = [column for column in ("system", "source") if column in table]
+    wide = table.assign(text=texts).pivot_table("text", keys, "benchmark", "first", sort=False)
+    return wide.fillna(NOTHING).rename_axis(columns=None).reset_index()

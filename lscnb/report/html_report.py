@@ -1,8 +1,11 @@
 """Builds report.html, one self-contained file, from a run's executed notebooks and manifest."""
 
+import base64
 import html
 import json
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -14,7 +17,13 @@ from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from lscnb.cache import write_text
 from lscnb.errors import LscnbError
-from lscnb.report.privacy import without_marked_sentences
+from lscnb.report.bibliography import bibliography
+from lscnb.report.glossary import terms_in
+from lscnb.report.privacy import without_local_paths, without_marked_sentences
+
+# Code, and users' sentences and words, where "gold" or "de" is not one of our terms.
+_NOT_PROSE = re.compile(r"<(pre|article|ol|tbody|svg)\b.*?</\1>", re.DOTALL)
+_OWN_TEXTS = ("own-corpus", "workbench")  # what these found comes first
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Section:
     anchor: str
     title: str
     body: str
+    findings: Sequence[str] = ()
 
 
 def _prose(markdown: str) -> BeautifulSoup:
@@ -70,11 +80,47 @@ def _section(path: Path, sentences: bool) -> Section:
 
 
 def _shown(value: Any) -> str:
-    """A param as readers see it: a path is cut down to its last part."""
-    if isinstance(value, list):
-        return ", ".join(map(_shown, value))
-    is_path = Path(str(value)).is_absolute() or str(value).startswith(("~", "$", "."))
-    return Path(value).name if is_path else str(value)
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def embedded(path: Path, description: str) -> str:
+    """A PNG file as an HTML image."""
+    source = base64.b64encode(path.read_bytes()).decode()
+    return f'<img alt="{html.escape(description)}" src="data:image/png;base64,{source}">'
+
+
+def _opening(folder: Path, steps: dict[str, Any]) -> dict[str, str]:
+    opening = next((step["opening"] for step in steps.values() if step.get("opening")), {})
+    path = folder / "figures" / opening.get("figure", "")
+    return opening | {"picture": embedded(path, opening["caption"]) if path.is_file() else ""}
+
+
+def render_report(
+    path: Path, opening: dict[str, str], sections: list[Section], **rest: Any
+) -> Path:
+    """Write the page. Each part spells out the terms that it is the first to use."""
+    known: set[str] = set()
+    findings = [finding for section in sections for finding in section.findings]
+    opening_terms = terms_in(" ".join([opening.get("text", ""), opening.get("caption", "")]), known)
+    finding_terms = terms_in(" ".join(findings), known)
+    section_terms = []
+    for section in sections:
+        prose = BeautifulSoup(_NOT_PROSE.sub("", section.body), "html.parser")
+        section_terms.append(terms_in(prose.get_text(" "), known))
+    template = resources.files(__package__).joinpath("report.html.j2").read_text(encoding="utf-8")
+    content = (
+        jinja2.Environment(autoescape=True)
+        .from_string(template)
+        .render(
+            opening=opening,
+            opening_terms=opening_terms,
+            finding_terms=finding_terms,
+            sections=list(zip(sections, section_terms, strict=True)),
+            **rest,
+        )
+    )
+    write_text(path, content)
+    return path
 
 
 def write_report(folder: Path, *, sentences: bool = True) -> Path:
@@ -83,7 +129,9 @@ def write_report(folder: Path, *, sentences: bool = True) -> Path:
         manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
     except (OSError, ValueError):
         raise LscnbError(f"{folder} is not a run's folder: it has no manifest.json.") from None
-    steps = dict(sorted(manifest["steps"].items()))
+    steps = dict(
+        sorted(manifest["steps"].items(), key=lambda s: (not s[0].endswith(_OWN_TEXTS), s[0]))
+    )
     sentences = sentences and manifest["params"].get("report_sentences", True)
     hidden = ("out", "scheduler") if sentences else ("out", "scheduler", "examples")
     failed = dict.fromkeys(manifest.get("unfinished", []), "the run stopped before this finished")
@@ -94,24 +142,26 @@ def write_report(folder: Path, *, sentences: bool = True) -> Path:
     def listed(field: str) -> list[str]:
         return list(dict.fromkeys(item for step in steps.values() for item in step.get(field, [])))
 
-    template = resources.files(__package__).joinpath("report.html.j2").read_text(encoding="utf-8")
-    page = jinja2.Environment(autoescape=True).from_string(template)
-    path = folder / "report.html"
-    content = page.render(
-        manifest=manifest,
+    write_text(folder / "citations.bib", bibliography(listed("citations")))
+    sections = [
+        replace(_section(folder / f"{stem}.ipynb", sentences), findings=step.get("findings", []))
+        for stem, step in steps.items()
+    ]
+    return render_report(
+        folder / "report.html",
+        _opening(folder, steps),
+        sections,
+        name=manifest["params"]["name"],
+        made=f"Made with lscnb {manifest['versions']['lscnb']} on {manifest['started'][:10]}.",
+        versions=manifest["versions"],
         params={
-            key: _shown(value)
+            key: without_local_paths(_shown(value))
             for key, value in manifest["params"].items()
             if value not in (None, []) and key not in hidden
         },
-        sections=[
-            (_section(folder / f"{stem}.ipynb", sentences), step) for stem, step in steps.items()
-        ],
         not_run=merged("not_run") | failed,
         models=merged("models"),
         data=merged("data"),
         warnings=listed("warnings") if sentences else [],
         citations=listed("citations"),
     )
-    write_text(path, content)
-    return path

@@ -24,13 +24,14 @@ _GROUPS = {
 }
 
 
-def _captions(folder: Path) -> dict[str, str]:
+def read_captions(folder: Path) -> dict[str, str]:
     path = folder / "store" / "captions.json"
-    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    captions = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    return {name: text for name, text in captions.items() if (folder / f"{name}.png").exists()}
 
 
 def list_figure(folder: Path, name: str, caption: str) -> None:
-    captions = _captions(folder) | {name: caption}
+    captions = read_captions(folder) | {name: caption}
     write_text(folder / "store" / "captions.json", json.dumps(captions, indent=1, sort_keys=True))
 
 
@@ -48,20 +49,26 @@ def _figure(name: str, caption: str) -> str:
     return f"\n![{name}]({name}.png)\n\n{markdown_text(caption)}"
 
 
+def grouped(entries: dict[str, str]) -> dict[str, list[str]]:
+    """Entries by the name of their file become lists by the title of their part."""
+    waiting, groups = dict(entries), {}
+    for prefixes, title in _GROUPS.items():
+        if own := [waiting.pop(name) for name in list(waiting) if name.startswith(prefixes)]:
+            groups[title] = own
+    return groups
+
+
 def write_index(folder: Path) -> None:
     entries = {
         path.stem: f"- [{path.read_text(encoding='utf-8').splitlines()[0]}](tables/{path.name})"
         for path in sorted(folder.glob("tables/*.md"))
     }
     entries |= {
-        f"{name}.png": _figure(name, caption)
-        for name, caption in _captions(folder).items()
-        if (folder / f"{name}.png").exists()
+        f"{name}.png": _figure(name, caption) for name, caption in read_captions(folder).items()
     }
     lines = [_INTRODUCTION]
     if (folder / "results.csv").exists():
         lines += ["## Matches\n", _matches(folder)]
-    for prefixes, title in _GROUPS.items():
-        if own := [entries.pop(name) for name in list(entries) if name.startswith(prefixes)]:
-            lines += [f"## {title}\n", *own, ""]
+    for title, own in grouped(entries).items():
+        lines += [f"## {title}\n", *own, ""]
     write_text(folder / "README.md", "\n".join(lines))

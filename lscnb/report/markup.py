@@ -10,7 +10,7 @@ from lscnb.plots.style import label
 from lscnb.report.grids import NOTHING, number
 
 _NAMED = ["model", "measure", "training"]
-_NUMERIC = re.compile(rf"[+-]?[\d,]*\.?\d+[†%]?|{NOTHING}|not run|undefined|")
+_NUMERIC = re.compile(rf"[+-]?[\d,]*\.?\d+(?:[†%]| \[.*\])?|{NOTHING}|not run|undefined|")
 _LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -106,16 +106,40 @@ def _latex_text(text: str) -> str:
     return "".join(_LATEX.get(char, char) for char in text)
 
 
-def to_latex(table: pd.DataFrame, caption: str, notes: Sequence[str] = ()) -> str:
-    """Needs the booktabs package."""
+def _best_cells(table: pd.DataFrame, within: Sequence[str]) -> set[tuple[int, int]]:
+    """The row and column of each column's highest value. Published ones do not compete."""
+    table = table.reset_index(drop=True)
+    ours = table[table["source"] == "ours"] if "source" in table else table
+    groups = [own for _, own in ours.groupby(list(within))] if within else [ours]
+    best = set()
+    for own in (group for group in groups if len(group) > 1):
+        for place, (_, column) in enumerate(own.items()):
+            values = _cells(column).str.extract(r"^(-?\d\.\d{3})", expand=False).astype(float)
+            best |= {(row, place) for row in values.index[values == values.max()]}
+    return best
+
+
+def to_latex(
+    table: pd.DataFrame,
+    caption: str,
+    notes: Sequence[str] = (),
+    name: str = "",
+    best_within: Sequence[str] | None = None,
+) -> str:
+    """Needs the booktabs package. See `Page.table` for `best_within`."""
     header, rows, numeric = _text(table)
-    head, *body = (" & ".join(map(_latex_text, row)) + r" \\" for row in [header, *rows])
+    cells = [list(map(_latex_text, row)) for row in rows]
+    for row, column in () if best_within is None else _best_cells(table, best_within):
+        cells[row][column] = rf"\textbf{{{cells[row][column]}}}"
+    head, *body = (" & ".join(row) + r" \\" for row in [map(_latex_text, header), *cells])
+    label_line = [rf"\label{{tab:{re.sub('[^A-Za-z0-9]+', '-', name)}}}"] if name else []
     return "\n".join(
         [
             r"\begin{table*}\centering\small",
             rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numeric)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"),
             rf"\caption{{{_latex_text(' '.join([caption, *notes]))}}}",
+            *label_line,
             "\\end{table*}\n",
         ]
     )

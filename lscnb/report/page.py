@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -24,6 +24,7 @@ from lscnb.report.privacy import without_local_paths, without_marked_sentences, 
 class Record:
     """What one notebook used and found, for the manifest and the report."""
 
+    opening: dict[str, str] = field(default_factory=dict)  # text, figure and caption
     findings: list[str] = field(default_factory=list)
     not_run: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
@@ -80,6 +81,19 @@ class Page:
             self.record.findings.append(text)
             self.save_record()
 
+    def open_report(self, text: str, figure: str = "", caption: str = "") -> None:
+        """Offer a few sentences and a saved figure, by its name, for the top of the report."""
+        name = self.path("figures", figure, ".png").name if figure else ""
+        self.record.opening = {
+            "text": without_local_paths(text),
+            "figure": name,
+            "caption": caption,
+        }
+        self.save_record()
+
+    def display(self, markup: str) -> None:
+        display(HTML(markup if self.sentences else without_marked_sentences(markup)))
+
     def heading(self, text: str) -> None:
         display(HTML(f'<h4 class="{AS_TYPED}">{html.escape(text)}</h4>'))
 
@@ -96,10 +110,13 @@ class Page:
         notes: Iterable[str] = (),
         data: pd.DataFrame | None = None,
         private: bool = False,
+        best_within: Sequence[str] | None = None,
     ) -> None:
         """Show a table, and save it as Markdown, LaTeX and CSV; the CSV holds `data` if given.
 
-        A `private` table, or one with sentences, is never saved among the tracked files.
+        A `private` table, or one with sentences, is never saved among the tracked files. With
+        `best_within`, LaTeX has each column's highest value in bold, among the rows that agree in
+        these columns.
         """
         private = private or "context" in table
         notes = [without_local_paths(note) for note in notes]
@@ -107,11 +124,20 @@ class Page:
         texts = {
             "csv": to_csv(data, float_format="%.6g"),
             "md": to_markdown(table, caption, notes),
-            "tex": to_latex(table, caption, notes),
+            "tex": to_latex(table, caption, notes, slug(name), best_within),
         }
         for ending, text in texts.items():
             self._save(self.path("tables", name, f".{ending}"), text.encode(), private=private)
         display(HTML(to_html(table, caption, notes)))
+
+    def picture(self, name: str, figure: Figure, description: str, *, svg: bool = False) -> str:
+        """Save a figure as PNG and PDF, and with `svg` as that too. Returns it as HTML."""
+        png = render(figure, "png")
+        self._save(self.path("figures", name, ".png"), png)
+        self._save(self.path("figures", name, ".pdf"), render(figure, "pdf"))
+        if svg:
+            self._save(self.path("figures", name, ".svg"), render(figure, "svg"), private=True)
+        return image(figure, description, png)
 
     def figure(
         self,
@@ -122,23 +148,17 @@ class Page:
         notes: Iterable[str] = (),
         svg: bool = False,
     ) -> None:
-        """Show a figure, and save it as PNG and PDF; with `svg`, as that too."""
-        png = render(figure, "png")
-        self._save(self.path("figures", name, ".png"), png)
-        self._save(self.path("figures", name, ".pdf"), render(figure, "pdf"))
-        if svg:
-            self._save(self.path("figures", name, ".svg"), render(figure, "svg"), private=True)
+        """Show a figure, and save it as `picture` does."""
         notes = [without_local_paths(note) for note in notes]
+        self.show(self.picture(name, figure, caption, svg=svg), caption, notes)
         if self.tracked:
             list_figure(self.tracked, slug(name), " ".join([caption, *notes]))
-        self.show(image(figure, caption, png), caption, notes)
 
     def show(self, markup: str, caption: str, notes: Iterable[str] = ()) -> None:
         """Show HTML as a figure."""
-        markup = markup if self.sentences else without_marked_sentences(markup)
         footer = notes_html([without_local_paths(note) for note in notes])
         below = f"<figcaption>{html.escape(caption)}</figcaption>{footer}"
-        display(HTML(f'<figure class="{AS_TYPED}">{markup}{below}</figure>'))
+        self.display(f'<figure class="{AS_TYPED}">{markup}{below}</figure>')
 
     def not_run(self, what: str, error: Unavailable) -> None:
         if self.strict and not isinstance(error, NotApplicable):

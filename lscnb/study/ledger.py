@@ -16,6 +16,7 @@ from lscnb.errors import LscnbWarning, Unavailable
 from lscnb.evaluation.published import update_results
 from lscnb.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
 from lscnb.files.table_writer import to_csv
+from lscnb.measures.graded import MEASURES, find_measure
 from lscnb.report.privacy import without_local_paths
 from lscnb.study.inputs import Inputs
 from lscnb.study.params import Params, short_name
@@ -100,6 +101,15 @@ class Ledger:
         treated = f"Vectors: {', '.join(treatments)}." if treatments else ""
         return whole.fingerprint, _lines(whole.note, treated)
 
+    def _note_measure(self, name: str) -> dict[str, str]:
+        """Credit a measure. Returns what its results depend on, if it is a user's own."""
+        if name not in MEASURES and ":" not in name:
+            return {}
+        measure = find_measure(name)
+        if measure.citation:
+            self.inputs.page.credit(f"{measure.label}: {measure.citation}")
+        return {"code": measure.version} if measure.version else {}
+
     def collect(
         self,
         kind: str,
@@ -122,7 +132,8 @@ class Ledger:
         unselected = {*self.grid.models} - {*params.models}
 
         def one(name: str, model: str, measure: str) -> Result:
-            key = Key(f"{kind}-{measure}".strip("-"), short_name(name), short_name(model), settings)
+            own = settings | self._note_measure(measure)
+            key = Key(f"{kind}-{measure}".strip("-"), short_name(name), short_name(model), own)
             if name not in params.benchmarks or model in unselected:
                 return self._stored(key, measure, self.store.reason(key) or NOT_SELECTED, None)
 

@@ -15,6 +15,8 @@ from lscnb.errors import NotApplicable
 from lscnb.study.params import sense_entry, short_name
 from lscnb.study.session import Study
 
+_TITLES = {"sotu": "the US State of the Union addresses", "eltec": "the English novels of ELTeC"}
+
 
 class OwnTexts:
     """The texts that a study's params name. They are read when first needed."""
@@ -22,6 +24,7 @@ class OwnTexts:
     def __init__(self, study: Study) -> None:
         self.study, self.params = study, study.params
         self.name = short_name(self.params.corpus or self.params.usages or "no texts")
+        self.title = _TITLES.get(self.name, self.name)
         self.model = short_name((self.params.sense_encoders or self.params.models)[0])
 
     def _read(self) -> Texts:
@@ -72,13 +75,15 @@ class OwnTexts:
             "labels": params.labels_file,
         }
 
-    def workbench(self) -> Workbench:
-        """For the params' words, with their definitions and examples."""
+    def workbench(self, word: str | None = None) -> Workbench:
+        """For one word or else the params' words, with their definitions and examples."""
         params = self.params
         definitions: dict[str, dict[str, str]] = {}
-        for word, sense, text in map(sense_entry, params.definitions):
-            definitions.setdefault(word, {})[sense] = text
-        if not (words := params.words or list(definitions)) and not params.usages:
+        for lemma, sense, text in map(sense_entry, params.definitions):
+            if word in (None, lemma):
+                definitions.setdefault(lemma, {})[sense] = text
+        words = [word] if word else params.words or list(definitions)
+        if not words and not params.usages:
             raise NotApplicable("the params name no words to study up close")
         keep_edits(self.study.page.path("tables", "concordance", ".csv"), params.labels_file)
         bench = open_workbench(
@@ -89,5 +94,6 @@ class OwnTexts:
             periods=params.periods or params.period_years,
             **self._model_options(self.texts()),
         )
-        bench.add_examples([sense_entry(example) for example in params.examples])
+        examples = map(sense_entry, params.examples)
+        bench.add_examples([example for example in examples if word in (None, example[0])])
         return bench

@@ -29,6 +29,7 @@ from lscnb.measures.graded import find_measure
 from lscnb.word2vec.google_books import VERSIONS
 
 FORMAT = 1
+PUBLISHED_MODELS = ("bert", "mbert", "xlmr", "xl-lexeme")
 
 
 def _checked_by(check: Callable[[Any], object]) -> AfterValidator:
@@ -77,6 +78,14 @@ def sense_entry(entry: str) -> tuple[str, str, str]:
     if not (word and sense and equals):
         raise LscnbError(f"Expected word/sense = text, and found {entry!r}.")
     return word, sense, text.strip()
+
+
+def answers_entry(entry: str) -> tuple[str, Path]:
+    """The name and the path of "my system = answers/"."""
+    name, equals, path = (part.strip() for part in entry.partition("="))
+    if not (name and equals and Path(path).expanduser().exists()):
+        raise LscnbError(f"Expected name = a file or folder that exists, and found {entry!r}.")
+    return name, Path(path).expanduser()
 
 
 def _check_distinct(names: list[str]) -> None:
@@ -145,6 +154,12 @@ class Params(BaseModel):
     standardise: bool | None = None
     lemmatise: bool | None = None
     language: str | None = None
+
+    answers: list[Annotated[str, _checked_by(answers_entry)]] = []
+    published_rows: list[Annotated[str, _one_of("published model", *PUBLISHED_MODELS)]] = []
+    baseline: str | None = None
+    choose_on: list[str] = []
+    intervals: bool = False
 
     sweep_sizes: Annotated[list[Annotated[int, Field(ge=2, le=6)]], Field(min_length=1)] = [2, 3, 4]
     sweep_sample: Positive | None = None
@@ -246,6 +261,8 @@ class Params(BaseModel):
                 raise ValueError(f"Give {one} or {other}, not both.")
         if len(self.periods) == 1:
             raise ValueError("periods names two or more. For a length in years, use period_years.")
+        if wrong := {*self.choose_on} - {"half", *map(short_name, self.benchmarks)}:
+            raise ValueError(f"choose_on is half, or some of the benchmarks; not {min(wrong)}.")
         if self.sense_absent >= self.sense_present:
             raise ValueError("sense_absent must be less than sense_present.")
         if self.w2v_first_year >= years(self.w2v_sample_period)[0]:
@@ -261,6 +278,11 @@ class Params(BaseModel):
     def model_names(self) -> list[str]:
         """The models as results name them."""
         return [short_name(model) for model in self.models]
+
+    @property
+    def systems(self) -> dict[str, Path]:
+        """The other systems whose `answers` are given."""
+        return dict(map(answers_entry, self.answers))
 
     @property
     def sense_encoders(self) -> list[str]:

@@ -37,7 +37,6 @@ class NotebookFailed(LscnbError):
 
 def _execute(notebook: Path, params: Params) -> float:
     executed = params.folder / notebook.name
-    print(f"Running {notebook.stem}", file=sys.stderr)
     started = time.perf_counter()
     try:
         papermill.execute_notebook(
@@ -67,10 +66,18 @@ def _execute(notebook: Path, params: Params) -> float:
     return time.perf_counter() - started
 
 
+def _default_notebooks(notebooks: list[Path], params: Params) -> list[Path]:
+    """Comparing systems is part of a whole study only if the params ask for it."""
+    is_asked = params.baseline or params.answers or params.choose_on or params.published_rows
+    return [path for path in notebooks if is_asked or notebook_name(path) != "your-method"]
+
+
 def run_study(name: str, overrides: dict[str, Any], only: Sequence[str] = ()) -> Path:
     """Run a params file, and return the path of its report."""
     params = load_params(name, overrides)
-    return run_notebooks(params, find_notebooks(find_params(name), only or params.notebooks))
+    wanted = only or params.notebooks
+    notebooks = find_notebooks(find_params(name), wanted)
+    return run_notebooks(params, notebooks if wanted else _default_notebooks(notebooks, params))
 
 
 def run_notebooks(params: Params, notebooks: Sequence[Path]) -> Path:
@@ -81,7 +88,8 @@ def run_notebooks(params: Params, notebooks: Sequence[Path]) -> Path:
         keep_edits(params.folder / "tables" / "concordance.csv", params.labels_file)
         run = RunFolder(params)
         run.unfinished += [notebook.stem for notebook in notebooks]
-        for notebook in notebooks:
+        for number, notebook in enumerate(notebooks, 1):
+            print(f"Running {notebook.stem} ({number} of {len(notebooks)})", file=sys.stderr)
             with run.running(notebook.stem):
                 seconds = _execute(notebook, params)
             path = params.folder / "records" / f"{notebook_name(notebook)}.json"

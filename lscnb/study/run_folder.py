@@ -109,7 +109,8 @@ class RunFolder:
             "seed": params.seed,
             "versions": _versions(),
         }
-        (self.folder / "report.html").unlink(missing_ok=True)
+        for name in ("report.html", "citations.bib") if earlier else ():
+            (self.folder / name).unlink(missing_ok=True)
         if earlier and not _has_same_params(earlier, params):
             self._clear(earlier)
 

@@ -13,7 +13,7 @@ from lscnb.training.trainee import Trainee, add_adapters
 
 WIDTH = 384  # of a sense vector, as of a definition's
 WINDOW = 128
-FURTHER_TRAINING_RATE = 2e-4  # low, so that an encoder keeps what it has learnt
+FURTHER_TRAINING_RATE = 5e-4  # low, so that an encoder keeps what it has learnt
 
 
 @dataclass(frozen=True)

@@ -48,14 +48,17 @@ def explore_graphs(study: Study) -> Explorer:
         )
         periods = graph.usages.groupby("period", observed=True).indices
         shown = offer(period, [ALL_PERIODS, *periods])
-        page = live_graph(graph, places, None if shown == ALL_PERIODS else shown)
+        only = None if shown == ALL_PERIODS else shown
+        page = live_graph(graph, places, only)
+        usages = graph.usages.assign(sense=graph.senses + 1)
+        usages = usages if only is None else usages[usages["period"] == only]
         # A widget's HTML runs no scripts, and a frame's does.
         source = html.escape(f'<body style="margin: 0">{page}</body>')
         return View(
-            f"{count(len(graph.usages), 'usage')} of {lemma} fall into "
-            f"{count(len(set(graph.senses)), 'sense')}.",
-            lambda: usage_graphs({f"{lemma}, {label(annotator.value)}": graph}, places),
-            graph.usages.assign(sense=graph.senses + 1),
+            f"{count(len(usages), 'usage')} of {lemma} fall into "
+            f"{count(usages['sense'].nunique(), 'sense')}.",
+            lambda: usage_graphs({f"{lemma}, {label(annotator.value)}": graph}, places, only),
+            usages,
             picture=f'<iframe title="Graph" sandbox="allow-scripts" srcdoc="{source}"></iframe>',
         )
 

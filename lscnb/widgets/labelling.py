@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable
+from functools import partial
 
 import ipywidgets as widgets
 import pandas as pd
@@ -33,8 +34,8 @@ def _describe(usage: pd.Series, source: str) -> str:
 
 
 class _Labelling:
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, only: str | None) -> None:
+        self.study, self.only = study, only
         self.word = widgets.Dropdown(description="word")
         self.periods = _text_box("periods", "1840-1899 1900-1920, or 10")
         self.search = _text_box("search")
@@ -101,7 +102,8 @@ class _Labelling:
 
     def view(self) -> View:
         study = self.study
-        bench = slowly(study, ("workbench",), "Find the usages", OwnTexts(study).workbench)
+        find = partial(OwnTexts(study).workbench, self.only)
+        bench = slowly(study, ("occurrences", self.only), "Find the usages", find)
         word = offer(self.word, bench.words)
         slowly(study, ("workbench", word), f"Embed {word}", lambda: bench.embed(word))
         self._apply_edits(bench, word)
@@ -118,12 +120,12 @@ class _Labelling:
         )
 
 
-def label_senses(study: Study) -> Explorer:
-    """Label the usages of the params' words by clicking. Each click is saved at once.
+def label_senses(study: Study, word: str | None = None) -> Explorer:
+    """Label the usages of a word, or of the params' words, by clicking. Each click is saved.
 
     Examples
     --------
     >>> label_senses(study).start.description
     'Find the usages'
     """
-    return _Labelling(study).explorer
+    return _Labelling(study, word).explorer

@@ -6,6 +6,7 @@ import pandas as pd
 from lscnb.embedding.layers import parse_layers, sweep_choices
 from lscnb.errors import LscnbError
 from lscnb.evaluation.layer_choice import correlations
+from lscnb.measures.graded import find_measure
 from lscnb.measures.sweep import sweep_layers, unswept
 from lscnb.plots.layer_plots import choice_among
 from lscnb.study.session import Study
@@ -38,7 +39,7 @@ def explore_layers(study: Study) -> Explorer:
             measure.value,
             sweep_choices(vectors.depth, params.sweep_sizes, sample, params.seed),
         )
-        key = "sweep", *selection.key, measure.value
+        key = "sweep", *selection.key, measure.value, find_measure(measure.value).version
         return slowly(
             study,
             key,

@@ -12,7 +12,7 @@ from lscnb.embedding.models import MODELS
 from lscnb.embedding.recipe import Recipe
 from lscnb.embedding.vectors import Vectors
 from lscnb.errors import count
-from lscnb.measures.graded import MEASURES
+from lscnb.measures.graded import MEASURES, find_measure
 from lscnb.measures.scores import change_scores
 from lscnb.plots.style import label
 from lscnb.senses.annotators import cosine_annotator, judged_pairs
@@ -77,10 +77,10 @@ class Selection:
         pairs = sum(len(rows) ** 2 for rows in vectors.rows.values())
         return slowly(
             self.study,
-            ("scores", *self.key, recipe),
+            ("scores", *self.key, recipe, find_measure(recipe.measure).version),
             f"Score {count(len(vectors.lemmas), 'word')} with {label(recipe.measure)}",
             lambda: change_scores(vectors, seed=self.study.params.seed),
-            quick=pairs <= QUICK_PAIRS or not MEASURES[recipe.measure].needs_pairs,
+            quick=pairs <= QUICK_PAIRS or not find_measure(recipe.measure).needs_pairs,
         )
 
     def judged(self, recipe: Recipe, model: str) -> pd.DataFrame:

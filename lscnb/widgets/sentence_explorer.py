@@ -10,6 +10,7 @@ from lscnb.measures.graded import unit
 from lscnb.plots.layer_plots import similarity_by_layer
 from lscnb.plots.style import label
 from lscnb.report.markup import to_html
+from lscnb.study.params import short_name
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, slowly
 from lscnb.widgets.selection import model_menu
@@ -18,6 +19,13 @@ EXAMPLE = {
     "first": "She paid her wages into the bank on Friday.",
     "second": "We sat on the bank and watched the river.",
 }
+ONE_SENSE, RELATED = 0.8, 0.65  # the cosines above which a sense encoder's reading is this
+
+
+def _reading(cosine: float) -> str:
+    if cosine > ONE_SENSE:
+        return "The word probably means the same in both."
+    return "The meanings are probably related." if cosine > RELATED else "The meanings differ."
 
 
 def explore_sentences(study: Study) -> Explorer:
@@ -29,6 +37,7 @@ def explore_sentences(study: Study) -> Explorer:
     'bank'
     """
     model = model_menu(study)
+    model.value = next(map(short_name, study.params.sense_encoders), model.value)
     word = widgets.Text("bank", description="word", continuous_update=False)
     language = widgets.Text(
         study.params.language or "en", description="language", continuous_update=False
@@ -58,7 +67,9 @@ def explore_sentences(study: Study) -> Explorer:
         )
         cosines, lowest = table["cosine"], table["cosine"].idxmin()
         summary = f"The cosine is {cosines.iloc[-1]:.3f}"
-        if vectors.depth > 1:
+        if vectors.model.tells_senses:
+            summary = f"{_reading(cosines.iloc[-1])} {summary}, where 1 would be identical"
+        elif vectors.depth > 1:
             summary += (
                 f" at the last layer, and lowest at layer {lowest + 1} ({cosines[lowest]:.3f})"
             )

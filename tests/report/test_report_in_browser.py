@@ -1,5 +1,6 @@
 """The report in headless Chromium, with the network off."""
 
+import pandas as pd
 import pytest
 
 
@@ -16,7 +17,7 @@ def report(run, browser_page):
 
 
 def test_sentences_are_as_typed_and_code_is_hidden(report, markup):
-    assert markup in report.locator("figure.sentences td:has(mark)").first.inner_text()
+    assert markup in report.locator("figure.sentences td:has(mark)").last.inner_text()
     assert report.evaluate("window.ran") is None
     code = report.locator("pre.code").first
     assert not code.is_visible()
@@ -58,3 +59,17 @@ def test_a_graph_points_zooms_and_pans(report, markup):
 def test_it_fits_a_phone(report):
     report.set_viewport_size({"width": 375, "height": 700})
     assert report.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_the_ranked_list_leads_to_a_card_and_the_concordance_filters(report, run):
+    assert "One of them changed: bank." in report.inner_text("header")
+    report.locator(".ranked").get_by_role("link", name="bank").click()
+    assert report.locator(".card:target blockquote mark").first.inner_text() == "bank"
+
+    concordance = report.locator("figure", has_text="The sampled usages of the words above")
+    concordance.get_by_label("word").select_option("bank")
+    concordance.get_by_label("period").select_option("1920-1959")
+    concordance.get_by_label("search").fill("LOAN")
+    usages = pd.read_csv(run / "tables/concordance.csv").query("period == '1920-1959'")
+    expected = usages[usages["lemma"] == "bank"]["context"].str.lower().str.contains("loan").sum()
+    assert 0 < concordance.locator("tbody tr:visible").count() == expected

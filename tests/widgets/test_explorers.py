@@ -82,13 +82,36 @@ def test_reliability_lists_the_notebooks_neighbours(study, run):
 
 def test_sentences_shows_the_cosine_of_the_two_vectors(study, model):
     explorer = widgets.explore_sentences(study)
-    shown = choose(explorer, first="the bank", second="old bank loan")
+    assert "The meanings differ." in choose(
+        explorer, first="river bank boat", second="tax bank loan"
+    )
+    shown = choose(explorer, model="tiny4", first="the bank", second="old bank loan")
     usages = pd.DataFrame({"context": ["the bank", "old bank loan"], "start": 4, "end": 8})
     vectors = lscnb.embed(usages.assign(lemma="bank"), model).of("bank")
     assert f"{1 - cosine(*vectors[:, -1]):.3f} at the last layer" in shown
     assert "second sentence does not have" in choose(explorer, second="no such word")
 
 
+def test_a_graph_is_saved_as_it_is_shown(study):
+    explorer = widgets.explore_graphs(study)
+    choose(explorer, period=explorer.controls["period"].options[1])
+    explorer.save.click()
+    assert pd.read_csv("runs/study/saved/usage-graph-1.csv")["period"].nunique() == 1
+    assert len(explorer.shown.figure().axes) == 1
+
+
+def test_a_download_that_failed_is_tried_again(study, monkeypatch):
+    def offline(*_, **__):
+        raise lscnb.Unavailable("the connection was lost")
+
+    with monkeypatch.context() as lost:
+        lost.setattr("lscnb.study.inputs.resolve_model", offline)
+        explorer = widgets.explore_change(study)
+        assert "connection was lost" in explorer.message.value
+    assert "Spearman" in choose(explorer, measure="prt")
+
+
+@pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
 def test_own_corpus_takes_a_new_word_and_an_upload(study, run, usages):
     def upload(name, content):
         file = {"name": name, "type": "", "size": 1, "content": memoryview(content)}
@@ -97,6 +120,7 @@ def test_own_corpus_takes_a_new_word_and_an_upload(study, run, usages):
     explorer = widgets.explore_own_corpus(study)
     shift = pd.read_csv(run / "tables/verdicts.csv", index_col="lemma")["shift"]["bank"]
     assert f"shift {shift:.3f}" in choose(explorer)
+    assert choose(explorer, word="Bank") == choose(explorer, word="bank")
     assert "post: " in choose(explorer, word="post") and len(explorer.shown.table) == 36
     assert "no usages of &#x27;radio" in choose(explorer, word="radio")
     assert "bank: " in upload("mine.csv", usages.to_csv(index=False).encode("utf-16"))

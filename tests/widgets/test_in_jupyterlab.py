@@ -91,6 +91,7 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
 
     sentences = started(tour, "sentences")
     assert_redraws(sentences, lambda: type_into(sentences, "second", "The old bank."))
+    expect(sentences.locator("p.summary")).to_contain_text("mean")
 
     change = started(tour, "change")
     assert_redraws(change, lambda: change.get_by_label("measure").select_option(label="PRT"))
@@ -116,8 +117,7 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
     assert_redraws(reliability, lambda: type_into(reliability, "word", "sword"))
 
     own = started(tour, "own-corpus")
-    type_into(own, "word", "stock")
-    own.get_by_text("Embed and examine stock").click()
+    type_into(own, "word", "Stock")
     expect(own.locator("p.summary")).to_contain_text("stock: ")
     usages.to_csv("mine.csv", index=False)
     with tour.expect_file_chooser() as chooser:
@@ -125,6 +125,9 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
     chooser.value.set_files(tmp_path / "mine.csv")
     own.get_by_text("Embed and examine").click()
     expect(own.locator("th").filter(has_text="2000")).to_be_visible()
+
+    own.get_by_role("button", name="1. bank").click()
+    expect(own.locator(".explore-workbench")).to_be_visible()
 
     assert tour.evaluate("window.ran") is None
     expect(tour.locator(".jp-OutputArea [data-mime-type$='error']")).to_have_count(0)

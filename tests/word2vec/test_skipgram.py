@@ -11,7 +11,7 @@ from gensim.models import Word2Vec
 from scipy.stats import chisquare
 
 from lscnb import read_corpus, reliability
-from lscnb.word2vec import texts
+from lscnb.word2vec import skipgram, texts
 from lscnb.word2vec.counting import cooccurrences, ppmi
 from lscnb.word2vec.ngrams import ngrams_of_corpus
 from lscnb.word2vec.protocols import (

@@ -1,0 +1,156 @@
+"""Any systems side by side, on the same words: graded change, differences, and binary change."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import accuracy_score, f1_score
+
+from lscnb.errors import NotApplicable, count, unknown, warn
+from lscnb.evaluation.comparisons import compare
+from lscnb.evaluation.results import Result, finished
+
+Tables = dict[str, pd.DataFrame]  # by benchmark: gold and a column for each system, by lemma
+OVERALL = "average"
+USUAL_THRESHOLD = 0.5  # standard deviations above a system's mean score
+THRESHOLDS = np.arange(-10, 21) / 10
+
+
+def side_by_side(results: Iterable[Result]) -> Tables:
+    """A system is named model/measure. Only the words that all systems scored are kept.
+
+    Examples
+    --------
+    >>> list(side_by_side(results)["toy"])
+    ['gold', 'bert/apd', 'bert/prt']
+    """
+    columns: dict[str, dict[str, pd.Series]] = {}
+    for result, table in finished(results):
+        own, system = (
+            table.set_index("lemma"),
+            "/".join(filter(None, [result.model, result.measure])),
+        )
+        columns.setdefault(result.benchmark, {"gold": own["gold"]})[system] = own["score"]
+    if not columns:
+        raise NotApplicable("no system scored any benchmark")
+    tables = {name: pd.DataFrame(own).sort_index() for name, own in columns.items()}
+    for name, table in tables.items():
+        if lacking := int(table.isna().any(axis=1).sum()):
+            warn(f"{name}: left out {count(lacking, 'word')} that not every system scored.")
+    return {name: table.dropna() for name, table in tables.items()}
+
+
+def _systems(tables: Tables) -> list[str]:
+    return list(
+        dict.fromkeys(name for table in tables.values() for name in table if name != "gold")
+    )
+
+
+def _scopes(tables: Tables, systems: Sequence[str]) -> dict[str, dict]:
+    """Each benchmark that has these systems, and all together if none lacks them."""
+    cells = {(name, ""): table for name, table in tables.items() if {*systems} <= {*table}}
+    scopes = {key[0]: {key: table} for key, table in cells.items()}
+    return scopes | ({OVERALL: cells} if len(cells) == len(tables) > 1 else {})
+
+
+def correlations_of(tables: Tables, seed: int = 0) -> pd.DataFrame:
+    """Each system's Spearman correlation with gold, with its interval: by benchmark, and overall.
+
+    Examples
+    --------
+    >>> correlations_of(lscnb.evaluation.side_by_side(results))["value"].round(2).tolist()
+    [1.0, 0.8]
+    """
+    rows = []
+    for system in _systems(tables):
+        for scope, cells in _scopes(tables, [system]).items():
+            found = compare(cells, [system], seed)
+            interval = found.resampled[system].quantile([0.025, 0.975])
+            rows.append((system, scope, found.observed[system], *interval))
+    return pd.DataFrame(rows, columns=["system", "benchmark", "value", "low", "high"])
+
+
+def differences_from(baseline: str, tables: Tables, seed: int = 0) -> pd.DataFrame:
+    """How far each system's correlation is above the baseline's, with a paired 95% interval.
+
+    Examples
+    --------
+    >>> table = differences_from("bert/prt", lscnb.evaluation.side_by_side(results))
+    >>> table[["system", "value", "better"]].round(2).to_dict("records")
+    [{'system': 'bert/apd', 'value': 0.2, 'better': 'not shown'}]
+    """
+    if baseline not in _systems(tables):
+        raise unknown("baseline", baseline, _systems(tables))
+    rows = []
+    for system in (name for name in _systems(tables) if name != baseline):
+        for scope, cells in _scopes(tables, [system, baseline]).items():
+            gap = compare(cells, [system, baseline], seed).difference(system, baseline)
+            better = "yes" if gap["low"] > 0 else "no, worse" if gap["high"] < 0 else "not shown"
+            rows.append((system, scope, *gap.values(), better))
+    return pd.DataFrame(rows, columns=["system", "benchmark", "value", "low", "high", "better"])
+
+
+def split_for_choosing(
+    tables: Tables, choose_on: Sequence[str], seed: int
+) -> tuple[Tables, Tables]:
+    """The words for choosing, and those for reporting. "half" splits each benchmark at random.
+
+    Examples
+    --------
+    >>> tables = lscnb.evaluation.side_by_side(results)
+    >>> choosing, reporting = split_for_choosing(tables, ["half"], 0)
+    >>> len(choosing["toy"]), choosing["toy"].index.isin(reporting["toy"].index).any().item()
+    (2, False)
+    """
+    choosing, reporting = {}, {}
+    for name, table in tables.items():
+        if name in choose_on:
+            choosing[name] = table
+        elif "half" in choose_on:
+            choosing[name] = table.sample(frac=0.5, random_state=seed).sort_index()
+            reporting[name] = table.drop(choosing[name].index)
+        else:
+            reporting[name] = table
+    if not reporting:
+        raise NotApplicable("all the benchmarks are for choosing, and none is left to report on")
+    return choosing, reporting
+
+
+def _calls(table: pd.DataFrame, system: str, changed: pd.Series) -> pd.DataFrame:
+    scores = table[system]
+    standardised = (scores - scores.mean()) / scores.std()
+    return pd.DataFrame({"z": standardised, "changed": changed}).dropna()
+
+
+def binary_scores(
+    choosing: Tables, reporting: Tables, gold: Mapping[str, pd.Series]
+) -> pd.DataFrame:
+    """Accuracy and F1 of calling a word changed if its score is high among its benchmark's.
+
+    The threshold is the one with the best F1 on the words for choosing, if they have `gold` labels.
+
+    Examples
+    --------
+    >>> gold = {"toy": pd.Series({"plane": 1, "tip": 1, "bag": 0, "tree": 0})}
+    >>> table = binary_scores({}, lscnb.evaluation.side_by_side(results), gold)
+    >>> table[["accuracy", "F1"]].round(2).to_numpy().tolist()
+    [[0.75, 0.67], [0.75, 0.67]]
+    """
+
+    def calls(tables: Tables, system: str) -> dict[str, pd.DataFrame]:
+        labelled = (name for name, table in tables.items() if system in table and len(gold[name]))
+        return {name: _calls(tables[name], system, gold[name]) for name in labelled}
+
+    def f1(own: pd.DataFrame, threshold: float) -> float:
+        return f1_score(own["changed"] == 1, own["z"] > threshold, zero_division=0)
+
+    rows = []
+    for system in _systems(reporting):
+        threshold = USUAL_THRESHOLD
+        if known := calls(choosing, system):
+            pooled = pd.concat(known.values())
+            threshold = THRESHOLDS[np.argmax([f1(pooled, value) for value in THRESHOLDS])]
+        for name, own in calls(reporting, system).items():
+            accuracy = accuracy_score(own["changed"] == 1, own["z"] > threshold)
+            rows.append((system, name, threshold, accuracy, f1(own, threshold)))
+    return pd.DataFrame(rows, columns=["system", "benchmark", "threshold", "accuracy", "F1"])
