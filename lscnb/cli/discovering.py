@@ -46,7 +46,9 @@ def discover(
         Option(metavar="WORD ...", help="Study these. go/went lists forms. [default: scan all]"),
     ] = None,
     language: Language = None,
-    model: Annotated[str, Option(help="sense-small, sense-base or a folder.")] = "sense-small",
+    model: Annotated[
+        str, Option(help="sense-small or sense-base (both for non-commercial use), or a folder.")
+    ] = "sense-small",
     out: Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other param.")

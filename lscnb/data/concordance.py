@@ -54,7 +54,7 @@ class Passage:
 
     @cached_property
     def words(self) -> list[Word]:
-        return [(lower(m[0], self.language), *m.span()) for m in WORD.finditer(self.text)]
+        return [(lower(m[0], self.language), m.start(), m.end()) for m in WORD.finditer(self.text)]
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:

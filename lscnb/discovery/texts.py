@@ -54,9 +54,9 @@ def holds_usages(source: str | Path | pd.DataFrame, **reading: Any) -> bool:
     columns = reading.get("columns") or {}
     if not columns.keys() <= SCHEMA.names.keys():
         return False
-    options = {"columns": columns} | {name: reading.get(name) for name in ("encoding", "sheet")}
+    encoding, sheet = reading.get("encoding"), reading.get("sheet")
     try:
-        read_table(source, SCHEMA, **options)
+        read_table(source, SCHEMA, columns=columns, encoding=encoding, sheet=sheet)
     except NoHeader as error:
         # A table that names words but lacks another column gets the refusal that says so.
         return bool(error.roles & {"lemma", "keyword", "left", "span"})

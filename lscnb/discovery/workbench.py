@@ -120,7 +120,7 @@ class Workbench:
         if not examples:
             return
         labels, _ = self.sheet.match(self.usages)
-        senses = {}
+        senses: dict[int, str] = {}
         for word, sense, phrase in examples:
             own = texts.usages_of(self.usages, [word])
             found = own[own["context"].str.contains(phrase, regex=False)]

@@ -45,10 +45,13 @@ MODELS = {
     "sense-small": ModelEntry(
         "sense-small",
         "sense-small",
-        "lscnb's adapters over the MiniLM of Reimers and Gurevych (2020)",
+        "lscnb's adapters over the MiniLM of Reimers and Gurevych (2020), "
+        "for non-commercial use only",
     ),
     "sense-base": ModelEntry(
-        "sense-base", "sense-base", "lscnb's adapters over the XLM-R of Conneau et al. (2020)"
+        "sense-base",
+        "sense-base",
+        "lscnb's adapters over the XLM-R of Conneau et al. (2020), for non-commercial use only",
     ),
 }
 

@@ -90,7 +90,8 @@ def embedded(path: Path, description: str) -> str:
 
 
 def _opening(folder: Path, steps: dict[str, Any]) -> dict[str, str]:
-    opening = next((step["opening"] for step in steps.values() if step.get("opening")), {})
+    offered = [step["opening"] for step in steps.values() if step.get("opening")]
+    opening = offered[0] if offered else {}
     path = folder / "figures" / opening.get("figure", "")
     return opening | {"picture": embedded(path, opening["caption"]) if path.is_file() else ""}
 

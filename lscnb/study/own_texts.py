@@ -29,7 +29,7 @@ class OwnTexts:
 
     def _read(self) -> Texts:
         params = self.params
-        options = {"language": params.language} | params.reading_options
+        options: dict[str, Any] = {"language": params.language} | params.reading_options
         if params.corpus:
             options |= params.model_dump(include={"dates_from", "remove"})
             corpus = read_corpus(params.corpus, **options)

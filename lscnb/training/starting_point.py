@@ -25,8 +25,8 @@ class Schedule:
 
 
 # For models as narrow as sense-small's base, and for wider ones.
-NARROW = Schedule(tokens=2_000_000, rank=32, adapter_rate=1e-3, head_rate=2e-3)
-WIDE = Schedule(tokens=1_000_000, rank=16, adapter_rate=8e-4, head_rate=1e-3)
+NARROW = Schedule(tokens=700_000, rank=32, adapter_rate=1e-3, head_rate=2e-3)
+WIDE = Schedule(tokens=300_000, rank=16, adapter_rate=8e-4, head_rate=1e-3)
 
 
 class StartingPoint(NamedTuple):

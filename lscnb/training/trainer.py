@@ -108,8 +108,8 @@ def train(
         Names of published sets, folders of judged pairs in the WUG layout, and tables of usages
         with a column `sense`. By default, the published sets that allow commercial use.
     tokens
-        How long to train. By default as long as our own encoders were trained or, on a user's
-        data alone, for two passes over it.
+        How long to train. By default 700,000 tokens, or 300,000 for a model that is wider than
+        sense-small; on a user's data alone, at most two passes over it.
     precision
         "auto" is "bfloat16" on CUDA and "float32" elsewhere. "bfloat16" is quicker on CPUs that
         have it.
