@@ -1,5 +1,7 @@
 """Groups one word's usages into senses, without looking at their dates."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
@@ -7,10 +9,37 @@ from scipy.spatial.distance import squareform
 from lscnb.measures.graded import unit
 
 OTHER = "other"
-THRESHOLD = 0.7  # for sense encoders; chosen on en, no12 and no23
+GROUPS = 10
 PLAIN_QUANTILE = 0.3
 SMALLEST_SENSE = 3
+STRAY = 0.5  # a usage with a lower cosine than this to every sense's mean is "other"
 MOST_CLUSTERED = 600  # clustering is quadratic, so further usages join the nearest sense
+
+
+@dataclass(frozen=True)
+class Closeness:
+    """Two groups of usages are one sense if the mean cosine between them is above `threshold`.
+
+    If it is `relative`, that cosine is first divided by the mean cosine within the groups. Then
+    one threshold serves words whose usages lie close together, and words whose usages do not.
+    """
+
+    threshold: float
+    relative: bool = False
+
+    @property
+    def floor(self) -> float:
+        """The least cosine of a usage with the mean of its sense."""
+        return STRAY if self.relative else min(STRAY, self.threshold)
+
+    def between(self, groups: list[np.ndarray]) -> np.ndarray:
+        means, sizes = np.array([own.mean(axis=0) for own in groups]), np.array([*map(len, groups)])
+        cosines = means @ means.T
+        if self.relative:
+            within = ((sizes * np.diag(cosines) - 1) / (sizes - 1)).clip(min=1e-3)
+            cosines /= np.sqrt(np.outer(within, within))
+        np.fill_diagonal(cosines, -np.inf)
+        return cosines
 
 
 def _spaced(size: int) -> np.ndarray:
@@ -21,27 +50,37 @@ def guess_threshold(words: list[np.ndarray]) -> float:
     """A plain model's cosines have no fixed meaning, so take a low one of those that it gives."""
     samples = [vectors[_spaced(len(vectors))] for vectors in words]
     cosines = np.concatenate([squareform(own @ own.T, checks=False) for own in samples])
-    return float(np.quantile(cosines, PLAIN_QUANTILE)) if len(cosines) else THRESHOLD
+    return float(np.quantile(cosines, PLAIN_QUANTILE)) if len(cosines) else STRAY
 
 
-def induce_senses(vectors: np.ndarray, threshold: float, most: int) -> np.ndarray:
-    """Each usage's sense: "1" for the largest, "2" for the next, or "other". By average linkage."""
-    rows = _spaced(len(vectors))
-    senses = np.full(len(vectors), OTHER, dtype=object)
-    if len(rows) < SMALLEST_SENSE:
+def _merged(groups: list[np.ndarray], closeness: Closeness) -> list[np.ndarray]:
+    while len(groups) > 1:
+        cosines = closeness.between(groups)
+        pair = np.unravel_index(cosines.argmax(), cosines.shape)
+        if cosines[pair] < closeness.threshold:
+            break
+        others = [own for number, own in enumerate(groups) if number not in pair]
+        groups = [*others, np.concatenate([groups[number] for number in pair])]
+    return groups
+
+
+def induce_senses(vectors: np.ndarray, closeness: Closeness, most: int) -> np.ndarray:
+    """Each usage's sense: "1" for the largest, "2" for the next, or "other".
+
+    Ward's method cuts the usages into a few compact groups, and those that are close are merged.
+    """
+    sample, senses = vectors[_spaced(len(vectors))], np.full(len(vectors), OTHER, dtype=object)
+    if len(sample) < SMALLEST_SENSE:
         return senses
-    distances = squareform(1 - vectors[rows] @ vectors[rows].T, checks=False).clip(0)
-    clusters = fcluster(linkage(distances, "average"), 1 - threshold, "distance")
-    sizes = np.bincount(clusters)
-    largest = [c for c in np.argsort(-sizes, kind="stable")[:most] if sizes[c] >= SMALLEST_SENSE]
-    if not largest:
-        return senses
-    means = np.array([vectors[rows[clusters == cluster]].mean(axis=0) for cluster in largest])
-    nearest = (vectors @ unit(means).T).argmax(axis=1)
-    fits = (vectors * means[nearest]).sum(axis=1) >= threshold
-    fits[rows] |= np.isin(clusters, largest)
-    by_size = np.argsort(-np.bincount(nearest[fits], minlength=len(largest)), kind="stable")
-    senses[fits] = (np.argsort(by_size)[nearest[fits]] + 1).astype(str).tolist()
+    cut = fcluster(linkage(sample, "ward"), min(GROUPS, len(sample) // SMALLEST_SENSE), "maxclust")
+    groups = [sample[cut == number] for number in np.unique(cut)]
+    groups = _merged([own for own in groups if len(own) >= SMALLEST_SENSE], closeness)
+    cosines = vectors @ unit(np.array([own.mean(axis=0) for own in groups])).T
+    nearest, fits = cosines.argmax(axis=1), cosines.max(axis=1) >= closeness.floor
+    by_size = np.argsort(-np.bincount(nearest[fits], minlength=len(groups)), kind="stable")
+    numbers = np.argsort(by_size)[nearest] + 1
+    fits &= numbers <= most
+    senses[fits] = numbers[fits].astype(str).tolist()
     return senses
 
 

@@ -13,7 +13,7 @@ from lscnb.discovery import texts
 from lscnb.discovery.company import company, count_contexts
 from lscnb.discovery.findings import Discovery, most_typical, source_columns
 from lscnb.discovery.function_words import function_words
-from lscnb.discovery.induction import THRESHOLD, guess_threshold, induce_senses, typicality
+from lscnb.discovery.induction import Closeness, guess_threshold, induce_senses, typicality
 from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.naming import SenseNames
 from lscnb.discovery.reading import DEFAULT_ENCODER, Reader, open_reader
@@ -32,15 +32,17 @@ from lscnb.progress import progress
 NEW_WORDS = 30  # and as many vanished ones
 
 
-def _threshold(reader: Reader, by_word: list[np.ndarray], settings: Settings) -> float:
-    if settings.sense_threshold or reader.model.tells_senses:
-        return settings.sense_threshold or THRESHOLD
+def _closeness(reader: Reader, by_word: list[np.ndarray], settings: Settings) -> Closeness:
+    if settings.sense_threshold:
+        return Closeness(settings.sense_threshold)
+    if reader.model.tells_senses:
+        return Closeness(settings.sense_likeness, relative=True)
     threshold = guess_threshold(by_word)
     warn(
         f"{Path(reader.model.source).name} was not trained to tell senses apart, so these senses "
         f"are rough, and their sense_threshold of {threshold:.2f} is a guess. Try sense-small."
     )
-    return threshold
+    return Closeness(threshold)
 
 
 def _examine(
@@ -53,13 +55,13 @@ def _examine(
     """The usages with their senses, and each word's evidence of change."""
     vectors = reader.of(usages)
     rows_of = usages.groupby("lemma", sort=False).indices
-    threshold = _threshold(reader, [vectors[rows] for rows in rows_of.values()], settings)
+    closeness = _closeness(reader, [vectors[rows] for rows in rows_of.values()], settings)
     tables, evidence = [], {}
     with one_thread():
         for lemma, rows in progress(rows_of.items(), desc="Testing", unit=" words"):
-            senses = induce_senses(vectors[rows], threshold, settings.max_senses)
+            senses = induce_senses(vectors[rows], closeness, settings.max_senses)
             if names:
-                senses = names.apply(lemma, senses, vectors[rows], reader, threshold)
+                senses = names.apply(lemma, senses, vectors[rows], reader, closeness.floor)
             senses = np.where(labels.iloc[rows] == "", senses, labels.iloc[rows])
             own = usages.iloc[rows].assign(
                 sense=senses, typicality=typicality(vectors[rows], senses)

@@ -59,7 +59,7 @@ class SenseNames:
         return pd.DataFrame(rows, columns=["lemma", "context", "start", "end", "name", "row"])
 
     def apply(
-        self, lemma: str, senses: np.ndarray, vectors: np.ndarray, reader: Reader, threshold: float
+        self, lemma: str, senses: np.ndarray, vectors: np.ndarray, reader: Reader, floor: float
     ) -> np.ndarray:
         """Each row's name goes to the sense nearest its examples. Rival names share that out."""
         examples, found = self._examples(lemma), sorted(set(senses) - {OTHER})
@@ -72,7 +72,7 @@ class SenseNames:
         claims: dict[str, list[tuple[str, np.ndarray]]] = {}
         for (name, row), mean in zip(by_row.index, unit(by_row.to_numpy()), strict=True):
             nearest = (unit(means) @ mean).argmax()
-            if means[nearest] @ mean >= threshold:
+            if means[nearest] @ mean >= floor:
                 claims.setdefault(found[nearest], []).append((name, mean))
             else:
                 warn(f"{self.path}, row {row}: kept, but no sense of this run is like {name!r}.")

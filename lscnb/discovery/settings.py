@@ -31,8 +31,11 @@ class Settings:
         The largest q of a changed word.
     max_senses
         Further groups of usages count as "other".
+    sense_likeness
+        With a sense encoder, two groups of usages are one sense if the mean cosine between them is
+        at least this share of that within them. Higher gives finer senses.
     sense_threshold
-        Groups of usages are one sense if their mean cosine is above this.
+        If it is given, groups are one sense if the mean cosine between them is above this.
     sense_present, sense_absent
         A sense is gained if it goes from at most `sense_absent` usages to at least `sense_present`.
     """
@@ -46,6 +49,7 @@ class Settings:
     unit: Literal["document", "usage"] = "document"
     false_discovery_rate: float = 0.2
     max_senses: int = 5
+    sense_likeness: float = 0.9  # chosen on en, no12 and no23
     sense_threshold: float | None = None
     sense_present: int = 5
     sense_absent: int = 2
@@ -57,7 +61,7 @@ class Settings:
         for name in ("min_frequency", "leads", "per_period", "min_usages", "max_senses"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise LscnbError(f"{name} is at least 1, not {value}.")
-        for name in ("false_discovery_rate", "sense_threshold"):
+        for name in ("false_discovery_rate", "sense_likeness", "sense_threshold"):
             if (value := getattr(self, name)) is not None and not 0 < value <= 1:
                 raise LscnbError(f"{name} is above 0 and at most 1, not {value}.")
         if self.seed < 0:

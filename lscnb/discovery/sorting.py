@@ -19,9 +19,9 @@ from lscnb.embedding.vectors import check_spans, language_of
 from lscnb.errors import LscnbError, some, unknown, warn
 from lscnb.measures.graded import unit
 
-# These were chosen on en, no12 and no23.
-SHARPNESS = 20  # cosines are multiplied by this before the softmax that gives the confidence
-LEAST_COSINE = 0.6  # with the mean of a sense's examples; a usage below it for all is "other"
+# The first two were chosen on en, no12 and no23.
+SHARPNESS = 15  # cosines are multiplied by this before the softmax that gives the confidence
+LEAST_COSINE = 0.55  # with the mean of a sense's examples; a usage below it for all is "other"
 LEAST_DEFINITION_COSINE = 0.15
 STAND_INS = 5  # usages that best fit a definition, and then serve as its examples
 

@@ -21,7 +21,9 @@ CHANGED, NO_EVIDENCE, TOO_LITTLE, NOT_EXAMINED = VERDICTS = (
     "not examined",
 )
 LARGEST_P = 0.05
-SMALLEST_MOVE = 0.15  # in a sense's share; chosen on en, no12 and no23
+# A sense has moved if its share changed by SMALL_MOVE and FACTOR-fold, or else by LARGE_MOVE.
+SMALL_MOVE, FACTOR = 0.1, 4  # chosen on en, no12 and no23
+LARGE_MOVE = 0.4
 RARE = 0.05
 MOSTLY = 0.7
 
@@ -54,7 +56,8 @@ def _moves(senses: pd.Series, is_later: pd.Series, settings: Settings) -> pd.Dat
     rows = {}
     for sense in sorted(set(senses) - {OTHER}):
         before, after = senses[~is_later] == sense, senses[is_later] == sense
-        if abs(after.mean() - before.mean()) >= SMALLEST_MOVE:
+        low, high = sorted([before.mean(), after.mean()])
+        if high - low >= (SMALL_MOVE if high >= FACTOR * low else LARGE_MOVE):
             rows[sense] = before.mean(), after.mean(), _fate(before, after, settings)
     return pd.DataFrame.from_dict(rows, orient="index", columns=["before", "after", "fate"])
 

@@ -9,9 +9,9 @@ from lscnb.cache import content_key, writing
 from lscnb.data.usages import read_usages
 from lscnb.data.words import lower
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.induction import THRESHOLD
 from lscnb.discovery.method import discover
 from lscnb.discovery.quotations import cited
+from lscnb.discovery.settings import Settings
 from lscnb.discovery.texts import Texts, word_forms
 from lscnb.errors import LscnbError
 from lscnb.files.table_reader import NoHeader
@@ -110,9 +110,9 @@ class _OwnCorpus:
 
     def _examine(self, texts: Texts, asked: str, key: tuple) -> View:
         params, finer, settings = self.params, self.finer.value, self.own.settings(texts)
-        if finer:
-            usual = params.sense_threshold or THRESHOLD
-            settings["sense_threshold"] = usual + finer * (1 - usual)
+        name = "sense_threshold" if params.sense_threshold else "sense_likeness"
+        usual = params.sense_threshold or Settings.sense_likeness
+        settings[name] = max(0.01, usual + finer * (1 - usual))
         if self.source.value == PARAMS_TEXTS:  # the params' periods are not those of an upload
             settings["periods"] = params.periods or params.period_years
         found = slowly(
