@@ -71,6 +71,13 @@ class Discovery:
     def examined(self) -> pd.DataFrame:
         return self.words[self.words["verdict"] != NOT_EXAMINED]
 
+    @property
+    def clearest(self) -> str:
+        """The best lead that has a good sample and no caution or, failing that, the best lead."""
+        own = self.words.loc[self.changed]
+        sound = own[(own["caution"] == "") & (own["sampled"] >= own["sampled"].median())]
+        return [*sound.index, *self.words.index[self.words["sampled"] > 0]][0]
+
     def describe(self, word: str) -> str:
         """The verdict on a word, in a few sentences."""
         row = self.words.loc[word]

@@ -36,6 +36,12 @@ def _period_axis(axes: Axes, periods: list[str], room: int) -> None:
     axes.set(xlabel="period", xlim=(-0.5, len(periods) - 0.5))
 
 
+def _sense_label(sense: str, company: str) -> str:
+    if not sense.isdigit():
+        return sense.replace("_", " ")
+    return f"{sense}: {', '.join(company.split(', ')[:2])}" if company else f"sense {sense}"
+
+
 @styled
 def sense_timeline(shares: pd.DataFrame, frequency: pd.Series | None = None) -> Figure:
     """One word's shares of senses by period, with their intervals, at print size.
@@ -59,7 +65,7 @@ def sense_timeline(shares: pd.DataFrame, frequency: pd.Series | None = None) -> 
         aside = 0.05 * (number - (len(senses) - 1) / 2)  # so that no interval hides another
         places = np.array([periods.index(str(period)) for period in own["period"]]) + aside
         axes.vlines(places, own["low"], own["high"], color=look["color"], lw=0.8, alpha=0.6)
-        name = f"sense {sense}" if sense.isdigit() else sense.replace("_", " ")
+        name = _sense_label(sense, own["company"].iloc[0] if "company" in own else "")
         axes.plot(places, own["share"], ms=4.5, lw=1.4, label=name, clip_on=False, **look)
     axes.set(ylabel="share of usages", ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -68,7 +74,8 @@ def sense_timeline(shares: pd.DataFrame, frequency: pd.Series | None = None) -> 
         beside[0].bar(range(len(periods)), frequency, color=GREY)
         beside[0].set_ylabel(str(frequency.name))
         _period_axis(beside[0], periods, 24)
-    shared_legend(figure, 6 if shares["sense"].astype(str).str.len().max() < 8 else 3)
+    longest = max(map(len, axes.get_legend_handles_labels()[1]), default=0)
+    shared_legend(figure, 6 if longest < 8 else 3)
     return figure
 
 

@@ -34,7 +34,8 @@ _ENCODER_REFERENCES = {
 
 def references(usages: pd.DataFrame) -> pd.Series:
     """For each usage: its author, title and date, as far as they are known."""
-    choices = ["author"], ["title", "document", "id"], ["date", "period"]
+    untitled = [] if find_column(usages, "author") else ["document", "id"]
+    choices = ["author"], ["title", *untitled], ["date", "period"]
     columns = [column for names in choices if (column := find_column(usages, *names))]
     rows = usages[columns].astype(object).fillna("").astype(str).to_numpy()
     return pd.Series([", ".join(filter(None, row)) for row in rows], usages.index)

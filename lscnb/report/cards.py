@@ -50,14 +50,15 @@ def describe_findings(found: Discovery, name: str) -> str:
     size = "" if found.tokens is None else f" ({count(found.tokens.sum(), 'word')})"
     examined = count(len(found.examined), "word")
     sentences = [
-        f"This study follows words through {name}{size}, from {periods[0]} to {periods[-1]}.",
+        f"This study follows words through {name}{size}, in {len(periods)} periods from "
+        f"{periods[0]} to {periods[-1]}.",
         f"A language model scanned {scanned:,} words, and examined the {examined} that moved most."
         if scanned
         else f"A language model examined {examined}.",
     ]
     if not found.changed:
         return " ".join([*sentences, "None shows clear evidence of a change in meaning."])
-    first, number = found.changed[0], len(found.changed)
+    first, number = found.clearest, len(found.changed)
     sentences.append(f"{number if number > 1 else 'One'} of them changed: {some(found.changed)}.")
     if trend := _trend(found, first):
         sentences.append(f"The word {first} moved {trend}.")
