@@ -21,7 +21,7 @@ periods: []
 words: []
 
 # How many of the scan's leads are examined, and how many get a section in the report.
-candidates: 60
+candidates: 80
 word_pages: 30
 usages_per_period: auto
 

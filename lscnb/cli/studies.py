@@ -52,7 +52,7 @@ def report(
 
 
 def init(folder: Annotated[Path, Argument(help="Where to put them.")]) -> None:
-    """Copy the notebooks and params files into a folder, to edit."""
+    """Copy the notebooks, params files and manual into a folder, to edit."""
     from lscnb.study.templates import copy_templates
 
     print(f"Copied {count(copy_templates(folder), 'file')} into {folder}.")

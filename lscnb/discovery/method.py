@@ -18,7 +18,7 @@ from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.naming import SenseNames
 from lscnb.discovery.reading import DEFAULT_ENCODER, Reader, open_reader
 from lscnb.discovery.samples import Sample, outermost_usages, sample_corpus, sample_table
-from lscnb.discovery.scan import scan_vocabulary
+from lscnb.discovery.scan import choose_leads, scan_vocabulary
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shares import sense_shares
 from lscnb.discovery.verdicts import CHANGED, NOT_EXAMINED, Evidence, give_verdicts, weigh_evidence
@@ -186,7 +186,7 @@ def discover(
         all_counts, tokens = vocabulary.counts, vocabulary.tokens
         if not forms:
             scanned = scan_vocabulary(dated, vocabulary, reader, chosen)
-            forms = vocabulary.forms_of(scanned.index[: chosen.leads])
+            forms = vocabulary.forms_of(choose_leads(scanned, vocabulary, chosen))
             novelties = _new_and_vanished(dated, vocabulary, chosen)
         sample = sample_corpus(dated, forms, size, seed, fresh=len(scanned) > 0, pinned=pinned)
     _check_sample(sample)
@@ -198,7 +198,7 @@ def discover(
         given, _ = LabelSheet(Path(labels).expanduser()).match(sample.usages)
     usages, evidence = _examine(sample.usages, reader, chosen, names, given)
     evidence = dict.fromkeys(sample.counts.index) | evidence
-    verdicts = give_verdicts(evidence, len(scanned), chosen.false_discovery_rate)
+    verdicts = give_verdicts(evidence, chosen.false_discovery_rate)
     fates = {
         lemma: own.moves["fate"]
         for lemma, own in evidence.items()

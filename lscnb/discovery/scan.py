@@ -31,6 +31,7 @@ FIRST_ROUND, SECOND_ROUND = 6, 16  # usages of a word, early and again late
 SECOND_ROUND_PER_LEAD = 5
 MOST_USAGES = 24
 MOST_OF_ONE_WRITER = 3
+SMOOTHING = 10  # occurrences added to each count, so that rare words do not have the largest ratios
 LONGEST_PASSAGE = 200  # characters
 
 _PAUSE = re.compile(r"[;:,—]\s|\s")
@@ -165,7 +166,7 @@ def _scan(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, settings: Sett
 
     scan.read(rarest_first, FIRST_ROUND, reader, f"Scanning {len(rarest_first):,} words")
     shifts = rarest_first.to_series().map(scan.shift_of)
-    best = shifts.nlargest(SECOND_ROUND_PER_LEAD * settings.leads).index
+    best = shifts.nlargest(SECOND_ROUND_PER_LEAD * settings.leads_by_shift).index
     again = rarest_first[rarest_first.isin(best)]
     scan.read(again, SECOND_ROUND, reader, f"Scanning {len(again):,} words again")
     return [(lemma, scan.shift_of(lemma), lemma in again) for lemma in rarest_first]
@@ -175,9 +176,18 @@ def scan_vocabulary(
     corpus: Corpus, vocabulary: Vocabulary, reader: Reader, settings: Settings
 ) -> pd.Series:
     """The shift of each word that is frequent enough, best lead first."""
-    choices = ("min_frequency", "leads", "names", "function_words", "seed")
+    choices = ("min_frequency", "leads_by_shift", "names", "function_words", "seed")
     key = corpus_key(corpus), reader.key, [getattr(settings, name) for name in choices]
     compute = functools.partial(_scan, corpus, vocabulary, reader, settings)
     rows = cache.cached_json(cache.entry("scans", *key), compute)
     table = pd.DataFrame(rows, columns=["lemma", "shift", "read again"]).set_index("lemma")
     return table.sort_values(["read again", "shift"], ascending=False, kind="stable")["shift"]
+
+
+def choose_leads(scanned: pd.Series, vocabulary: Vocabulary, settings: Settings) -> pd.Index:
+    """A few usages can miss a new sense, but it also adds to its word's frequency."""
+    by_shift = scanned.index[: settings.leads_by_shift]
+    counts = vocabulary.counts.loc[scanned.index[settings.leads_by_shift :]]
+    rates = np.log((counts + SMOOTHING) / vocabulary.tokens.clip(lower=1))
+    change = (rates.iloc[:, -1] - rates.iloc[:, 0]).abs()
+    return by_shift.append(change.nlargest(settings.leads - settings.leads_by_shift).index)

@@ -18,7 +18,8 @@ class Settings:
         To be scanned, a word needs this many occurrences in its earliest periods, and again in
         its latest.
     leads
-        How many of the scanned words are examined closely.
+        How many of the scanned words are examined closely. A quarter of them are those whose
+        frequency changed most, and the others are those whose usages moved most.
     names, function_words
         Scan these too.
     per_period
@@ -41,7 +42,7 @@ class Settings:
     """
 
     min_frequency: int = 30
-    leads: int = 60
+    leads: int = 80
     names: bool = False
     function_words: bool = False
     per_period: int | None = None
@@ -66,6 +67,10 @@ class Settings:
                 raise LscnbError(f"{name} is above 0 and at most 1, not {value}.")
         if self.seed < 0:
             raise LscnbError(f"The seed is at least 0, not {self.seed}.")
+
+    @property
+    def leads_by_shift(self) -> int:
+        return self.leads - self.leads // 4
 
     def sample_size(self, periods: int) -> int:
         return self.per_period or max(10, SAMPLE_OF_A_WORD // periods)

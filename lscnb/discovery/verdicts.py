@@ -111,15 +111,12 @@ def _story(moves: pd.DataFrame) -> str:
 
 
 def give_verdicts(
-    evidence: dict[str, Evidence | None], searched: int, false_discovery_rate: float
+    evidence: dict[str, Evidence | None], false_discovery_rate: float
 ) -> pd.DataFrame:
-    """A row per word, best lead first. Only a changed word gets a date and a story.
-
-    q allows for all the `searched` words, and not only for those that a scan put forward.
-    """
+    """A row per word, best lead first. Only a changed word gets a date and a story."""
     tested = {lemma: own for lemma, own in evidence.items() if own}
-    p = [own.p for own in tested.values()] + [1.0] * (searched - len(evidence))
-    q = dict(zip(tested, false_discovery_control(p) if p else [], strict=False))
+    p = [own.p for own in tested.values()]
+    q = dict(zip(tested, false_discovery_control(p) if p else [], strict=True))
     rows = []
     for lemma, own in evidence.items():
         row = {"lemma": lemma, "verdict": TOO_LITTLE, "shift": math.nan}

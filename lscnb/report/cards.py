@@ -52,7 +52,7 @@ def describe_findings(found: Discovery, name: str) -> str:
     sentences = [
         f"This study follows words through {name}{size}, in {len(periods)} periods from "
         f"{periods[0]} to {periods[-1]}.",
-        f"A language model scanned {scanned:,} words, and examined the {examined} that moved most."
+        f"A language model scanned {scanned:,} words, and looked closely at {examined}."
         if scanned
         else f"A language model examined {examined}.",
     ]

@@ -13,15 +13,15 @@ LEFT_OUT = "Usage sentences are left out of this report."
 # The folders of an absolute path, on any system.
 _FOLDERS = re.compile(
     r"""(?:(?<![\w:/.~])~?/|\b[A-Za-z]:[\\/]|\\\\)"""
-    r"""(?:[^\s/\\"](?:(?![.,:;] | /)[^/\\"\n])*[/\\])+"""
+    r"""(?:[^\s/\\"](?:(?![.,:;'] | ~?/)[^/\\"\n])*[/\\])+"""
 )
 
 
-def without_local_paths(message: str) -> str:
+def without_local_paths(text: str) -> str:
     """A message that names a file keeps only the file's own name."""
     for folder, name in ((data_folder(), "$LSCNB_DATA"), (cache_folder(), "$LSCNB_CACHE")):
-        message = re.sub(rf"(?<![\w/]){re.escape(str(folder))}(?![\w-])", name, message)
-    return _FOLDERS.sub("", message)
+        text = re.sub(rf"(?<![\w/]){re.escape(str(folder))}(?![\w-])", name, text)
+    return _FOLDERS.sub("", text)
 
 
 def without_sentences(table: pd.DataFrame) -> pd.DataFrame:

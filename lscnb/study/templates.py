@@ -11,7 +11,7 @@ TOUR = "start-here"  # all widgets, so no part of a headless run
 
 
 def packaged(name: str) -> Path:
-    """notebooks/ or params/: inside the package when installed, beside it in a checkout."""
+    """notebooks/, params/ or docs/: inside the package when installed, beside it in a checkout."""
     package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
@@ -44,11 +44,13 @@ def find_notebooks(params_path: Path, wanted: Sequence[str] = ()) -> list[Path]:
 
 
 def copy_templates(folder: Path) -> int:
-    """Copy notebooks/ and params/ into a folder, overwriting nothing. Returns how many files."""
+    """Copy the notebooks, params and manual into a folder, overwriting nothing. Counts them."""
     sources = [*packaged("notebooks").glob("*.ipynb"), *packaged("params").glob("*.yaml")]
     targets = {source: folder / source.parent.name / source.name for source in sources}
     if taken := [target.name for target in targets.values() if target.exists()]:
         raise LscnbError(f"{folder} already has {some(sorted(taken), 3)}. Choose another folder.")
+    manual = {source: folder / "docs" / source.name for source in packaged("docs").iterdir()}
+    targets |= {source: target for source, target in manual.items() if not target.exists()}
     try:
         for source, target in targets.items():
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,9 @@ import pytest
 
 import lscnb
 from lscnb.discovery.sampling import is_for_scanning, lot
+from lscnb.discovery.scan import choose_leads
+from lscnb.discovery.settings import Settings
+from lscnb.discovery.vocabulary import Vocabulary
 from lscnb.errors import LscnbWarning
 
 HALVES = ["1840-1899", "1900-1959"]
@@ -98,3 +101,12 @@ def test_an_absent_word_is_named_and_kept(discover):
 def test_a_mistake_is_explained(discover, options, message):
     with pytest.raises(lscnb.LscnbError, match=message):
         discover(**options)
+
+
+def test_a_word_that_grew_much_more_frequent_is_a_lead_whatever_its_shift():
+    counts = pd.DataFrame(
+        {"early": [90, 90, 90, 90, 30], "late": [90, 90, 90, 95, 400]}, [*"abcde"]
+    )
+    vocabulary = Vocabulary(counts, counts.sum(axis=1), None)
+    scanned = pd.Series([0.5, 0.4, 0.3, 0.2, 0], counts.index)
+    assert list(choose_leads(scanned, vocabulary, Settings(leads=4))) == [*"abce"]

@@ -56,7 +56,9 @@ def test_the_study_of_ones_own_texts_exports_every_usage(run):
 
 
 def test_the_workbench_exports_every_occurrence_and_quotations(run):
-    usages = pd.read_excel(run / "tables/occurrences-sorted.xlsx").query("lemma == 'bank'")
+    usages = pd.read_excel(run / "tables/occurrences-sorted.xlsx", engine="openpyxl").query(
+        "lemma == 'bank'"
+    )
     assert len(usages) == 288
     assert ((usages["sorted as"] == "money") == (usages["year"] >= 1900)).mean() > 0.8
     paragraphs = [own.text for own in docx.Document(run / "tables/quotations.docx").paragraphs]

@@ -7,6 +7,7 @@ from scipy.stats import spearmanr
 
 import lscnb
 from lscnb import widgets
+from lscnb.errors import Unavailable
 from lscnb.study.params import check_params
 from lscnb.study.session import make_study
 
@@ -102,7 +103,7 @@ def test_a_graph_is_saved_as_it_is_shown(study):
 
 def test_a_download_that_failed_is_tried_again(study, monkeypatch):
     def offline(*_, **__):
-        raise lscnb.Unavailable("the connection was lost")
+        raise Unavailable("the connection was lost")
 
     with monkeypatch.context() as lost:
         lost.setattr("lscnb.study.inputs.resolve_model", offline)
@@ -122,7 +123,7 @@ def test_own_corpus_takes_a_new_word_and_an_upload(study, run, usages):
     assert f"shift {shift:.3f}" in choose(explorer)
     assert choose(explorer, word="Bank") == choose(explorer, word="bank")
     assert "post: " in choose(explorer, word="post") and len(explorer.shown.table) == 36
-    assert "no usages of &#x27;radio" in choose(explorer, word="radio")
+    assert "no usages of radio" in choose(explorer, word="radio")
     assert "bank: " in upload("mine.csv", usages.to_csv(index=False).encode("utf-16"))
     assert len(explorer.shown.table) == 24
     assert (

@@ -147,7 +147,7 @@ def test_labels_that_were_clicked_are_there_after_a_restart(open_notebook, tmp_p
     assert_redraws(bench, lambda: type_into(bench, "rename", "shore = coast"))
 
     choose_from_menu(page, "Kernel", "runmenu:restart-and-run-all")
-    page.locator(".jp-Dialog").get_by_role("button", name="Restart").click()
+    page.locator(".jp-Dialog button.jp-mod-accept").click()
     expect(bench.locator("button.mod-primary")).to_be_visible()
     started(page, "workbench")
     bench.get_by_label("sort by").select_option(label="date")
