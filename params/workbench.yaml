@@ -7,6 +7,7 @@ language: en
 models: [sense-small]
 periods: [1840-1859, 1860-1879, 1880-1899, 1900-1920]
 words: [car, wire]
+one_sense_per_document: [car] # a novel has railway cars or motor cars, and seldom both
 
 # word/sense = one line of English. A language model wrote these.
 definitions:
@@ -21,11 +22,16 @@ examples:
   - car/motor = I'm only borrowing your car for an hour or two
   - car/motor = Birkin sat motionless, driving the car
   - car/motor = the chauffeur had taken the car up to town
+  - car/motor = the ubiquitous motor-car went everywhere
+  - car/motor = a few sorely needed home-truths about motor cars
+  - car/motor = from the floor of the car he fished up
   - car/rail = cried the conductor, jumping up on to the car
   - car/rail = we were all ordered to leave the car
-  - car/rail = by the window, in the restaurant car
+  - car/rail = as that picked up in the sleeping-car
   - car/horse = the first bodies which the car of revolution crushes
   - car/horse = when they were together in the jaunting-car
+  - car/horse = goes yoked to his own triumphal car
+  - car/horse = and his enemy drove the car over his body
   - wire/metal = to judge from the rusty state of the wire
   - wire/metal = like bits of copper wire
   - wire/metal = the lower jaw, hung on wires

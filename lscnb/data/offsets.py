@@ -50,7 +50,7 @@ def _is_another_word(word: str, lemma: str, language: str) -> bool:
         wanted in (written[:-1], written[:-2]) and lemmatise(word, language) != word.lower()
     )
     is_form = likeness(word, lemma, language) == FORM or is_participle or has_ending
-    return not is_form and is_known(word, language)
+    return not is_form and is_known(word, language) and is_known(lemma, language)
 
 
 def _cuts_word(context: str, place: int) -> bool:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.special import softmax
 from lscnb.data.words import bare
 from lscnb.discovery.induction import OTHER
 from lscnb.discovery.reading import DEFAULT_ENCODER, Reader, open_reader
+from lscnb.discovery.texts import documents_of
 from lscnb.embedding.definitions import embed_definitions
 from lscnb.embedding.models import model_folder, pinned_model
 from lscnb.embedding.sense_folder import read_card
@@ -115,6 +116,11 @@ def _left_out_in_turn(
     ]
 
 
+def _with_their_documents(vectors: np.ndarray, documents: pd.Series) -> np.ndarray:
+    means = pd.DataFrame(vectors).groupby(documents.to_numpy()).transform("mean")
+    return unit(vectors + means.to_numpy())
+
+
 def _labels_of(usages: pd.DataFrame) -> np.ndarray:
     def as_text(label: object) -> str:  # a column of numbers with gaps holds floats
         is_whole = isinstance(label, float) and label.is_integer()
@@ -139,6 +145,7 @@ def assign_senses(
     usages: pd.DataFrame,
     definitions: Definitions | None = None,
     *,
+    one_sense_per_document: Collection[str] = (),
     model: str = DEFAULT_ENCODER,
     language: str | None = None,
     device: str = "auto",
@@ -157,6 +164,9 @@ def assign_senses(
     definitions
         One line of English for each sense, by word: ``{"car": {"motor": "a motor vehicle"}}``.
         The usages may be in another language.
+    one_sense_per_document
+        Words that mostly keep one sense throughout a document. Each of their usages is averaged
+        with its document's mean, which helps when a sentence alone does not show the sense.
     language, device, precision
         As for `embed`.
 
@@ -200,7 +210,10 @@ def assign_senses(
         defined = (
             dict(zip(texts, _embed_definitions(lemma, texts, reader), strict=True)) if texts else {}
         )
-        arguments = reader.of(usages.iloc[rows]), labels[rows], defined, floor
+        vectors = reader.of(usages.iloc[rows])
+        if {lemma, bare(lemma)} & set(one_sense_per_document):
+            vectors = _with_their_documents(vectors, documents_of(usages.iloc[rows]))
+        arguments = vectors, labels[rows], defined, floor
         found, sureness = sort_word(*arguments)
         is_open = labels[rows] == ""
         senses[rows[is_open]], confidence[rows[is_open]] = found[is_open], sureness[is_open]

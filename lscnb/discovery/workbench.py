@@ -57,7 +57,8 @@ class Workbench:
     corpus: Corpus | None = field(repr=False)
     sheet: LabelSheet
     definitions: Definitions
-    options: dict[str, Any]  # for `assign_senses`
+    options: dict[str, Any]  # for `embed` and `assign_senses`
+    one_sense_per_document: Sequence[str] = ()
 
     @property
     def words(self) -> list[str]:
@@ -100,8 +101,10 @@ class Workbench:
         places = {own.sense: f"{self.sheet.path}, row {own.row}" for own in on_sheet.itertuples()}
         check_names(word, dict.fromkeys(defined, "defined") | places, typos=False)
         spans = usages[["lemma", "context", "start", "end"]].assign(sense=labels)
-        examples = pd.concat([spans, gone[spans.columns]], ignore_index=True)
-        result = assign_senses(examples, {word: defined}, **self.options)[: len(usages)]
+        spans["id"] = texts.documents_of(usages)  # without a column of documents, ids stand in
+        examples = pd.concat([spans, gone.assign(id=gone.index)[spans.columns]], ignore_index=True)
+        options = self.options | {"one_sense_per_document": self.one_sense_per_document}
+        result = assign_senses(examples, {word: defined}, **options)[: len(usages)]
         added = result.drop(columns=spans.columns.drop("sense")).set_axis(usages.index)
         return usages.assign(**added)
 
@@ -164,6 +167,7 @@ def open_workbench(
     labels: str | Path,
     *,
     definitions: Definitions | None = None,
+    one_sense_per_document: Sequence[str] = (),
     periods: texts.Periods = None,
     language: str | None = None,
     model: str = DEFAULT_ENCODER,
@@ -204,4 +208,4 @@ def open_workbench(
     if language := corpus.language if corpus else language_of(usages):
         options["language"] = language
     sheet = LabelSheet(Path(labels).expanduser())
-    return Workbench(usages, corpus, sheet, definitions or {}, options)
+    return Workbench(usages, corpus, sheet, definitions or {}, options, one_sense_per_document)

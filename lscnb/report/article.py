@@ -105,6 +105,10 @@ def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
             _word(word, own, bench.definitions.get(word, {}))
             for word, own in usages.groupby("lemma", sort=False)
         ),
+        *(
+            f"Each usage of {word} was first averaged with the mean of its document."
+            for word in bench.one_sense_per_document
+        ),
         "Shares have 95% intervals after Wilson (1927), widened for the dependence between the "
         "usages of one document; the intervals do not include errors of sorting.",
         f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side.",

@@ -91,6 +91,7 @@ class OwnTexts:
             words,
             params.labels_file,
             definitions=definitions,
+            one_sense_per_document=params.one_sense_per_document,
             periods=params.periods or params.period_years,
             **self._model_options(self.texts()),
         )

@@ -227,6 +227,7 @@ class Params(BaseModel):
     word_pages: Positive = 6
     also_scan: list[Annotated[str, _one_of("kind of word", "names", "function-words")]] = []
     independent_unit: Annotated[str, _one_of("unit", "document", "usage")] = "document"
+    one_sense_per_document: list[str] = []
     labels: SheetPath | None = None
     definitions: list[Annotated[str, _checked_by(sense_entry)]] = []
     examples: list[Annotated[str, _checked_by(sense_entry)]] = []

@@ -125,8 +125,9 @@ def test_released_benchmarks_are_whole_and_barely_repaired(released, name, words
 def test_older_releases_are_repaired_as_their_publishers_did(released, old, new):
     if not (released / "other-releases" / old).exists():
         pytest.skip("the older release is not at hand")
-    repaired = load_benchmark(released / "other-releases" / old, noise=True)
     corrected = load_benchmark(new, noise=True)
+    folder = released / "other-releases" / old
+    repaired = load_benchmark(folder, noise=True, language=corrected.language)
     ids = corrected.usages["id"].str.replace(r"(?<=\d)-\d\d$", "", regex=True)
     same = repaired.usages.merge(
         corrected.usages.assign(id=ids), on=["lemma", "id", "start", "end"]

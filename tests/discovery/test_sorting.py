@@ -72,3 +72,16 @@ def test_a_mistake_is_explained(banks, sense_encoder, senses, definitions, messa
 def test_a_likely_typo_in_a_name_is_pointed_out(banks, sense_encoder):
     with pytest.warns(LscnbWarning, match="If they are one sense"):
         lscnb.assign_senses(banks.replace({"sense": {"war": "monney"}}), model=sense_encoder)
+
+
+def test_a_document_settles_a_usage_that_could_be_either(monkeypatch, banks, sense_encoder):
+    vectors = unit(np.array([[1, 0], [0, 1], [0.1, 1], [0.1, 1], [1, 0.9]]))
+    monkeypatch.setattr("lscnb.discovery.reading.Reader.of", lambda *_: vectors)
+    usages = banks[:5].assign(sense=["a", "b", "", "", ""], document=[*"xyzzz"])
+    last = [
+        lscnb.assign_senses(usages, model=sense_encoder, one_sense_per_document=words)[
+            "sense"
+        ].iloc[-1]
+        for words in ([], ["bank"])
+    ]
+    assert last == ["a", "b"]
