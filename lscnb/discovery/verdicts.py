@@ -21,6 +21,7 @@ CHANGED, NO_EVIDENCE, TOO_LITTLE, NOT_EXAMINED = VERDICTS = (
     "not examined",
 )
 LARGEST_P = 0.05
+LEAST_SHIFT = 0.025  # all words drift: four in five of the stable words of en stay below this
 # A sense has moved if its share changed by SMALL_MOVE and FACTOR-fold, or else by LARGE_MOVE.
 SMALL_MOVE, FACTOR = 0.1, 4  # chosen on en, no12 and no23
 LARGE_MOVE = 0.4
@@ -122,7 +123,8 @@ def give_verdicts(
         row = {"lemma": lemma, "verdict": TOO_LITTLE, "shift": math.nan}
         if own:
             row |= {"verdict": NO_EVIDENCE, "shift": own.shift, "p": own.p, "q": q[lemma]}
-        if own and own.p <= LARGEST_P and q[lemma] <= false_discovery_rate:
+        is_clear = own and own.p <= LARGEST_P and own.shift >= LEAST_SHIFT
+        if own and is_clear and q[lemma] <= false_discovery_rate:
             row |= {"verdict": CHANGED, "when": own.when, "agreement": own.agreement}
             row |= {"how": _story(own.moves), "caution": "; ".join(own.cautions)}
         rows.append(row)

@@ -2,7 +2,7 @@
 
 import ipywidgets as widgets
 
-from lscnb.discovery.verdicts import CHANGED, LARGEST_P, NO_EVIDENCE
+from lscnb.discovery.verdicts import CHANGED, LARGEST_P, LEAST_SHIFT, NO_EVIDENCE
 from lscnb.errors import NotApplicable
 from lscnb.evaluation.results import Result, finished
 from lscnb.evaluation.validation_scores import error_rates
@@ -36,7 +36,9 @@ def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
         if not done:
             raise NotApplicable("no benchmark with binary gold labels has been run")
         table = done[which.value]
-        is_changed = (table["q"] <= rate.value) & (table.get("p", 0) <= LARGEST_P)
+        is_changed = table["q"] <= rate.value
+        if "p" in table:  # the notebooks of release 0.1.0 have none
+            is_changed &= (table["p"] <= LARGEST_P) & (table["shift"] >= LEAST_SHIFT)
         verdicts = is_changed.map({True: CHANGED, False: NO_EVIDENCE})
         table = table.assign(verdict=verdicts.where(table["q"].notna(), table["verdict"]))
         rates = error_rates(table)
