@@ -12,7 +12,8 @@ PAGES = [ROOT / "README.md", ROOT / "figures/README.md", *sorted(ROOT.glob("docs
 
 def test_the_readmes_table_is_the_one_in_figures():
     lines = re.findall(r"^\| (.*) \|$", (ROOT / "README.md").read_text("utf-8"), re.MULTILINE)
-    header, *rows = ([cell.strip() for cell in line.split("|")] for line in lines)
+    rows = [[cell.strip() for cell in line.split("|")] for line in lines]
+    header = next(row for row in rows if row[0] == "model")
     cells = pd.read_csv(ROOT / "figures/tables/periti-table-1.csv").query("measure == 'apd'")
     cells = cells.assign(model=cells["model"].map(label)).set_index(["model", "benchmark"])
     rows = [row for row in rows if len(row) == len(header) and row[1] in ("ours", "published")]
