@@ -103,7 +103,9 @@ class Workbench:
         spans = usages[["lemma", "context", "start", "end"]].assign(sense=labels)
         spans["id"] = texts.documents_of(usages)  # without a column of documents, ids stand in
         examples = pd.concat([spans, gone.assign(id=gone.index)[spans.columns]], ignore_index=True)
-        options = self.options | {"one_sense_per_document": self.one_sense_per_document}
+        options: dict[str, Any] = self.options | {
+            "one_sense_per_document": self.one_sense_per_document
+        }
         result = assign_senses(examples, {word: defined}, **options)[: len(usages)]
         added = result.drop(columns=spans.columns.drop("sense")).set_axis(usages.index)
         return usages.assign(**added)

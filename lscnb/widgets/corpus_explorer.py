@@ -44,6 +44,7 @@ class _OwnCorpus:
         self.word = widgets.Combobox(description="word", continuous_update=False)
         self.source = widgets.Dropdown(description="texts", options=[PARAMS_TEXTS])
         self.files: dict[str, tuple[Path, str]] = {}  # each one's path, and its content's hash
+        self.shown_file: tuple = ()
         upload = widgets.FileUpload(description="Upload a usage file")
         path = widgets.Text(description="or its path", continuous_update=False)
         self.finer = widgets.FloatSlider(
@@ -74,8 +75,8 @@ class _OwnCorpus:
             return read_usages(path, language=self.params.language)
         except NoHeader:
             raise LscnbError(
-                f"{path.name} needs columns that are headed word, year and text. Rename them, and "
-                "try again."
+                f"The file {path.name} needs columns that are headed word, year and text. Rename "
+                "them, and try again."
             ) from None
 
     def _open_workbench(self, button: widgets.Button) -> None:
@@ -129,8 +130,9 @@ class _OwnCorpus:
             key = "file", *self.files[self.source.value]
             usages = self.study.inputs.memo.once(key, lambda: self._read(key[1]))
             lemmas = list(usages["lemma"].unique())
-            if list(self.word.options) != lemmas and self.word.value not in lemmas:
+            if key != self.shown_file and self.word.value not in lemmas:
                 self.word.value = ""
+            self.shown_file = key
             return self._examine(usages, self._asked(lemmas), key)
         found = self._ranking()
         asked = self._asked(list(found.examined.query("sampled > 0").index))
