@@ -1,4 +1,4 @@
-# This workflow has been checked with actionlint, but has never run.
+# This workflow has never run.
 name: test
 
 on:

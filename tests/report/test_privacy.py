@@ -9,7 +9,7 @@ from lscnb.report.privacy import without_local_paths
     [
         ("/mnt/Ann Smith/secret/a.csv, row 2: bad.", "a.csv, row 2: bad."),
         (r"Cannot read C:\Users\Ann Smith\a.csv: gone.", "Cannot read a.csv: gone."),
-        (r"'\\server\share\a.csv' and ~/work/b.csv", "'a.csv' and b.csv"),
+        (r"'\\server\share\a.csv' and ~/notes/b.csv", "'a.csv' and b.csv"),
         ("Both /one/a.csv and /two/b.csv", "Both a.csv and b.csv"),
         *[(kept, kept) for kept in ("https://zenodo.org/a/b", "go/went/goes", "a / b / c")],
     ],
