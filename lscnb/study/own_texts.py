@@ -48,6 +48,9 @@ class OwnTexts:
         language = texts.language if isinstance(texts, Corpus) else language_of(texts)
         return self.study.inputs.model_options(self.model, language)
 
+    def _keep_edits(self) -> None:
+        keep_edits(self.study.page.path("tables", "concordance", ".csv"), self.params.labels_file)
+
     def settings(self, texts: Texts) -> dict[str, Any]:
         """The keywords of `discover` that say how to look, and not at what."""
         params = self.params
@@ -67,7 +70,7 @@ class OwnTexts:
     def keywords(self) -> dict[str, Any]:
         """All the keywords of `discover`. Edits to the last run's concordance are saved first."""
         params = self.params
-        keep_edits(self.study.page.path("tables", "concordance", ".csv"), params.labels_file)
+        self._keep_edits()
         return self.settings(self.texts()) | {
             "periods": params.periods or params.period_years,
             "words": params.words,
@@ -85,7 +88,7 @@ class OwnTexts:
         words = [word] if word else params.words or list(definitions)
         if not words and not params.usages:
             raise NotApplicable("the params name no words to study up close")
-        keep_edits(self.study.page.path("tables", "concordance", ".csv"), params.labels_file)
+        self._keep_edits()
         bench = open_workbench(
             self.texts(),
             words,
