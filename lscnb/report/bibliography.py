@@ -6,7 +6,7 @@ from importlib import resources
 
 
 def bibliography(citations: Iterable[str]) -> str:
-    """A credit for which lscnb has no checked entry becomes a comment."""
+    """A credit for which lscnb has no entry becomes a comment."""
     text = resources.files(__package__).joinpath("references.bib").read_text(encoding="utf-8")
     entries = dict(re.findall(r"^% (.*)\n((?:.+\n)+)", text, re.MULTILINE))
     parts = []
