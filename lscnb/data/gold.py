@@ -30,15 +30,22 @@ SCHEMA = Schema(
     },
     needs=[("lemma", "graded"), ("lemma", "compare"), ("lemma", "binary")],
 )
-_HEADERLESS = re.compile(r"(.+?)\s*[\t;, ]\s*([-−]?\d*[.,]?\d+(?:[eE][-+]?\d+)?)\s*")
+_HEADERLESS = re.compile(
+    r"""
+    "?(?P<lemma>[^\t"]+?)"?
+    \s*[\t;,\ ]\s*
+    "?(?P<graded>[-−]?\d*[.,]?\d+(?:e[-+]?\d+)? | nan | n/?a)"?
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def _headerless_rows(path: Path) -> list[tuple[int, Record]] | None:
     lines = Dialect(path, find_encoding(path), MAX_FIELD).lines()
     rows = []
     for number, line in enumerate(lines, 1):
-        if match := _HEADERLESS.fullmatch(line):
-            rows.append((number, {"lemma": match[1], "graded": match[2]}))
+        if match := _HEADERLESS.fullmatch(line.strip()):
+            rows.append((number, match.groupdict()))
         elif line.strip() and rows:
             raise LscnbError(f"{path}, row {number}: expected a word, a tab and a number.")
         elif line.strip():

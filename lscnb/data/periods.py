@@ -153,7 +153,7 @@ def parse_all(labels: Sequence[str], day_first: bool | None = None) -> dict[str,
         if "." not in label:  # nobody writes month.day.year
             raise UnclearDate(
                 f"the date {label!r} can be day/month or month/day, and that changes the order; "
-                "give day_first=, or write dates as 1850-12-31",
+                "write dates as 1850-12-31. Or give day_first=",
                 label,
             )
     return readings[0] if readings else None
@@ -214,7 +214,7 @@ def order_periods(labels: Iterable[str], day_first: bool | None = None) -> list[
     if ordered is None:
         warn(
             f"The periods do not say their order in time, so it is taken as met: {some(distinct)}. "
-            "For another order, list them with periods=, earliest first."
+            "For another order, put years in their place. Or give periods=, earliest first."
         )
     return ordered or distinct
 
@@ -259,7 +259,7 @@ def period_sides(usages: pd.DataFrame, pair: Sequence[object] | None = None) -> 
         if len(present) > 2:
             warn(
                 f"There are {len(present)} periods, so the first and last are compared: {pair[0]} "
-                f"and {pair[1]}. Name another pair, or two spans of years, with periods=."
+                f"and {pair[1]}. For another pair, keep only those. Or give periods=."
             )
     if isinstance(pair, str) or len(pair) != 2:
         raise LscnbError(f"Name two periods, not {pair!r}. The periods are {some(present)}.")

@@ -222,6 +222,13 @@ def warn_of_findings(name: str, reading: Reading, *, skip: Sequence[str] = ()) -
             warn(f"{name}: {_DONE[str(finding)].format(count(len(found), 'usage'))}: {which}.")
 
 
+def _warn_of_two_spellings(lemmas: pd.Series) -> None:
+    """A spreadsheet may have capitalised a cell, but Polish and polish are two words."""
+    alike = lemmas[lemmas.str.casefold().duplicated(keep=False)]
+    if len(alike):
+        warn(f"These differ only in case, and are read as different words: {some(alike)}.")
+
+
 def _check_hit_column(table: Table) -> None:
     """Without a column for the hit, the lemma takes its place. That needs to be meant."""
     columns = table.columns
@@ -229,8 +236,8 @@ def _check_hit_column(table: Table) -> None:
         between = table.header[columns.index("left") + 1 : columns.index("right")]
         if len(between) > 1:
             raise LscnbError(
-                f"{table.name}: the hit could be in {some(map(repr, between))}. Say which with "
-                'columns={"keyword": "HEADER"}, or --column keyword=HEADER.'
+                f"{table.name}: the hit could be in {some(map(repr, between))}. Head the right one "
+                '"keyword". Or give columns={"keyword": "HEADER"}, or --column keyword=HEADER.'
             )
 
 
@@ -296,4 +303,5 @@ def read_usages(
     )
     name = reading.findings["file"].iloc[0] if len(reading.findings) else ""
     warn_of_findings(name, reading)
+    _warn_of_two_spellings(reading.usages["lemma"].drop_duplicates())
     return reading.usages

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mode
 
 import pandas as pd
 
@@ -140,7 +141,8 @@ def read_wug(folder: Path, name: str, language: str | None) -> Benchmark:
         own = _use_rows(files["uses"])
         if not own:
             raise LscnbError(f"{files['uses']} has a header but no usages.")
-        lemma, ids = clean(own[0].record.get("lemma", word)), _ids_by_name(own)
+        lemma = mode(clean(row.record.get("lemma", word)) for row in own)
+        ids = _ids_by_name(own)
         rows += own
         senses = _sense_ids(files) - ids.keys()
         if "judgments" in files:

@@ -22,7 +22,7 @@ _OURS = [column for column in COLUMNS if column != "sense"]
 
 
 def _keys(words: pd.Series, texts: pd.Series) -> pd.Series:
-    return words.astype(str) + " " + texts.map(identity).astype(str)
+    return words.astype(str).str.casefold() + " " + texts.map(identity).astype(str)
 
 
 def _as_rows(usages: pd.DataFrame) -> pd.DataFrame:

@@ -117,8 +117,8 @@ def model_source(name: str, language: str | None = None) -> str:
         return source
     if not language:
         raise LscnbError(
-            f"The model {name!r} depends on the language. Give one of {some(source)} "
-            "(language=, --language), or use 'mbert'."
+            f"The model {name!r} depends on the language. Use 'mbert', which needs none. Or give "
+            f"language= or --language, as one of {some(source)}."
         )
     if language not in source:
         raise Unavailable(f"the catalogue has no {MODELS[name].label} for language {language!r}")

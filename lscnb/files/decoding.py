@@ -28,8 +28,9 @@ def _check(file: File, encoding: str) -> None:
         decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
         line += error.object[: error.start].count(b"\n")
-        message = f"{file}, line {line}: the text is not {encoding}. Give encoding=."
-        raise LscnbError(message) from None
+        raise LscnbError(
+            f"{file}, line {line}: the text is not {encoding}. Save it as UTF-8. Or give encoding=."
+        ) from None
     except (LookupError, UnicodeError) as error:
         raise LscnbError(f"{file} cannot be read as {encoding!r}: {error}.") from error
 
@@ -49,7 +50,8 @@ def find_encoding(file: File, given: str | None = None) -> str:
     _check(file, encoding)
     if not given and not encoding.startswith(("utf", "ascii", "cp1252")):
         warn(
-            f"{file} is not Unicode, and was read as {encoding}. If that is wrong, give encoding=."
+            f"{file} is not Unicode, and was read as {encoding}. If that is wrong, save it as "
+            "UTF-8. Or give encoding=."
         )
     return encoding
 

@@ -194,7 +194,9 @@ class _Reader:
             except LscnbError as error:
                 errors.insert(-1, error)
         if len(tables) > 1:
-            raise LscnbError(f"{file}: the sheets {some(tables)} all fit. Name one with sheet=.")
+            raise LscnbError(
+                f"{file}: the sheets {some(tables)} all fit. Keep only one. Or give sheet=."
+            )
         if not tables:
             raise errors[0]
         return next(iter(tables.values()))

@@ -1,12 +1,9 @@
 """Every param of a study, with its default and its check. docs/params.md explains them."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_origin
-from urllib.parse import urlsplit
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -26,21 +23,18 @@ from lscnb.embedding.recipe import PAPER, Recipe, choose_recipe, find_recipe
 from lscnb.embedding.sense_folder import is_sense_encoder
 from lscnb.errors import LscnbError, unknown
 from lscnb.measures.graded import find_measure
+from lscnb.study.param_checks import (
+    check_device,
+    check_name,
+    check_url,
+    check_usages,
+    checked_by,
+    one_of,
+)
 from lscnb.word2vec.google_books import VERSIONS
 
 FORMAT = 1
 PUBLISHED_MODELS = ("bert", "mbert", "xlmr", "xl-lexeme")
-
-
-def _checked_by(check: Callable[[Any], object]) -> AfterValidator:
-    def validate(value: Any) -> Any:
-        try:
-            check(value)
-        except LscnbError as error:
-            raise ValueError(str(error)) from None
-        return value
-
-    return AfterValidator(validate)
 
 
 def short_name(name: str) -> str:
@@ -94,69 +88,45 @@ def _check_distinct(names: list[str]) -> None:
         raise LscnbError(f"{twice[0]!r} is named twice.")
 
 
-def _one_of(kind: str, *valid: str) -> AfterValidator:
-    def check(name: str) -> None:
-        if name not in valid:
-            raise unknown(kind, name, valid)
-
-    return _checked_by(check)
-
-
-def _check_url(url: str) -> None:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.query:
-        raise LscnbError("Expected an address such as http://localhost:8080/v1, with no key in it.")
-
-
-def _check_usages(name: str) -> None:
-    if not Path(name).expanduser().exists() and name not in (*BENCHMARKS, PLANTED):
-        raise LscnbError(f"There is no file, folder or benchmark {name!r}.")
-
-
-def _check_device(name: str) -> None:
-    if name.partition(":")[0] not in ("auto", "cpu", "cuda", "mps"):
-        raise unknown("device", name, ["auto", "cpu", "cuda", "mps"])
-
-
 Positive = Annotated[int, Field(ge=1)]
 Rate = Annotated[float, Field(gt=0, le=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Span = Annotated[str, _checked_by(years)]
-BenchmarkName = Annotated[str, _checked_by(check_benchmark_name)]
-ModelName = Annotated[str, _checked_by(check_model_name)]
-MeasureName = Annotated[str, _checked_by(find_measure)]
-NgramSource = Annotated[str, _checked_by(lambda name: name in VERSIONS or check_corpus_name(name))]
-Method = Annotated[str, _one_of("method", "negative", "hierarchical", "ppmi")]
+Span = Annotated[str, checked_by(years)]
+BenchmarkName = Annotated[str, checked_by(check_benchmark_name)]
+ModelName = Annotated[str, checked_by(check_model_name)]
+MeasureName = Annotated[str, checked_by(find_measure)]
+NgramSource = Annotated[str, checked_by(lambda name: name in VERSIONS or check_corpus_name(name))]
+Method = Annotated[str, one_of("method", "negative", "hierarchical", "ppmi")]
 SheetPath = Annotated[str, Field(pattern=r"\.(csv|tsv|xlsx)$")]
-SomeDistinct = Field(min_length=1), _checked_by(_check_distinct)
+SomeDistinct = Field(min_length=1), checked_by(_check_distinct)
 
 
 class Params(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
-    name: Annotated[str, Field(pattern=r"^\w[\w .+-]*$")] = "study"
+    name: Annotated[str, checked_by(check_name)] = "study"
     out: str | None = None
     notebooks: list[str] = []
     strict: bool = False
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     workers: Positive | None = None
     scheduler: str | None = None
-    device: Annotated[str, _checked_by(_check_device)] = "auto"
-    precision: Annotated[str, _one_of("precision", *PRECISIONS)] = "auto"
+    device: Annotated[str, checked_by(check_device)] = "auto"
+    precision: Annotated[str, one_of("precision", *PRECISIONS)] = "auto"
     report_sentences: bool = True
 
     benchmarks: Annotated[list[BenchmarkName], *SomeDistinct] = [PLANTED]
     models: Annotated[list[ModelName], *SomeDistinct] = [DEFAULT_MODEL]
     measures: Annotated[list[MeasureName], *SomeDistinct] = ["apd", "prt", "ap_jsd", "widid"]
-    recipe: Annotated[str, _checked_by(find_recipe)] | None = None
-    layers: Annotated[str, _checked_by(parse_layers)] | None = None
+    recipe: Annotated[str, checked_by(find_recipe)] | None = None
+    layers: Annotated[str, checked_by(parse_layers)] | None = None
     standardise: bool | None = None
     lemmatise: bool | None = None
     language: str | None = None
 
-    answers: list[Annotated[str, _checked_by(answers_entry)]] = []
-    published_rows: list[Annotated[str, _one_of("published model", *PUBLISHED_MODELS)]] = []
+    answers: list[Annotated[str, checked_by(answers_entry)]] = []
+    published_rows: list[Annotated[str, one_of("published model", *PUBLISHED_MODELS)]] = []
     baseline: str | None = None
     choose_on: list[str] = []
     intervals: bool = False
@@ -168,7 +138,7 @@ class Params(BaseModel):
 
     keep_undecided: bool = False
     recorded_gpt4: bool = False
-    llm_url: Annotated[str, _checked_by(_check_url)] | None = None
+    llm_url: Annotated[str, checked_by(check_url)] | None = None
     llm_model: str | None = None
     llm_max_calls: Annotated[int, Field(ge=0)] = 1000
     llm_concurrency: Annotated[int, Field(ge=1, le=256)] = 4
@@ -200,15 +170,15 @@ class Params(BaseModel):
     w2v_change_min_count: Positive = 50
     wordnet: str | None = None
 
-    corpus: Annotated[str, _checked_by(check_corpus_name)] | None = None
-    usages: Annotated[str, _checked_by(_check_usages)] | None = None
+    corpus: Annotated[str, checked_by(check_corpus_name)] | None = None
+    usages: Annotated[str, checked_by(check_usages)] | None = None
     columns: list[Annotated[str, Field(pattern="=")]] = []
     encoding: str | None = None
     sheet: str | None = None
     day_first: bool | None = None
-    dates_from: Annotated[str, _one_of("dates_from", "name", "folder")] | None = None
+    dates_from: Annotated[str, one_of("dates_from", "name", "folder")] | None = None
     remove: str | None = None
-    clean: list[Annotated[str, _one_of("repair", *REPAIRS)]] = []
+    clean: list[Annotated[str, one_of("repair", *REPAIRS)]] = []
     periods: list[str] = []
     period_years: Positive | None = None
     words: list[Annotated[str, Field(pattern=r"\w")]] = []
@@ -225,12 +195,12 @@ class Params(BaseModel):
     sense_threshold: Rate | None = None
     sense_names: SheetPath | None = None
     word_pages: Positive = 6
-    also_scan: list[Annotated[str, _one_of("kind of word", "names", "function-words")]] = []
-    independent_unit: Annotated[str, _one_of("unit", "document", "usage")] = "document"
+    also_scan: list[Annotated[str, one_of("kind of word", "names", "function-words")]] = []
+    independent_unit: Annotated[str, one_of("unit", "document", "usage")] = "document"
     one_sense_per_document: list[str] = []
     labels: SheetPath | None = None
-    definitions: list[Annotated[str, _checked_by(sense_entry)]] = []
-    examples: list[Annotated[str, _checked_by(sense_entry)]] = []
+    definitions: list[Annotated[str, checked_by(sense_entry)]] = []
+    examples: list[Annotated[str, checked_by(sense_entry)]] = []
 
     @field_validator("*", mode="before")
     @classmethod

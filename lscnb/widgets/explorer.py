@@ -3,6 +3,7 @@
 import html
 import itertools
 import logging
+import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +17,7 @@ from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from lscnb.cache import writing
-from lscnb.errors import LscnbError, LscnbWarning
+from lscnb.errors import LscnbError, LscnbWarning, NotApplicable, Unavailable
 from lscnb.files.table_writer import write_table
 from lscnb.plots.images import image, render
 from lscnb.progress import watching
@@ -24,6 +25,9 @@ from lscnb.report.markup import AS_TYPED, notes_html
 from lscnb.study.session import Study
 
 T = TypeVar("T")
+
+# Our messages end with this if an argument would also help. An explorer's user can pass none.
+_ABOUT_ARGUMENTS = re.compile(r" Or give \w+=.*")
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class Slow(Exception):
 
     def __init__(self, label: str, work: Callable[[], object]) -> None:
         self.label, self.work = label, work
+
+
+_TRY_AGAIN = Slow("Try again", lambda: None)
 
 
 def slowly(
@@ -67,6 +74,11 @@ def _is_headless() -> bool:
     """papermill and nbconvert tell the kernel that nobody is there to type."""
     kernel = getattr(get_ipython(), "kernel", None)
     return kernel is not None and not kernel.get_parent()["content"].get("allow_stdin", True)
+
+
+def _sentence(message: object) -> str:
+    text = _ABOUT_ARGUMENTS.sub("", str(message))
+    return text if text.endswith((".", "?")) else f"{text}."
 
 
 def _paragraph(text: str, kind: str) -> str:
@@ -131,24 +143,29 @@ class Explorer(widgets.VBox):
     def _answering(self) -> Iterator[None]:
         """Show whatever goes wrong in the block, in place of a view that would be out of date."""
         self._busy, self._slow, self.saved.value = True, None, ""
+        self.add_class("busy")
         try:
             with warnings.catch_warnings(record=True) as caught, watching(self._report):
                 warnings.simplefilter("always", LscnbWarning)
                 yield
-            notes = [str(w.message) for w in caught if issubclass(w.category, LscnbWarning)]
+            notes = [_sentence(w.message) for w in caught if issubclass(w.category, LscnbWarning)]
             self.details.value += notes_html(list(dict.fromkeys(notes)))
         except Slow as slow:
             self._slow = slow
             self._clear("")
         except LscnbError as error:
             self.study.inputs.memo.forget_failures()
-            text = str(error).rstrip(".?") + ("?" if str(error).endswith("?") else ".")
-            self._clear(_paragraph(text[0].upper() + text[1:], "error"))
+            text = _sentence(error)
+            if isinstance(error, Unavailable):  # which is worded as a reason, after "because"
+                text = f"This cannot be shown, because {text}"
+                self._slow = None if isinstance(error, NotApplicable) else _TRY_AGAIN
+            self._clear(_paragraph(text, "error"))
         except Exception as error:
             logging.getLogger(__name__).exception("The explorer failed")
             self._clear(_paragraph(f"Something went wrong in lscnb: {error!r}.", "error"))
         finally:
             self._busy = False
+            self.remove_class("busy")
             self._offer_buttons()
 
     def _clear(self, message: str) -> None:
@@ -185,7 +202,7 @@ class Explorer(widgets.VBox):
                 folder = self.study.params.folder / "saved"
                 paths = (folder / f"{self.name}-{number}.csv" for number in itertools.count(1))
                 path = next(path for path in paths if not path.exists())
-                write_table(view.table, path)
+                write_table(self.study.page.shareable(view.table), path)
                 figure = view.figure()
                 for kind in ("png", "pdf"):
                     with writing(path.with_suffix(f".{kind}")) as scratch:

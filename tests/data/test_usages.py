@@ -316,3 +316,9 @@ def test_exported_offsets_are_right_for_any_other_tool_too():
     write_table(TABLE, "out.csv")
     assert targets(pd.read_csv("out.csv")) == targets(TABLE)
     assert list(read_usages("out.csv")) == HEADER
+
+
+def test_lemmas_that_differ_only_in_case_stay_apart_with_a_warning():
+    table = pd.DataFrame({"word": ["Key", "key"], "year": 1850, "text": ["A key.", "The key."]})
+    with pytest.warns(InputWarning, match="different words: Key, key"):
+        assert read_usages(table)["lemma"].tolist() == ["Key", "key"]

@@ -83,15 +83,27 @@ def test_what_is_written_reads_back_and_suits_a_plain_reader():
 
 
 @pytest.mark.parametrize(
-    "lines", [["null|0.5", "nan_nn|1"], ["Word;Score", "null;0,5", "nan_nn;1"]]
+    "lines",
+    [
+        ["null|0.5", "nan_nn|1"],
+        ['"null"|"0.5"', '"nan_nn"|"1"'],
+        ["Word;Score", "null;0,5", "nan_nn;1"],
+    ],
 )
 def test_gold_files(lines):
     write("gold.txt", *lines)
     assert read_gold("gold.txt").to_dict() == {"null": 0.5, "nan_nn": 1}
 
 
-def test_a_word_without_a_gold_score_is_named():
-    write("gold.txt", "word|score", "plane|n/a", "tree|0.1")
+def test_a_score_with_a_word_before_it_is_not_taken_into_the_lemma():
+    write("gold.txt", "tree|0.1", "plane|about 0.5")
+    with pytest.raises(LscnbError, match="row 2: expected a word, a tab and a number"):
+        read_gold("gold.txt")
+
+
+@pytest.mark.parametrize("lines", [["word|score", "plane|n/a"], ["plane|NaN"]])
+def test_a_word_without_a_gold_score_is_named(lines):
+    write("gold.txt", *lines, "tree|0.1")
     with pytest.warns(InputWarning, match="left out plane"):
         assert read_gold("gold.txt").to_dict() == {"tree": 0.1}
 
@@ -172,3 +184,11 @@ def test_folder_names_are_valid_and_distinct_on_windows():
 def test_a_folder_is_never_taken_for_the_catalogues_benchmark(usages):
     write_wug(Benchmark("mine", usages), "en")
     assert load_benchmark("./en").name == "own-en"
+
+
+def test_a_stray_first_row_costs_no_judgment(folder):
+    uses = next(folder.glob("data/*/uses.tsv"))
+    header, *rows = uses.read_text().splitlines()
+    write(uses, header, "|-||||", *rows)
+    with pytest.warns(InputWarning, match="left out 1 row"):
+        assert len(load_benchmark(folder, noise=True).judgments) == 2

@@ -106,3 +106,9 @@ def test_two_spellings_and_two_labels_for_one_usage_are_refused_and_nothing_is_l
 def test_a_marked_target_is_found_again_whatever_surrounds_it(left, word, right):
     text, start, end = unmark(mark(left + word + right, len(left), len(left) + len(word)))
     assert text[start:end] == word and text[:start].replace(" ", "") == left.replace(" ", "")
+
+
+def test_a_label_counts_though_a_spreadsheet_capitalised_its_word(open_bench):
+    expected = label_both_ends(open_bench())
+    read("labels.csv").assign(word="Bank").to_csv("labels.csv", index=False)
+    assert labels_of(open_bench()) == expected
