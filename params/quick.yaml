@@ -12,7 +12,7 @@ w2v_whole_period: 2010-2026
 w2v_sample_period: 2010-2026
 w2v_first_year: 1970
 w2v_period_years: 20
-w2v_sample_size: 15000
+w2v_sample_size: 10000
 w2v_dimensions: 48
 w2v_max_epochs: 3
 w2v_whole_downsampling: 0.001

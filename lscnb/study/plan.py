@@ -27,6 +27,7 @@ from lscnb.study.templates import find_notebooks, notebook_name
 from lscnb.word2vec.google_books import VERSIONS
 
 CACHED, DOWNLOAD, COMPUTE, NOT_RUN = "cached", "download", "compute", "not run"
+WITHOUT_BENCHMARKS = {"word2vec", "own-corpus", "workbench"}
 
 # Costs in floating-point operations, so that one timed matrix product scales them to a machine.
 LAYER_AND_TOKEN = 1.6e7  # of a base model
@@ -34,7 +35,8 @@ CLUSTERED_PAIR = 2e4
 TRAINED_WORD = 3e3  # per dimension and epoch
 NOTEBOOK_SECONDS = 15  # starting a kernel, and drawing
 BYTES_PER_TOKEN, TOKENS_PER_USAGE = 4.5, 50
-SCANNED_PASSAGES = 20_000
+DEMONSTRATED_TOKENS = 40_000  # to embed so many costs as much as the sense-encoders notebook
+SCANNED_TOKENS = 500_000  # at the default min_frequency; a higher one leaves fewer words
 TYPICAL_USAGES = 150  # of a word in a benchmark that is not here yet
 
 
@@ -44,6 +46,7 @@ class Step:
     state: str
     detail: str = ""
     operations: float = 0
+    notebook: str = ""  # by default, the first that reads the benchmarks
 
 
 def operations_per_second() -> float:
@@ -115,7 +118,8 @@ def _pair(
     if sweep and model in params.layered_models:
         waiting = [step for step in _sweeps(params, name, sizes, vectors) if step.state != CACHED]
         detail, cost = "; ".join(s.detail for s in waiting), sum(s.operations for s in waiting)
-        yield Step(f"layer sweeps of {what}", COMPUTE if waiting else CACHED, detail, cost)
+        state = COMPUTE if waiting else CACHED
+        yield Step(f"layer sweeps of {what}", state, detail, cost, "layers")
 
 
 def _benchmarks(params: Params, sweep: bool) -> Iterator[Step]:
@@ -136,7 +140,8 @@ def _word2vec(params: Params, corpus: str) -> Iterator[Step]:
     samples = params.w2v_replicates * (4 + 4 * len(design_of(params).sampled) + 12)
     words = samples * 5 * params.w2v_sample_size * params.w2v_max_epochs
     cost = words * params.w2v_dimensions * TRAINED_WORD
-    yield Step(f"word2vec on {short_name(corpus)}", COMPUTE, "less any models in the cache", cost)
+    what = f"word2vec on {short_name(corpus)}"
+    yield Step(what, COMPUTE, "less any models in the cache", cost, "word2vec")
 
 
 def _own_texts(params: Params, source: str) -> Iterator[Step]:
@@ -145,26 +150,24 @@ def _own_texts(params: Params, source: str) -> Iterator[Step]:
     settings = Settings(per_period=params.sample_per_period)
     periods = len(params.periods) or 5
     usages = (len(params.words) or params.candidates) * periods * settings.sample_size(periods)
-    usages += 0 if params.words or params.usages else SCANNED_PASSAGES
+    tokens: float = usages * TOKENS_PER_USAGE
+    if not (params.words or params.usages):
+        tokens += SCANNED_TOKENS * settings.min_frequency / params.min_frequency
     layers = _cost_in_layers((params.sense_encoders or params.models)[0], None)
-    cost = usages * TOKENS_PER_USAGE * layers * LAYER_AND_TOKEN
-    yield Step(f"own texts: {short_name(source)}", COMPUTE, f"embed up to {usages:,} usages", cost)
+    cost = tokens * layers * LAYER_AND_TOKEN
+    what = f"own texts: {short_name(source)}"
+    yield Step(what, COMPUTE, f"embed about {tokens:,.0f} tokens", cost, "own-corpus")
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds))} s"
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
-def describe_plan(name: str, overrides: dict, only: Sequence[str] = ()) -> str:
-    """Reads what is on this machine. It downloads, embeds and writes nothing."""
-    params = load_params(name, overrides)
-    notebooks = {
-        notebook_name(p) for p in find_notebooks(find_params(name), only or params.notebooks)
-    }
+def _steps(params: Params, notebooks: Sequence[str]) -> list[Step]:
     steps: list[Step] = []
-    if notebooks - {"word2vec", "own-corpus", "workbench"}:
+    if set(notebooks) - WITHOUT_BENCHMARKS:
         steps += _benchmarks(params, sweep="layers" in notebooks)
     for notebook, source, plan in (
         ("word2vec", params.w2v_corpus, _word2vec),
@@ -173,15 +176,36 @@ def describe_plan(name: str, overrides: dict, only: Sequence[str] = ()) -> str:
         if notebook in notebooks and source:
             is_done = is_cached(notebook, params)
             steps += [Step(notebook, CACHED, "from before")] if is_done else plan(params, source)
-    steps, rate = list(dict.fromkeys(steps)), operations_per_second()
+    return list(dict.fromkeys(steps))
+
+
+def estimate_seconds(params: Params, notebooks: Sequence[str]) -> dict[str, float]:
+    """Roughly how long each of these notebooks will take, without the downloads."""
+    seconds = dict.fromkeys(notebooks, float(NOTEBOOK_SECONDS))
+    first = next((name for name in notebooks if name not in WITHOUT_BENCHMARKS), "")
+    rate = operations_per_second()
+    for step in _steps(params, notebooks):
+        if step.operations:
+            seconds[step.notebook or first] += step.operations / rate
+    if "sense-encoders" in seconds:
+        seconds["sense-encoders"] += DEMONSTRATED_TOKENS * 12 * LAYER_AND_TOKEN / rate
+    return seconds
+
+
+def describe_plan(name: str, overrides: dict, only: Sequence[str] = ()) -> str:
+    """Reads what is on this machine. It downloads, embeds and writes nothing."""
+    params = load_params(name, overrides)
+    paths = find_notebooks(find_params(name), only or params.notebooks)
+    notebooks = [notebook_name(path) for path in paths]
+    steps, rate = _steps(params, notebooks), operations_per_second()
     width = max((len(step.what) for step in steps), default=0)
     lines = [
         f"{step.state:<8}  {step.what:<{width}}  "
-        f"{_duration(step.operations / rate) if step.operations else '':>7}  {step.detail}".rstrip()
+        f"{duration(step.operations / rate) if step.operations else '':>7}  {step.detail}".rstrip()
         for step in steps
     ]
     total = sum(step.operations for step in steps) / rate + NOTEBOOK_SECONDS * len(notebooks)
-    lines.append(f"Roughly {_duration(total)} on this machine's CPU, without the downloads.")
-    if notebooks & {"validation", "recipe"}:
+    lines.append(f"Roughly {duration(total)} on this machine's CPU, without the downloads.")
+    if {"validation", "recipe"}.intersection(notebooks):
         lines.append("The validation and recipe notebooks can add as much embedding again.")
     return "\n".join(lines)

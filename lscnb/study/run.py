@@ -17,6 +17,7 @@ from lscnb.files.table_reader import NoHeader
 from lscnb.report.html_report import write_report
 from lscnb.report.index import write_index
 from lscnb.study.cached_work import note_cached
+from lscnb.study.countdown import start_countdown
 from lscnb.study.params import Params
 from lscnb.study.params_file import TRACKED, find_params, load_params, paper_grid
 from lscnb.study.run_folder import RunFolder, claim, earlier_steps as earlier_steps
@@ -88,8 +89,10 @@ def run_notebooks(params: Params, notebooks: Sequence[Path]) -> Path:
         keep_edits(params.folder / "tables" / "concordance.csv", params.labels_file)
         run = RunFolder(params)
         run.unfinished += [notebook.stem for notebook in notebooks]
+        countdown = start_countdown(params, [notebook_name(path) for path in notebooks])
         for number, notebook in enumerate(notebooks, 1):
-            print(f"Running {notebook.stem} ({number} of {len(notebooks)})", file=sys.stderr)
+            place = f"{number} of {len(notebooks)}{countdown.before(notebook_name(notebook))}"
+            print(f"Running {notebook.stem} ({place})", file=sys.stderr)
             with run.running(notebook.stem):
                 seconds = _execute(notebook, params)
             path = params.folder / "records" / f"{notebook_name(notebook)}.json"

@@ -8,12 +8,13 @@ import numpy as np
 import torch
 from sklearn.metrics import roc_auc_score
 
+from lscnb.embedding.tokens import Tokens
 from lscnb.training.batches import pair_tokens
 from lscnb.training.examples import Pair, TrainingSet
 from lscnb.training.trainee import Trainee
 
 MOST_PAIRS = 300
-_PAIRS_AT_ONCE = 16
+_USAGES_AT_ONCE = 32
 
 
 def split(data: TrainingSet, seed: int) -> tuple[TrainingSet, list[Pair]]:
@@ -37,8 +38,12 @@ def pair_accuracy(trainee: Trainee, tokenizer: Any, pairs: Sequence[Pair]) -> fl
     same = [pair.likeness > 0.5 for pair in pairs]
     if len(set(same)) < 2:
         return None
-    similarities: list[float] = []
-    for first in range(0, len(pairs), _PAIRS_AT_ONCE):
-        vectors = trainee(pair_tokens(tokenizer, pairs[first : first + _PAIRS_AT_ONCE]))
-        similarities += (vectors[0::2] * vectors[1::2]).sum(dim=1).tolist()
+    sides = pair_tokens(tokenizer, pairs)
+    distinct = sorted(dict.fromkeys(sides), key=lambda side: len(side.ids))
+    vector_of: dict[Tokens, torch.Tensor] = {}
+    for first in range(0, len(distinct), _USAGES_AT_ONCE):
+        batch = distinct[first : first + _USAGES_AT_ONCE]
+        vector_of |= dict(zip(batch, trainee(batch), strict=True))
+    vectors = torch.stack([vector_of[side] for side in sides])
+    similarities = (vectors[0::2] * vectors[1::2]).sum(dim=1).tolist()
     return round(float(roc_auc_score(same, similarities)), 3)

@@ -37,6 +37,7 @@ def quick_notebooks(monkeypatch):
         return 0
 
     monkeypatch.setattr(run, "_execute", execute)
+    monkeypatch.setattr("lscnb.study.countdown.estimate_seconds", lambda *_: {})
 
 
 def run_with(notebooks=NOTEBOOKS, **values):

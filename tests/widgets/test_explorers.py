@@ -109,7 +109,8 @@ def test_a_download_that_failed_is_tried_again(study, monkeypatch):
         lost.setattr("lscnb.study.inputs.resolve_model", offline)
         explorer = widgets.explore_change(study)
         assert "connection was lost" in explorer.message.value
-    assert "Spearman" in choose(explorer, measure="prt")
+    assert explorer.start.description == "Try again"
+    assert "Spearman" in choose(explorer)
 
 
 @pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
@@ -129,3 +130,11 @@ def test_own_corpus_takes_a_new_word_and_an_upload(study, run, usages):
     assert (
         'class="error' in upload("mine.csv", b"a,b\n1,2") and "mine.csv" in explorer.message.value
     )
+
+
+def test_a_message_names_no_argument_that_an_explorer_lacks(study, usages):
+    with pd.ExcelWriter("two.xlsx") as workbook:
+        for sheet in ("first", "second"):
+            usages.to_excel(workbook, sheet_name=sheet)
+    shown = choose(widgets.explore_own_corpus(study), or_its_path="two.xlsx")
+    assert shown.endswith("all fit. Keep only one.</p>")

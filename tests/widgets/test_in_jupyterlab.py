@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -15,17 +17,22 @@ from playwright.sync_api import expect
 from lscnb.study.templates import copy_templates
 
 PATIENCE = 40_000  # milliseconds
+MAKEFILE = (Path(__file__).parents[2] / "Makefile").read_text()
+MAKE_LAB_ARGUMENTS = re.search(r"jupyter lab (.*)", MAKEFILE)[1].split()
 
 
 @pytest.fixture
-def open_notebook(tmp_path, small_params, browser_page):
+def open_notebook(tmp_path, small_params, browser_page, server):
     copy_templates(tmp_path)
     for name in ("quick", "workbench"):
         values = small_params | ({"words": ["bank"], "examples": []} if name == "workbench" else {})
         (tmp_path / f"params/{name}.yaml").write_text(yaml.dump(values))
     own = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
     env = os.environ | {name: str(tmp_path / name) for name in own}
+    env |= {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path / "hub")}
+    server.answer = lambda handler: handler.reply(status=404)
     options = [
+        *MAKE_LAB_ARGUMENTS,
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
         f"--IdentityProvider.token={secrets.token_hex()}",
         *("--LabApp.news_url=None", "--LabApp.extension_manager=readonly"),
@@ -44,13 +51,13 @@ def open_notebook(tmp_path, small_params, browser_page):
             while not (info.exists() and info.stat().st_size):
                 assert lab.poll() is None
                 time.sleep(0.2)
-            server = json.loads(info.read_text())
+            address = json.loads(info.read_text())
             browser_page.set_default_timeout(PATIENCE)
             expect.set_options(timeout=PATIENCE)
 
             def open_one(name):
                 browser_page.goto(
-                    f"{server['url']}lab/tree/notebooks/{name}?token={server['token']}"
+                    f"{address['url']}lab/tree/notebooks/{name}?token={address['token']}"
                 )
                 expect(browser_page.locator("#jp-main-statusbar")).to_contain_text("Idle")
                 return browser_page
@@ -78,13 +85,20 @@ def type_into(explorer, name, text):
     box.fill(text), box.press("Enter")
 
 
+def wait_until(page, condition):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
+
+
 def assert_redraws(explorer, move):
     before = explorer.locator("img").get_attribute("src")
     move()
     expect(explorer.locator("img")).not_to_have_attribute("src", before)
 
 
-def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_path):
+def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_path, server):
     tour = open_notebook("00-start-here.ipynb")
     choose_from_menu(tour, "Run", "runmenu:run-all")
     expect(tour.locator(".lscnb-explorer")).to_have_count(6)
@@ -102,6 +116,12 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
     type_into(change, "layers", "99")
     expect(change.locator("p.error")).to_contain_text("no such layer")
 
+    change.get_by_label("model").select_option(label="mBERT")
+    expect(change.locator("p.error")).to_contain_text("could not be downloaded")
+    attempts = len(server.requests)
+    change.get_by_text("Try again").click()
+    wait_until(tour, lambda: len(server.requests) > attempts)
+
     layers = started(tour, "layers")
     layers.get_by_label("2", exact=True).check()
     expect(layers.locator("p.summary")).to_contain_text("sum:2,4 gives")
@@ -112,6 +132,11 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
     expect(frame.locator(".usage:visible")).to_contain_text(markup)
     graph.locator(".noUi-handle").press("Home")
     expect(graph.locator("p.summary")).to_contain_text("into 1 sense.")
+    graph.get_by_label("period").select_option(index=1)
+    expect(graph.locator("p.summary")).to_contain_text("8 usages")
+    graph.get_by_text("Save figure and table").click()
+    expect(graph).to_contain_text("Saved")
+    assert len(pd.read_csv("runs/quick/saved/usage-graph-1.csv")) == 8
 
     reliability = started(tour, "reliability")
     assert_redraws(reliability, lambda: type_into(reliability, "word", "sword"))
@@ -125,6 +150,13 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
     chooser.value.set_files(tmp_path / "mine.csv")
     own.get_by_text("Embed and examine").click()
     expect(own.locator("th").filter(has_text="2000")).to_be_visible()
+
+    expect(own).to_contain_text("over 10 MB")
+    large = usages.assign(period=usages["period"].replace("2000", "2010"), notes="x" * 150_000)
+    large.to_csv("large.csv", index=False)
+    type_into(own, "or its path", "large.csv")
+    own.get_by_text("Embed and examine").click()
+    expect(own.locator("th").filter(has_text="2010")).to_be_visible()
 
     own.get_by_role("button", name="1. bank").click()
     expect(own.locator(".explore-workbench")).to_be_visible()
@@ -154,3 +186,7 @@ def test_labels_that_were_clicked_are_there_after_a_restart(open_notebook, tmp_p
     expect(bench.locator(".line button.mod-success")).to_have_text(["river", "coast"])
     sheet = pd.read_csv(tmp_path / "runs/workbench/labels.csv")
     assert sheet["sense"].dropna().tolist() == ["river", "coast"]
+
+    page.locator(".jp-BreadCrumbs-home").click()
+    for folder in ("params", "runs"):
+        expect(page.locator(".jp-DirListing-content")).to_contain_text(folder)
