@@ -6,6 +6,7 @@ import sys
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -23,6 +24,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+HAS_GENSIM = find_spec("gensim") is not None  # it cannot be installed on Python 3.14
+collect_ignore = [] if HAS_GENSIM else ["word2vec/test_neighbours.py", "word2vec/test_skipgram.py"]
 
 USERS_DATA = os.environ.get("LSCNB_DATA")
 
@@ -245,6 +249,7 @@ def run(small_params):
     done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.strip() == "runs/small/report.html"
+    assert "left)" in done.stderr and "This study follows words" in done.stderr
     return root / "runs/small"
 
 

@@ -1,5 +1,7 @@
 """The commands for whole studies: `run`, `report` and `init`."""
 
+import sys
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -32,9 +34,13 @@ def run(
 
         print(describe_plan(params, overrides, only or []))
     else:
+        from lscnb.report.html_report import opening_text
         from lscnb.study.run import run_study
 
-        print(run_study(params, overrides, only or []))
+        path = run_study(params, overrides, only or [])
+        if text := opening_text(path.parent):
+            print(f"\n{textwrap.fill(text, 90)}\n", file=sys.stderr)
+        print(path)
 
 
 def report(

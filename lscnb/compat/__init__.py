@@ -40,7 +40,7 @@ MOVED = {
     "plots.layers": "plots.layer_plots",
     "plots.live_graph": "report.interactive_graph",
     "plots.reliability": "plots.word2vec_plots",
-    "plots.tables": "report.markup",
+    "plots.tables": "compat.tables",
     "plots.timelines": "compat.timelines",
     "senses.descriptions": "compat.descriptions",
     "senses.induction": "compat.induction",

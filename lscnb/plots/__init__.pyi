@@ -2,6 +2,7 @@ from .graph_plots import sense_bars as sense_bars, usage_graphs as usage_graphs
 from .layer_plots import curves as curves, distributions as distributions, heatmaps as heatmaps
 from .score_plots import (
     against_gold as against_gold,
+    against_published as against_published,
     gains as gains,
     intervals as intervals,
     projection as projection,

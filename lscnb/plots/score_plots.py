@@ -182,3 +182,32 @@ def gains(table: pd.DataFrame) -> Figure:
     axes.set(xlabel="gain in Spearman correlation", ylim=(len(names) - 0.4, -0.6))
     shared_legend(figure)
     return figure
+
+
+@styled
+def against_published(cells: pd.DataFrame) -> Figure:
+    """One measure's cells: each beside its published value, and each model's on all benchmarks.
+
+    Examples
+    --------
+    >>> own = cells.query("measure == 'apd'").assign(published=0.9)
+    >>> against_published(own).axes[0].get_xlabel()
+    'published correlation'
+    """
+    figure, (match, spread) = panels(2, size=(3.6, 2.9))
+    match.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+    models = cells.groupby("model", sort=False)
+    for place, (model, own) in enumerate(models):
+        look: dict = {"color": model_colour(model), "alpha": 0.8, "linewidths": 0}
+        match.scatter(own["published"], own["value"], s=26, **look)
+        if own["value"].notna().any():
+            spread.scatter(own["value"], [place] * len(own), s=26, **look)
+        else:
+            spread.scatter(own["published"], [place] * len(own), s=20, color=INK, marker="x")
+    names = [label(m) + ("" if own["value"].count() else ",\npublished") for m, own in models]
+    spread.set_yticks(range(len(names)), names)
+    spread.set(title="A point for each benchmark", xlabel="correlation with people's ranking")
+    spread.set(xlim=(min(0, cells["value"].min()), 1), ylim=(len(names) - 0.4, -0.6))
+    match.set(title="On the line, ours equals the paper's")
+    match.set(xlabel="published correlation", ylabel="our correlation")
+    return figure

@@ -4,6 +4,7 @@ from .cards import (
     ranked_list as ranked_list,
     word_card as word_card,
 )
+from .glossary import in_words as in_words
 from .grids import (
     average_notes as average_notes,
     by_benchmark as by_benchmark,

@@ -1,7 +1,7 @@
 """What `discover` found, for a reader: an opening, a ranked list, and a card for each word."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -21,6 +21,10 @@ def _anchor(word: str) -> str:
     return f"word-{content_key(word)[:8]}"
 
 
+def _quoted(words: Iterable[str]) -> list[str]:
+    return [f"“{word}”" for word in words]
+
+
 def _sense_name(sense: str) -> str:
     return f"Sense {sense}" if sense.isdigit() else sense
 
@@ -31,9 +35,8 @@ def _trend(found: Discovery, word: str) -> str:
     for direction, fates in (("toward", _GREW), ("away from", _SHRANK)):
         own = senses[senses["fate"].isin(fates) & (senses["company"] != "")]
         if len(own):
-            parts.append(
-                f"{direction} uses near {', '.join(own['company'].iloc[0].split(', ')[:3])}"
-            )
+            near = _quoted(own["company"].iloc[0].split(", ")[:3])
+            parts.append(f"{direction} uses near {', '.join(near)}")
     return ", and ".join(parts)
 
 
@@ -43,7 +46,7 @@ def describe_findings(found: Discovery, name: str) -> str:
     Examples
     --------
     >>> found = lscnb.discover(corpus, periods=60, words=["bank", "stock"], model=encoder)
-    >>> "One of them changed: bank." in describe_findings(found, "the letters")
+    >>> "One of them changed: “bank”." in describe_findings(found, "the letters")
     True
     """
     periods, scanned = list(found.counts), found.words["scan"].count()
@@ -59,9 +62,11 @@ def describe_findings(found: Discovery, name: str) -> str:
     if not found.changed:
         return " ".join([*sentences, "None shows clear evidence of a change in meaning."])
     first, number = found.clearest, len(found.changed)
-    sentences.append(f"{number if number > 1 else 'One'} of them changed: {some(found.changed)}.")
+    sentences.append(
+        f"{number if number > 1 else 'One'} of them changed: {some(_quoted(found.changed))}."
+    )
     if trend := _trend(found, first):
-        sentences.append(f"The word {first} moved {trend}.")
+        sentences.append(f"The word “{first}” moved {trend}.")
     return " ".join(sentences)
 
 
@@ -78,7 +83,9 @@ def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
     for word in found.changed:
         name = f"<b>{html.escape(word)}</b>"
         name = f'<a href="#{_anchor(word)}">{name}</a>' if word in with_cards else name
-        about = html.escape(f"by {found.words['when'][word]}: {_trend(found, word)}".rstrip(": "))
+        about = html.escape(
+            f"changed by {found.words['when'][word]}: {_trend(found, word)}".rstrip(": ")
+        )
         items.append(f"<li>{name} {about}</li>")
     return f'<ol class="ranked {AS_TYPED}">{"".join(items)}</ol>'
 

@@ -124,15 +124,25 @@ def render_report(
     return path
 
 
-def write_report(folder: Path, *, sentences: bool = True) -> Path:
-    """A run made without sentences never shows them, nor warnings, which can quote them."""
+def _read_manifest(folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The manifest, and its steps in the order of the report."""
     try:
         manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
     except (OSError, ValueError):
         raise LscnbError(f"{folder} is not a run's folder: it has no manifest.json.") from None
-    steps = dict(
-        sorted(manifest["steps"].items(), key=lambda s: (not s[0].endswith(_OWN_TEXTS), s[0]))
-    )
+    order = sorted(manifest["steps"], key=lambda name: (not name.endswith(_OWN_TEXTS), name))
+    return manifest, {name: manifest["steps"][name] for name in order}
+
+
+def opening_text(folder: Path) -> str:
+    """The sentences with which a run's report begins."""
+    _, steps = _read_manifest(folder)
+    return _opening(folder, steps).get("text", "")
+
+
+def write_report(folder: Path, *, sentences: bool = True) -> Path:
+    """A run made without sentences never shows them, nor warnings, which can quote them."""
+    manifest, steps = _read_manifest(folder)
     sentences = sentences and manifest["params"].get("report_sentences", True)
     hidden = ("out", "scheduler") if sentences else ("out", "scheduler", "examples")
     failed = dict.fromkeys(manifest.get("unfinished", []), "the run stopped before this finished")

@@ -1,4 +1,4 @@
-"""A table as HTML, Markdown or LaTeX. Whatever a cell holds stays text."""
+"""A table as HTML or Markdown. Whatever a cell holds stays text."""
 
 import html
 import re
@@ -11,25 +11,11 @@ from lscnb.report.grids import NOTHING, number
 
 _NAMED = ["model", "measure", "training"]
 _NUMERIC = re.compile(rf"[+-]?[\d,]*\.?\d+(?:[†%]| \[.*\])?|{NOTHING}|not run|undefined|")
-_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "†": r"\dag{}",
-    "α": r"$\alpha$",
-    "±": r"$\pm$",
-}
 # These classes keep Jupyter from typesetting what stands between two dollar signs.
 AS_TYPED = "lscnb tex2jax_ignore mathjax_ignore"
 
 
-def _cells(column: pd.Series) -> pd.Series:
+def cell_texts(column: pd.Series) -> pd.Series:
     if column.name in _NAMED:
         return column.map(label)
     if pd.api.types.is_float_dtype(column):
@@ -40,9 +26,9 @@ def _cells(column: pd.Series) -> pd.Series:
     )
 
 
-def _text(table: pd.DataFrame) -> tuple[list[str], list[list[str]], list[bool]]:
+def table_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]], list[bool]]:
     """The header, the rows, and which columns hold numbers."""
-    columns = [_cells(column).tolist() for _, column in table.items()]
+    columns = [cell_texts(column).tolist() for _, column in table.items()]
     numeric = [all(_NUMERIC.fullmatch(cell) for cell in column) for column in columns]
     return [str(name) for name in table], [list(row) for row in zip(*columns, strict=True)], numeric
 
@@ -61,7 +47,7 @@ def to_html(table: pd.DataFrame, caption: str = "", notes: Iterable[str] = ()) -
     if {"context", "start", "end"} <= set(table.columns):
         sentences = [marked(*row) for row in table[["context", "start", "end"]].to_numpy()]
         table = table.drop(columns=["context", "start", "end"])
-    header, rows, numeric = _text(table)
+    header, rows, numeric = table_text(table)
     rows = [[html.escape(cell) for cell in row] for row in rows] or [[] for _ in table.index]
     if sentences is not None:
         header, numeric = [*header, "usage"], [*numeric, False]
@@ -94,52 +80,9 @@ def markdown_text(text: str) -> str:
 
 
 def to_markdown(table: pd.DataFrame, caption: str, notes: Sequence[str] = ()) -> str:
-    header, rows, numeric = _text(table)
+    header, rows, numeric = table_text(table)
     lines = [f"| {' | '.join(map(markdown_text, row))} |" for row in [header, *rows]]
     lines.insert(1, f"| {' | '.join('---:' if is_number else '---' for is_number in numeric)} |")
     return (
         "\n\n".join([markdown_text(caption), "\n".join(lines), *map(markdown_text, notes)]) + "\n"
-    )
-
-
-def _latex_text(text: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in text)
-
-
-def _best_cells(table: pd.DataFrame, within: Sequence[str]) -> set[tuple[int, int]]:
-    """The row and column of each column's highest value. Published ones do not compete."""
-    table = table.reset_index(drop=True)
-    ours = table[table["source"] == "ours"] if "source" in table else table
-    groups = [own for _, own in ours.groupby(list(within))] if within else [ours]
-    best = set()
-    for own in (group for group in groups if len(group) > 1):
-        for place, (_, column) in enumerate(own.items()):
-            values = _cells(column).str.extract(r"^(-?\d\.\d{3})", expand=False).astype(float)
-            best |= {(row, place) for row in values.index[values == values.max()]}
-    return best
-
-
-def to_latex(
-    table: pd.DataFrame,
-    caption: str,
-    notes: Sequence[str] = (),
-    name: str = "",
-    best_within: Sequence[str] | None = None,
-) -> str:
-    """Needs the booktabs package. See `Page.table` for `best_within`."""
-    header, rows, numeric = _text(table)
-    cells = [list(map(_latex_text, row)) for row in rows]
-    for row, column in () if best_within is None else _best_cells(table, best_within):
-        cells[row][column] = rf"\textbf{{{cells[row][column]}}}"
-    head, *body = (" & ".join(row) + r" \\" for row in [map(_latex_text, header), *cells])
-    label_line = [rf"\label{{tab:{re.sub('[^A-Za-z0-9]+', '-', name)}}}"] if name else []
-    return "\n".join(
-        [
-            r"\begin{table*}\centering\small",
-            rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numeric)}}}",
-            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"),
-            rf"\caption{{{_latex_text(' '.join([caption, *notes]))}}}",
-            *label_line,
-            "\\end{table*}\n",
-        ]
     )

@@ -16,7 +16,8 @@ from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.table_writer import to_csv, write_table
 from lscnb.plots.images import image, render
 from lscnb.report.index import list_figure
-from lscnb.report.markup import AS_TYPED, notes_html, to_html, to_latex, to_markdown
+from lscnb.report.latex import to_latex
+from lscnb.report.markup import AS_TYPED, notes_html, to_html, to_markdown
 from lscnb.report.privacy import without_local_paths, without_marked_sentences, without_sentences
 
 

@@ -11,7 +11,7 @@ from lscnb.plots.style import label
 from lscnb.report.html_report import Section, embedded, render_report
 from lscnb.report.index import grouped, read_captions
 
-OPENING_FIGURE = "correlation-intervals"
+OPENING_FIGURE = "against-published"
 
 
 def holds_stored_results(folder: Path) -> bool:
@@ -29,7 +29,8 @@ def _summary(folder: Path) -> str:
         "Periti and Tahmasebi (2024) rank words by change with language models: of the "
         f"{len(gaps)} results for their best measure, APD, that could be repeated here, "
         f"{(gaps <= 0.03).sum()} are within 0.03 of the published Spearman correlation. "
-        f"The best model run here is {label(best['model'])}, which averages {best['value']:.2f}."
+        f"The best model run here is {label(best['model'])}, whose rankings correlate with "
+        f"people's at {best['value']:.2f} on average."
     )
     claims = folder / "tables" / "hellrich-claims.csv"
     if claims.exists():
@@ -67,6 +68,6 @@ def write_stored_report(folder: Path, path: Path) -> Path:
     ]
     opening = {"text": _summary(folder)}
     if OPENING_FIGURE in captions:
-        opening["caption"] = "How well each method ranks words by change, with 95% intervals."
+        opening["caption"] = captions[OPENING_FIGURE]
         opening["picture"] = embedded(folder / f"{OPENING_FIGURE}.png", opening["caption"])
     return render_report(path, opening, sections, name="two papers, repeated")

@@ -12,10 +12,9 @@ from lscnb.discovery.workbench import Workbench, open_workbench
 from lscnb.embedding.recipe import is_left_open
 from lscnb.embedding.vectors import language_of
 from lscnb.errors import NotApplicable
+from lscnb.report.glossary import in_words
 from lscnb.study.params import sense_entry, short_name
 from lscnb.study.session import Study
-
-_TITLES = {"sotu": "the US State of the Union addresses", "eltec": "the English novels of ELTeC"}
 
 
 class OwnTexts:
@@ -24,7 +23,7 @@ class OwnTexts:
     def __init__(self, study: Study) -> None:
         self.study, self.params = study, study.params
         self.name = short_name(self.params.corpus or self.params.usages or "no texts")
-        self.title = _TITLES.get(self.name, self.name)
+        self.title = in_words(self.name)
         self.model = short_name((self.params.sense_encoders or self.params.models)[0])
 
     def _read(self) -> Texts:

@@ -35,7 +35,7 @@ CLUSTERED_PAIR = 2e4
 TRAINED_WORD = 3e3  # per dimension and epoch
 NOTEBOOK_SECONDS = 15  # starting a kernel, and drawing
 BYTES_PER_TOKEN, TOKENS_PER_USAGE = 4.5, 50
-DEMONSTRATED_TOKENS = 40_000  # to embed so many costs as much as the sense-encoders notebook
+DEMONSTRATED_TOKENS = 20_000  # to embed so many costs as much as the sense-encoders notebook
 SCANNED_TOKENS = 500_000  # at the default min_frequency; a higher one leaves fewer words
 TYPICAL_USAGES = 150  # of a word in a benchmark that is not here yet
 

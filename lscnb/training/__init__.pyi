@@ -1,1 +1,1 @@
-from .trainer import train as train
+from .trainer import SMALL_BASE as SMALL_BASE, train as train

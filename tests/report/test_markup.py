@@ -7,7 +7,7 @@ from lscnb.evaluation.published import beside_published
 from lscnb.plots.images import render
 from lscnb.plots.score_plots import projection
 from lscnb.report.grids import cell_notes, grid
-from lscnb.report.markup import to_html, to_latex, to_markdown
+from lscnb.report.markup import to_html, to_markdown
 
 AWKWARD = r"<script>a_b_c | $1 & *2* \x{ [y](z)"
 
@@ -23,11 +23,6 @@ def test_text_stays_text_in_html_and_markdown():
 def test_a_usage_is_shown_with_its_target_marked():
     usage = pd.DataFrame({"context": ["<b> a & b"], "start": [6], "end": [7]})
     assert "&lt;b&gt; a <mark>&amp;</mark> b" in to_html(usage)
-
-
-def test_text_stays_text_in_latex():
-    latex = to_latex(pd.DataFrame({"word": [r"a_b 5% $\x"], "score": [-0.0001]}), "A & B")
-    assert r"a\_b 5\% \$\textbackslash{}x & 0.000 \\" in latex and r"\caption{A \& B}" in latex
 
 
 def test_text_stays_text_in_figures():

@@ -62,7 +62,7 @@ def test_it_fits_a_phone(report):
 
 
 def test_the_ranked_list_leads_to_a_card_and_the_concordance_filters(report, run):
-    assert "One of them changed: bank." in report.inner_text("header")
+    assert "One of them changed: “bank”." in report.inner_text("header")
     report.locator(".ranked").get_by_role("link", name="bank").click()
     assert report.locator(".card:target blockquote mark").first.inner_text() == "bank"
 

@@ -1,0 +1,81 @@
+"""A table as LaTeX, ready for a paper. Whatever a cell holds stays text."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from lscnb.report.markup import cell_texts, table_text
+
+ROWS_ON_A_PAGE = 40  # a float cannot break, and LaTeX would cut off the rest
+# Only with graphicx, so that a document that loads booktabs alone still compiles.
+_SHRINK_TO_FIT = (
+    r"\ifdefined\resizebox\ifdim\wd0>\linewidth"
+    r"\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0"
+)
+_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "†": r"\dag{}",
+    "α": r"$\alpha$",
+    "±": r"$\pm$",
+}
+
+
+def _latex_text(text: str) -> str:
+    return "".join(_LATEX.get(char, char) for char in text)
+
+
+def _best_cells(table: pd.DataFrame, within: Sequence[str]) -> set[tuple[int, int]]:
+    """The row and column of each column's highest value. Published ones do not compete."""
+    table = table.reset_index(drop=True)
+    ours = table[table["source"] == "ours"] if "source" in table else table
+    groups = [own for _, own in ours.groupby(list(within))] if within else [ours]
+    best = set()
+    for own in (group for group in groups if len(group) > 1):
+        for place, (_, column) in enumerate(own.items()):
+            values = cell_texts(column).str.extract(r"^(-?\d\.\d{3})", expand=False).astype(float)
+            best |= {(row, place) for row in values.index[values == values.max()]}
+    return best
+
+
+def to_latex(
+    table: pd.DataFrame,
+    caption: str,
+    notes: Sequence[str] = (),
+    name: str = "",
+    best_within: Sequence[str] | None = None,
+) -> str:
+    """Needs the booktabs package. See `Page.table` for `best_within`."""
+    header, rows, numeric = table_text(table)
+    cells = [list(map(_latex_text, row)) for row in rows]
+    for row, column in () if best_within is None else _best_cells(table, best_within):
+        cells[row][column] = rf"\textbf{{{cells[row][column]}}}"
+    head, *body = (" & ".join(row) + r" \\" for row in [map(_latex_text, header), *cells])
+    sides = "".join("r" if is_number else "l" for is_number in numeric)
+    tables = []
+    for first in range(0, max(1, len(body)), ROWS_ON_A_PAGE):
+        text = "Continued." if first else _latex_text(" ".join([caption, *notes]))
+        lines = [
+            r"\begin{table*}\centering\small",
+            rf"\sbox0{{\begin{{tabular}}{{{sides}}}",
+            r"\toprule",
+            head,
+            r"\midrule",
+            *body[first : first + ROWS_ON_A_PAGE],
+            r"\bottomrule",
+            r"\end{tabular}}",
+            _SHRINK_TO_FIT,
+            rf"\caption{{{text}}}",
+        ]
+        if name and not first:
+            lines.append(rf"\label{{tab:{re.sub('[^A-Za-z0-9]+', '-', name)}}}")
+        tables.append("\n".join([*lines, "\\end{table*}\n"]))
+    return "\n".join(tables)
