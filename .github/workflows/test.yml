@@ -1,4 +1,4 @@
-# This workflow has never run.
+# This workflow passes actionlint, but has never run.
 name: test
 
 on:
@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     env:

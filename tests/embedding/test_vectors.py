@@ -89,6 +89,12 @@ def test_an_erased_target_is_kept_and_reported_every_time(model):
             assert np.isfinite(embed(one("the \u200b bank", "\u200b"), model).of("w")).all()
 
 
+def test_a_target_that_is_read_as_the_unknown_token_is_reported(model):
+    usages = pd.concat([one("the 鍵 bank", "鍵"), one("the old bank", "bank")])
+    with pytest.warns(InputWarning, match="target of 1 usage"):
+        embed(usages, model)
+
+
 def test_only_new_usages_are_embedded(model, usages, encoded):
     first = embed(usages[:30], model).of("bank")
     again = embed(usages[::-1], model)
