@@ -26,7 +26,11 @@ def show_cache(context: typer.Context) -> None:
 @cache_app.command()
 def clear(
     kinds: Annotated[
-        list[str] | None, Argument(help="Such as vectors. [default: all but an LLM's answers]")
+        list[str] | None,
+        Argument(
+            help="What to delete, such as vectors; lscnb cache lists the kinds. "
+            "[default: everything except a language model's answers]"
+        ),
     ] = None,
 ) -> None:
     """Delete cached work. Results, downloaded data and models stay."""

@@ -46,14 +46,24 @@ def check(
     usages: Annotated[
         Path, Argument(metavar="TEXTS", help="A corpus, a file of usages, or a benchmark.")
     ],
-    repair: Annotated[Path | None, Option(help="Write the repaired usages here.")] = None,
+    repair: Annotated[
+        Path | None, Option(help="Write the usages, with their offsets repaired, to this file.")
+    ] = None,
     language: Language = None,
     columns: Columns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     day_first: DayFirst = None,
-    dates_from: Annotated[str | None, Option(help="For a corpus: name or folder.")] = None,
-    remove: Annotated[str | None, Option(help="For a corpus: a pattern to take out.")] = None,
+    dates_from: Annotated[
+        str | None,
+        Option(
+            help="Take each document's date from its file's name or from its folder: "
+            "name or folder."
+        ),
+    ] = None,
+    remove: Annotated[
+        str | None, Option(help="A regular expression for marks in a corpus that are not text.")
+    ] = None,
 ) -> None:
     """Show how your texts are read, and what is left out or looks wrong. No model is run."""
     from lscnb.discovery.texts import holds_usages

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from lscnb.cli.shared import Columns, Device, Encoding, Language, Precision, column_roles
+from lscnb.cli.shared import Columns, Device, Encoding, Language, Overrides, Precision, column_roles
 from lscnb.errors import LscnbError, count
 
 SHOWN = ["lemma", "verdict", "shift", "q", "when", "how", "caution"]
@@ -35,24 +35,38 @@ def _print_words(path: Path) -> None:
 
 def discover(
     corpus: Annotated[
-        str, Argument(help="sotu, eltec, a folder or zip of texts, or a table of texts or usages.")
+        str,
+        Argument(
+            help="A folder or zip of dated texts, a table of texts or usages, or a built-in "
+            "corpus: sotu or eltec."
+        ),
     ],
     periods: Annotated[
         list[str] | None,
-        Option(metavar="SPAN ...", help="Such as 1850-1899 1900-1949. [default: up to five]"),
+        Option(
+            metavar="SPAN ...",
+            help="The periods to compare, such as 1850-1899 1900-1949. "
+            "[default: up to five, chosen from the dates]",
+        ),
     ] = None,
     words: Annotated[
         list[str] | None,
-        Option(metavar="WORD ...", help="Study these. go/went lists forms. [default: scan all]"),
+        Option(
+            metavar="WORD ...",
+            help="Study only these words. To list a word's forms yourself, write go/went. "
+            "[default: scan the whole vocabulary]",
+        ),
     ] = None,
     language: Language = None,
     model: Annotated[
-        str, Option(help="sense-small or sense-base (both for non-commercial use), or a folder.")
+        str,
+        Option(
+            help="The sense encoder: sense-small or sense-base (both for non-commercial use), "
+            "or a folder from lscnb train."
+        ),
     ] = "sense-small",
     out: Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Any other param.")
-    ] = None,
+    settings: Overrides = None,
     seed: Annotated[int, Option(min=0, help="The seed of all random choices.")] = 0,
     device: Device = "auto",
     precision: Precision = "auto",

@@ -72,7 +72,7 @@ def score(
     lemmatise: Lemmatise = None,
     periods: Annotated[
         tuple[str, str] | None,
-        Option(help="Two periods or spans of years. [default: the first and last]"),
+        Option(help="The two periods or spans of years to compare. [default: the first and last]"),
     ] = None,
     language: Language = None,
     device: Device = "auto",
@@ -114,7 +114,9 @@ def score(
 
 
 def evaluate(
-    benchmark: Annotated[str, Argument(help="A name such as en or planted, or a folder.")],
+    benchmark: Annotated[
+        str, Argument(help="A benchmark's name, such as en, or a folder with your own.")
+    ],
     model: Model = DEFAULT_MODEL,
     recipe: RecipeName = None,
     layers: Layers = None,

@@ -10,25 +10,66 @@ from lscnb.errors import LscnbError
 
 Usages = Annotated[Path, Argument(help="A CSV, TSV, xlsx, JSON Lines or Parquet file of usages.")]
 Model = Annotated[
-    str, Option(help="bert, mbert, xlmr, xl-lexeme, sense-small, sense-base, a hub id or a folder.")
+    str,
+    Option(
+        help="The model that turns usages into vectors: sense-small, sense-base, bert, mbert, "
+        "xlmr, xl-lexeme, a Hugging Face id or a folder."
+    ),
 ]
-RecipeName = Annotated[str | None, Option(help="paper (APD on the last layer) or recommended.")]
-Layers = Annotated[str | None, Option(help="12, last, upper-half, sum:9-12 or concat:4,5,6,11.")]
-Standardise = Annotated[bool | None, Option(help="Scale dimensions by a background sample.")]
-Lemmatise = Annotated[bool | None, Option(help="Put the lemma in the target's place.")]
-Precision = Annotated[str, Option(help="auto, float32 or bfloat16.")]
+RecipeName = Annotated[
+    str | None,
+    Option(
+        help="A named choice of layers and measure: paper (average pairwise distance on the "
+        "last layer) or recommended."
+    ),
+]
+Layers = Annotated[
+    str | None,
+    Option(
+        help="The layers that make up a vector, such as 12, last, upper-half, sum:9-12 or "
+        "concat:4,5,6,11. Overrides the recipe."
+    ),
+]
+Standardise = Annotated[
+    bool | None,
+    Option(help="Standardise each dimension of the vectors, using a sample of other words."),
+]
+Lemmatise = Annotated[
+    bool | None, Option(help="Replace the target word by its lemma before the model reads it.")
+]
+Precision = Annotated[
+    str, Option(help="The floating-point type that the model runs in: auto, float32 or bfloat16.")
+]
 Measure = Annotated[
-    str | None, Option(help="apd, prt, ap_jsd, widid, amd, amd10, samd or FILE:FUNCTION.")
+    str | None,
+    Option(
+        help="How change is measured: apd, prt, ap_jsd, widid, amd, amd10, samd, or a function "
+        "of your own as FILE:FUNCTION."
+    ),
 ]
 Language = Annotated[str | None, Option(help="The language of the texts, such as en or de.")]
-Device = Annotated[str, Option(help="auto, cpu, cuda or mps.")]
+Device = Annotated[str, Option(help="Where the model runs: auto, cpu, cuda or mps.")]
 Columns = Annotated[
-    list[str] | None, Option("--column", metavar="ROLE=HEADER", help="Such as period=Jahr.")
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="ROLE=HEADER",
+        help="Say what a column of your table holds, such as period=Jahr. Can be repeated.",
+    ),
 ]
 Encoding = Annotated[str | None, Option(help="The file's encoding, if the guess is wrong.")]
-Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Sheet = Annotated[str | None, Option(help="Which sheet of a workbook to read.")]
 DayFirst = Annotated[
-    bool | None, Option("--day-first/--month-first", help="How to read 01/02/1850.")
+    bool | None,
+    Option("--day-first/--month-first", help="Whether 01/02/1850 is in February or January."),
+]
+Overrides = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Set any param, such as word_pages=10. Can be repeated.",
+    ),
 ]
 
 

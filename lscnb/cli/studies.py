@@ -7,19 +7,27 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from lscnb.cli.shared import RecipeName
+from lscnb.cli.shared import Overrides, RecipeName
 from lscnb.errors import count
 
 
 def run(
-    params: Annotated[str, Argument(help="A params file, or the name of one: quick, paper.")],
-    only: Annotated[list[str] | None, Option(help="A notebook's name or number.")] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a param.")
+    params: Annotated[
+        str, Argument(help="A params file, or the name of one, such as quick or paper.")
+    ],
+    only: Annotated[
+        list[str] | None,
+        Option(help="Run only the notebook with this name or number. Can be repeated."),
     ] = None,
+    settings: Overrides = None,
     recipe: RecipeName = None,
     out: Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")] = None,
-    strict: Annotated[bool, Option("--strict", help='Fail rather than say "not run".')] = False,
+    strict: Annotated[
+        bool,
+        Option(
+            "--strict", help='Fail if a model or data set is missing, rather than say "not run".'
+        ),
+    ] = False,
     dry_run: Annotated[
         bool, Option("--dry-run", help="List what is cached and what is to do, and stop.")
     ] = False,
@@ -44,8 +52,12 @@ def run(
 
 
 def report(
-    folder: Annotated[Path, Argument(help="A run's folder, such as runs/quick; or figures.")],
-    sentences: Annotated[bool, Option(help="Show sentences, if the run's params do.")] = True,
+    folder: Annotated[
+        Path, Argument(help="A run's folder, such as runs/quick, or the figures folder of a clone.")
+    ],
+    sentences: Annotated[
+        bool, Option(help="Include quoted sentences, unless the run's params leave them out.")
+    ] = True,
 ) -> None:
     """Write a finished run's report again, or that of the papers' stored results."""
     from lscnb.report.html_report import write_report
@@ -57,7 +69,7 @@ def report(
         print(write_report(folder, sentences=sentences))
 
 
-def init(folder: Annotated[Path, Argument(help="Where to put them.")]) -> None:
+def init(folder: Annotated[Path, Argument(help="The folder to copy them into.")]) -> None:
     """Copy the notebooks, params files and manual into a folder, to edit."""
     from lscnb.study.templates import copy_templates
 
