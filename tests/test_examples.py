@@ -3,6 +3,7 @@
 import doctest
 import importlib
 import inspect
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ PACKAGES = ["lscnb"] + [
     for path in sorted(Path(lscnb.__file__).parent.glob("*/__init__.py"))
     if path.parent.name not in ("cli", "compat")
 ]
+HAS_GENSIM = find_spec("gensim") is not None
 FUNCTIONS = {
     f"{package}.{name}": value
     for package in PACKAGES
@@ -64,7 +66,7 @@ def make_names(params, model, encoder):
         "sweeps": [evaluation.Result("toy", "bert", "apd", table, "computed")],
         "design": design,
         "ngrams": ngrams,
-        "runs": word2vec.protocol_runs(ngrams, design, word2vec.TABLE_1[0]),
+        "runs": HAS_GENSIM and word2vec.protocol_runs(ngrams, design, word2vec.TABLE_1[0]),
     }
 
 
@@ -83,6 +85,8 @@ def test_the_example_gives_what_it_shows(name, names, monkeypatch):
     folder, given = names
     monkeypatch.setenv("LSCNB_CACHE", str(folder))
     function = FUNCTIONS[name]
+    if function.__module__.startswith("lscnb.word2vec"):
+        pytest.importorskip("gensim")
     scope = given | {"lscnb": lscnb, "np": np, "pd": pd, function.__name__: function}
     example = doctest.DocTestParser().get_doctest(function.__doc__ or "", scope, name, None, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)

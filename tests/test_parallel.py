@@ -57,6 +57,7 @@ def test_embedding_needs_no_shared_cache(cluster, model, usages, monkeypatch, tm
 
 
 def test_tables_equal_the_local_ones_though_a_worker_is_killed(cluster, run, small_params):
+    pytest.importorskip("gensim")
     killed, finished = [], threading.Event()
 
     def kill_a_busy_worker():

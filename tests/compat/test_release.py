@@ -79,6 +79,7 @@ def test_its_run_folder_is_continued():
 
 
 def test_its_notebooks_give_the_same_tables():
+    pytest.importorskip("gensim")
     shutil.move("runs/small/tables", "expected")
     run_study("small", {})
     for expected in Path("expected").iterdir():

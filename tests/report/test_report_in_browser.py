@@ -27,6 +27,7 @@ def test_sentences_are_as_typed_and_code_is_hidden(report, markup):
 
 
 def test_tables_sort_by_value(report):
+    pytest.importorskip("gensim")  # for this table
     table = report.locator("figure", has_text="Reliability on fixed and on resampled")
     for descending in (False, True):
         table.get_by_role("columnheader", name="r@1").click()

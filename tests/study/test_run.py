@@ -38,6 +38,7 @@ def test_table_1_holds_the_librarys_result_and_the_gap(run, model):
 
 
 def test_every_table_and_figure_of_the_papers_is_written(run):
+    pytest.importorskip("gensim")
     tables = [f"periti-table-{n}" for n in (1, 2, 4, 5, 6, 7, 8)] + ["hellrich-table-1"]
     figures = ["usage-graph", "periti-figure-2", "periti-figure-3"] + [
         f"hellrich-figure-{n}" for n in (1, 2, 3, 4)

@@ -75,6 +75,7 @@ def test_annotators_shows_the_wic_of_the_notebook(study, run):
 
 
 def test_reliability_lists_the_notebooks_neighbours(study, run):
+    pytest.importorskip("gensim")
     explorer = widgets.explore_reliability(study)
     choose(explorer)
     assert explorer.shown.table.equals(pd.read_csv(run / "tables/neighbours.csv"))

@@ -7,6 +7,7 @@ import secrets
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 import pandas as pd
@@ -138,8 +139,9 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
     expect(graph).to_contain_text("Saved")
     assert len(pd.read_csv("runs/quick/saved/usage-graph-1.csv")) == 8
 
-    reliability = started(tour, "reliability")
-    assert_redraws(reliability, lambda: type_into(reliability, "word", "sword"))
+    if find_spec("gensim"):
+        reliability = started(tour, "reliability")
+        assert_redraws(reliability, lambda: type_into(reliability, "word", "sword"))
 
     own = started(tour, "own-corpus")
     type_into(own, "word", "Stock")
