@@ -129,7 +129,7 @@ def word_card(found: Discovery, word: str, picture: str) -> str:
         f"From {row['sampled']:,} of {count(row['occurrences'], 'occurrence')} ({row['forms']})."
     )
     if pd.notna(row["q"]):
-        details += f" Shift {row['shift']:.3f}, q {row['q']:.3f}."
+        details += f" Shift {row['shift']:.3f}, q {row['q']:.2g}."
     if is_changed and found.counts.shape[1] > 2:
         details += f" {row['agreement']:.0%} of resamples of the documents agree on the date."
     return (
