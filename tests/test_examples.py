@@ -85,7 +85,7 @@ def test_the_example_gives_what_it_shows(name, names, monkeypatch):
     folder, given = names
     monkeypatch.setenv("LSCNB_CACHE", str(folder))
     function = FUNCTIONS[name]
-    if function.__module__.startswith("lscnb.word2vec"):
+    if function.__module__.startswith("lscnb.word2vec") or "word2vec." in function.__doc__:
         pytest.importorskip("gensim")
     scope = given | {"lscnb": lscnb, "np": np, "pd": pd, function.__name__: function}
     example = doctest.DocTestParser().get_doctest(function.__doc__ or "", scope, name, None, 0)

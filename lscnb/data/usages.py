@@ -139,6 +139,7 @@ def _ids(rows: Sequence[SourceRow], lemmas: list[str]) -> list[str]:
 
 
 def _warn_of_twins(name: str, lemmas: Iterable[str]) -> None:
+    """A spreadsheet may have capitalised a cell, but Polish and polish are two words."""
     spellings = Counter(lemma.casefold() for lemma in set(lemmas))
     if twins := sorted(lemma for lemma in set(lemmas) if spellings[lemma.casefold()] > 1):
         warn(f"{name}: these lemmas differ only in case, and are kept apart: {some(twins)}.")
@@ -222,13 +223,6 @@ def warn_of_findings(name: str, reading: Reading, *, skip: Sequence[str] = ()) -
             warn(f"{name}: {_DONE[str(finding)].format(count(len(found), 'usage'))}: {which}.")
 
 
-def _warn_of_two_spellings(lemmas: pd.Series) -> None:
-    """A spreadsheet may have capitalised a cell, but Polish and polish are two words."""
-    alike = lemmas[lemmas.str.casefold().duplicated(keep=False)]
-    if len(alike):
-        warn(f"These differ only in case, and are read as different words: {some(alike)}.")
-
-
 def _check_hit_column(table: Table) -> None:
     """Without a column for the hit, the lemma takes its place. That needs to be meant."""
     columns = table.columns
@@ -303,5 +297,4 @@ def read_usages(
     )
     name = reading.findings["file"].iloc[0] if len(reading.findings) else ""
     warn_of_findings(name, reading)
-    _warn_of_two_spellings(reading.usages["lemma"].drop_duplicates())
     return reading.usages

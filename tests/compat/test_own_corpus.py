@@ -20,6 +20,7 @@ def sample(**values):
 
 
 def test_the_changed_word_is_proposed_and_tested_on_other_documents(tmp_path):
+    pytest.importorskip("gensim")
     rng, corpus_folder = random.Random(0), tmp_path / "texts"
     corpus_folder.mkdir()
     for year in range(1840, 1960, 5):

@@ -320,5 +320,5 @@ def test_exported_offsets_are_right_for_any_other_tool_too():
 
 def test_lemmas_that_differ_only_in_case_stay_apart_with_a_warning():
     table = pd.DataFrame({"word": ["Key", "key"], "year": 1850, "text": ["A key.", "The key."]})
-    with pytest.warns(InputWarning, match="different words: Key, key"):
+    with pytest.warns(InputWarning, match="kept apart: Key, key"):
         assert read_usages(table)["lemma"].tolist() == ["Key", "key"]
