@@ -92,9 +92,9 @@ def sort_word(
     examples = {name: np.flatnonzero(labels == name) for name in sorted(set(labels) - {""})}
     if defined:
         found = _stand_ins(vectors, labels, list(defined), np.array(list(defined.values())))
+        # Labels add to the stand-ins: users label the doubtful usages, which are not typical.
         for name, rows in found.items():
-            own = examples.get(name, rows[:0])
-            examples[name] = np.concatenate([own, rows[: max(0, STAND_INS - len(own))]])
+            examples[name] = np.concatenate([examples.get(name, rows[:0]), rows])
     names = [name for name, rows in examples.items() if len(rows)]
     means = [unit(vectors[examples[name]].mean(axis=0)) for name in names]
     cosines = np.column_stack([*(vectors @ mean for mean in means), np.full(len(vectors), floor)])

@@ -53,6 +53,15 @@ def test_definitions_and_labels_are_weighed_together():
     assert senses.tolist() == ["labelled", "defined", "other"] * 10
 
 
+def test_labelling_doubtful_usages_does_not_move_a_sense_away_from_its_definition():
+    degrees = np.array([*[0] * 5, *[90] * 5, *[40] * 5, 60])
+    vectors = np.column_stack([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+    labels = np.array([*[""] * 10, *["a"] * 5, ""], dtype=object)
+    # The mean of a is at 20 degrees. From its labels alone it would be at 40, nearer to 60 than b.
+    senses, _ = sort_word(vectors, labels, dict(zip("ab", np.eye(2), strict=True)), -1)
+    assert senses[-1] == "b"
+
+
 @pytest.mark.parametrize(
     ("senses", "definitions", "message"),
     [
