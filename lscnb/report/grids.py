@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from lscnb.embedding.models import SENSE_ENCODERS
 from lscnb.evaluation.published import averages
 from lscnb.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
 from lscnb.plots.style import label
@@ -104,8 +105,12 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
     --------
     >>> cell_notes(cells.assign(status="not run", reason="no connection"))
     ['Not run (BERT on toy): no connection.']
+    >>> cell_notes(cells.assign(model="sense-base"))
+    ['Trained for lscnb, and not in the paper: sense-base.']
     """
     notes = []
+    if ours := [model for model in SENSE_ENCODERS if model in set(cells["model"])]:
+        notes.append(f"Trained for lscnb, and not in the paper: {', '.join(ours)}.")
     if (cells["status"] == STORED).any():
         notes.append(f"{STORED_MARK} Stored by an earlier run, and not computed by this one.")
     for reason, own in cells[cells["status"] == NOT_RUN].groupby("reason", sort=False):

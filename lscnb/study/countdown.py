@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from lscnb.errors import LscnbError, LscnbWarning
 from lscnb.study.params import Params
-from lscnb.study.plan import duration, estimate_seconds
+from lscnb.study.plan import NOTEBOOK_SECONDS, duration, estimate_seconds
 
 TRUST_IN_THE_PLAN = 120  # seconds of work that must be seen before the pace counts for as much
 
@@ -26,7 +26,8 @@ class Countdown:
         done = list(self.estimates).index(notebook)
         spent, planned = self.clock() - self.started, sum(seconds[:done])
         pace = (spent + TRUST_IN_THE_PLAN) / (planned + TRUST_IN_THE_PLAN)
-        return f", about {duration(pace * sum(seconds[done:]))} left"
+        left = sum(max(pace * own, NOTEBOOK_SECONDS) for own in seconds[done:])
+        return f", about {duration(left)} left"
 
 
 def start_countdown(params: Params, notebooks: Sequence[str]) -> Countdown:
