@@ -141,9 +141,8 @@ def test_discover_prints_the_ranked_words_and_writes_a_report(cli, usages, sense
     code, out = cli("discover", "usages.csv", "--model", sense_encoder, "--words", "post", "bank")
     verdicts = pd.read_csv(io.StringIO(out), index_col="lemma")["verdict"]
     assert code == 0 and list(verdicts.items()) == [("bank", "changed"), ("post", "no evidence")]
-    assert "One of them changed: “bank”." in (tmp_path / "runs/usages/report.html").read_text(
-        "utf-8"
-    )
+    report = (tmp_path / "runs/usages/report.html").read_text("utf-8")
+    assert "One of them changed: “bank”." in report
 
 
 def test_what_train_writes_is_a_model_for_score(cli, usages, model, make_labelled):

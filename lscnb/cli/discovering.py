@@ -7,7 +7,17 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from lscnb.cli.shared import Columns, Device, Encoding, Language, Overrides, Precision, column_roles
+from lscnb.cli.shared import (
+    Columns,
+    Device,
+    Encoding,
+    Language,
+    Out,
+    Overrides,
+    Precision,
+    Seed,
+    column_roles,
+)
 from lscnb.errors import LscnbError, count
 
 SHOWN = ["lemma", "verdict", "shift", "q", "when", "how", "caution"]
@@ -65,9 +75,9 @@ def discover(
             "or a folder from lscnb train."
         ),
     ] = "sense-small",
-    out: Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")] = None,
+    out: Out = None,
     settings: Overrides = None,
-    seed: Annotated[int, Option(min=0, help="The seed of all random choices.")] = 0,
+    seed: Seed = 0,
     device: Device = "auto",
     precision: Precision = "auto",
     columns: Columns = None,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from lscnb.cli.shared import Device, Precision
+from lscnb.cli.shared import Device, Precision, Seed
 
 
 def train(
@@ -27,7 +27,7 @@ def train(
         ),
     ] = None,
     tokens: Annotated[int | None, Option(help="How many tokens to train on.")] = None,
-    seed: Annotated[int, Option(min=0, help="The seed of all random choices.")] = 0,
+    seed: Seed = 0,
     device: Device = "auto",
     precision: Precision = "auto",
 ) -> None:

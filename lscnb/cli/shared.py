@@ -63,6 +63,8 @@ DayFirst = Annotated[
     bool | None,
     Option("--day-first/--month-first", help="Whether 01/02/1850 is in February or January."),
 ]
+Out = Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")]
+Seed = Annotated[int, Option(min=0, help="The seed of all random choices.")]
 Overrides = Annotated[
     list[str] | None,
     Option(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from lscnb.cli.shared import Overrides, RecipeName
+from lscnb.cli.shared import Out, Overrides, RecipeName
 from lscnb.errors import count
 
 
@@ -21,7 +21,7 @@ def run(
     ] = None,
     settings: Overrides = None,
     recipe: RecipeName = None,
-    out: Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")] = None,
+    out: Out = None,
     strict: Annotated[
         bool,
         Option(
