@@ -14,8 +14,9 @@ import torch
 import transformers
 
 import lscnb
-from lscnb.data.words import WORD, sentences
-from lscnb.discovery.function_words import ENGLISH
+from lscnb.data.languages import function_words
+from lscnb.data.patterns import WORD
+from lscnb.data.words import sentences
 from lscnb.embedding.encoder import Encoder, load_encoder
 from lscnb.embedding.models import SENSE_ENCODERS, resolve_model
 
@@ -25,7 +26,11 @@ LARGE = {"hidden_size": 1024, "num_hidden_layers": 24, "num_attention_heads": 16
 
 def content_words(sentence: str) -> list[tuple[str, int, int]]:
     words = WORD.finditer(sentence)
-    return [(sentence, *w.span()) for w in words if w[0].isalpha() and w[0].lower() not in ENGLISH]
+    return [
+        (sentence, *w.span())
+        for w in words
+        if w[0].isalpha() and w[0].lower() not in function_words("en")
+    ]
 
 
 def rate(encoder: Encoder, usages: list[tuple[str, int, int]], depth: int) -> float:

@@ -54,6 +54,8 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("LSCNB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LSCNB_DATA", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
+    # Exact comparisons need single precision, whatever the processor could do.
+    monkeypatch.setattr("lscnb.embedding.devices.CPU_INFO", tmp_path / "no-cpuinfo")
 
 
 @pytest.fixture
@@ -249,7 +251,7 @@ def run(small_params):
     done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.strip() == "runs/small/report.html"
-    assert "left)" in done.stderr and "This study follows words" in done.stderr
+    assert "(12 of 12)" in done.stderr and "This study follows words" in done.stderr
     return root / "runs/small"
 
 

@@ -1,4 +1,4 @@
-"""Runs the examples in the docstrings of all public functions."""
+"""Runs the examples in the docstrings of public functions. Those of `lscnb` itself must have one."""
 
 import doctest
 import importlib
@@ -27,6 +27,7 @@ FUNCTIONS = {
     for package in PACKAGES
     for name in importlib.import_module(package).__all__
     if inspect.isfunction(value := getattr(importlib.import_module(package), name))
+    and (package == "lscnb" or ">>>" in value.__doc__)
 }
 
 

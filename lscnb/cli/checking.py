@@ -7,15 +7,28 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import lscnb
-from lscnb.cli.shared import Columns, DayFirst, Encoding, Language, Sheet, column_roles
+from lscnb.cli.shared import (
+    Clean,
+    Columns,
+    DatesFrom,
+    DayFirst,
+    Encoding,
+    Language,
+    Metadata,
+    Remove,
+    Sheet,
+    column_roles,
+)
 from lscnb.errors import LscnbError, LscnbWarning, count
 
 
 def _check_corpus(source: str, **reading: Any) -> None:
+    from lscnb.data.languages import with_language
     from lscnb.data.overview import describe_corpus
     from lscnb.discovery.texts import corpus_in_periods
 
-    print(*describe_corpus(corpus_in_periods(lscnb.read_corpus(source, **reading))), sep="\n")
+    corpus = with_language(lscnb.read_corpus(source, **reading))
+    print(*describe_corpus(corpus_in_periods(corpus)), sep="\n")
 
 
 def _check_usages(path: Path, repair: Path | None, **options: Any) -> None:
@@ -54,19 +67,13 @@ def check(
     encoding: Encoding = None,
     sheet: Sheet = None,
     day_first: DayFirst = None,
-    dates_from: Annotated[
-        str | None,
-        Option(
-            help="Take each document's date from its file's name or from its folder: "
-            "name or folder."
-        ),
-    ] = None,
-    remove: Annotated[
-        str | None, Option(help="A regular expression for marks in a corpus that are not text.")
-    ] = None,
+    dates_from: DatesFrom = None,
+    remove: Remove = None,
+    metadata: Metadata = None,
+    clean: Clean = None,
 ) -> None:
     """Show how your texts are read, and what is left out or looks wrong. No model is run."""
-    from lscnb.discovery.texts import holds_usages
+    from lscnb.data.opening import holds_usages
 
     if repair and repair.resolve() == usages.resolve():
         raise LscnbError("--repair would overwrite the file that it reads. Name another.")
@@ -77,7 +84,8 @@ def check(
         if repair or holds_usages(str(usages), **reading):
             _check_usages(usages, repair, **reading)
         else:
-            _check_corpus(str(usages), dates_from=dates_from, remove=remove, **reading)
+            reading |= {"dates_from": dates_from, "remove": remove, "metadata": metadata}
+            _check_corpus(str(usages), clean=clean or (), **reading)
     if notes := dict.fromkeys(
         str(w.message) for w in caught if issubclass(w.category, LscnbWarning)
     ):

@@ -8,39 +8,32 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from lscnb.cli.shared import (
+    Clean,
     Columns,
+    DatesFrom,
+    DayFirst,
     Device,
     Encoding,
     Language,
+    Metadata,
     Out,
     Overrides,
     Precision,
+    Remove,
     Seed,
+    Sheet,
     column_roles,
 )
-from lscnb.errors import LscnbError, count
+from lscnb.embedding.models import DEFAULT_ENCODER, SENSE_ENCODERS
+from lscnb.errors import LscnbError
 
-SHOWN = ["lemma", "verdict", "shift", "q", "when", "how", "caution"]
 
-
-def _print_words(path: Path) -> None:
-    import pandas as pd
-
-    from lscnb.discovery.verdicts import NOT_EXAMINED
-    from lscnb.files.table_writer import to_csv, unguard
-
-    words = pd.read_csv(path, dtype=str, keep_default_na=False).map(unguard)
-    examined = words[words["verdict"] != NOT_EXAMINED][SHOWN]
-    for column in ("shift", "q"):
-        examined[column] = examined[column].map(lambda text: text and f"{float(text):.3f}")
-    if sys.stdout.isatty():
-        widths = examined.map(len).max().clip(lower=6)
-        for row in [SHOWN, *examined.to_numpy()]:
-            print("  ".join(map(str.ljust, row, widths)).rstrip())
-    else:
-        sys.stdout.write(to_csv(examined))
-    if passed_over := len(words) - len(examined):
-        print(f"The scan passed over {count(passed_over, 'other word')}.", file=sys.stderr)
+def _print_words(tables: Path) -> None:
+    """A terminal gets lines to read. A pipe gets CSV, and the lines then go to stderr."""
+    lines = (tables / "findings.txt").read_text(encoding="utf-8")
+    if not sys.stdout.isatty():
+        sys.stdout.write((tables / "findings.csv").read_text(encoding="utf-8-sig"))
+    (sys.stdout if sys.stdout.isatty() else sys.stderr).write(lines)
 
 
 def discover(
@@ -71,10 +64,10 @@ def discover(
     model: Annotated[
         str,
         Option(
-            help="The sense encoder: sense-small or sense-base (both for non-commercial use), "
+            help=f"The sense encoder: {', '.join(SENSE_ENCODERS)} (all for non-commercial use), "
             "or a folder from lscnb train."
         ),
-    ] = "sense-small",
+    ] = DEFAULT_ENCODER,
     out: Out = None,
     settings: Overrides = None,
     seed: Seed = 0,
@@ -82,10 +75,16 @@ def discover(
     precision: Precision = "auto",
     columns: Columns = None,
     encoding: Encoding = None,
+    sheet: Sheet = None,
+    day_first: DayFirst = None,
+    dates_from: DatesFrom = None,
+    remove: Remove = None,
+    metadata: Metadata = None,
+    clean: Clean = None,
 ) -> None:
     """Find the words that changed in meaning, print them, and write a report."""
+    from lscnb.data.opening import holds_usages
     from lscnb.discovery.settings import Settings
-    from lscnb.discovery.texts import holds_usages
     from lscnb.study.params import check_params, short_name
     from lscnb.study.params_file import parse_settings
     from lscnb.study.run import NotebookFailed, run_notebooks
@@ -95,7 +94,7 @@ def discover(
     reading = {
         "columns": column_roles(columns),
         "encoding": encoding,
-        "sheet": overrides.get("sheet"),
+        "sheet": overrides.get("sheet", sheet),
     }
     values: dict[str, Any] = {
         "name": re.sub(r"[^\w .+-]|^\W", "_", Path(short_name(corpus)).stem) or "texts",
@@ -110,15 +109,28 @@ def discover(
         "precision": precision,
         "columns": columns or [],
         "encoding": encoding,
+        "sheet": sheet,
+        "day_first": day_first,
+        "dates_from": dates_from,
+        "remove": remove,
+        "metadata": metadata,
+        "clean": clean or [],
         "candidates": Settings.leads,
         "usages_per_period": "auto",
         "word_pages": 30,
         "strict": True,
     }
     params = check_params(values | overrides, "discover")
+    names = ["07-own-corpus.ipynb", *(["11-workbench.ipynb"] if params.words else [])]
     try:
-        report = run_notebooks(params, [packaged("notebooks") / "07-own-corpus.ipynb"])
+        report = run_notebooks(params, [packaged("notebooks") / name for name in names])
     except NotebookFailed as error:
         raise LscnbError(error.advice) from None
-    _print_words(params.folder / "tables" / "verdicts.csv")
+    _print_words(params.folder / "tables")
     print(f"Read the sentences behind these in {report}", file=sys.stderr)
+    if params.words:
+        print(
+            "It has a page for each word, with its frequency, collocates, first uses and "
+            f"quotations. Their files are in figures/ and tables/ under {params.folder}.",
+            file=sys.stderr,
+        )

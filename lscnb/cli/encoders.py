@@ -26,6 +26,13 @@ def train(
             "layout, or tables of usages with a column 'sense'. [default: the first three]",
         ),
     ] = None,
+    teacher: Annotated[
+        str | None, Option(help="A sense encoder to learn from, such as sense-base.")
+    ] = None,
+    texts: Annotated[
+        list[str] | None,
+        Option(metavar="CORPUS ...", help="Corpora without labels, for the teacher to read."),
+    ] = None,
     tokens: Annotated[int | None, Option(help="How many tokens to train on.")] = None,
     seed: Seed = 0,
     device: Device = "auto",
@@ -38,6 +45,8 @@ def train(
         out,
         base=base or trainer.SMALL_BASE,
         data=data or trainer.DEFAULT_DATA,
+        teacher=teacher,
+        texts=texts or (),
         tokens=tokens,
         seed=seed,
         device=device,

@@ -6,14 +6,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
+from lscnb.embedding.models import MODELS
 from lscnb.errors import LscnbError
 
 Usages = Annotated[Path, Argument(help="A CSV, TSV, xlsx, JSON Lines or Parquet file of usages.")]
 Model = Annotated[
     str,
     Option(
-        help="The model that turns usages into vectors: sense-small, sense-base, bert, mbert, "
-        "xlmr, xl-lexeme, a Hugging Face id or a folder."
+        help=f"The model that turns usages into vectors: {', '.join(MODELS)}, a Hugging Face id "
+        "or a folder."
     ),
 ]
 RecipeName = Annotated[
@@ -63,6 +64,20 @@ DayFirst = Annotated[
     bool | None,
     Option("--day-first/--month-first", help="Whether 01/02/1850 is in February or January."),
 ]
+Metadata = Annotated[str | None, Option(help="A table with each file's date and author.")]
+DatesFrom = Annotated[
+    str | None,
+    Option(
+        help="Take each document's date from its file's name or from its folder: name or folder."
+    ),
+]
+Remove = Annotated[
+    str | None, Option(help="A regular expression for marks in a corpus that are not text.")
+]
+Clean = Annotated[
+    list[str] | None,
+    Option(help="A repair for old print: long-s, hyphens or duplicates. Can be repeated."),
+]
 Out = Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")]
 Seed = Annotated[int, Option(min=0, help="The seed of all random choices.")]
 Overrides = Annotated[
@@ -90,7 +105,7 @@ class TakesLists(TyperCommand):
         option = None
         for argument in args:
             if argument.startswith("--"):
-                option = argument if argument in lists - {"--column", "--set"} else None
+                option = argument if argument in lists - {"--column", "--set", "--clean"} else None
             elif option and spread[-1] != option:
                 spread.append(option)
             spread.append(argument)

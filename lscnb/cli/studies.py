@@ -58,15 +58,19 @@ def report(
     sentences: Annotated[
         bool, Option(help="Include quoted sentences, unless the run's params leave them out.")
     ] = True,
+    out: Annotated[
+        Path | None,
+        Option(help="The file to write. [default: FOLDER/report.html, or runs/papers.html]"),
+    ] = None,
 ) -> None:
     """Write a finished run's report again, or that of the papers' stored results."""
     from lscnb.report.html_report import write_report
     from lscnb.report.stored_report import holds_stored_results, write_stored_report
 
     if holds_stored_results(folder):
-        print(write_stored_report(folder, Path("runs/papers.html")))
+        print(write_stored_report(folder, out or Path("runs/papers.html")))
     else:
-        print(write_report(folder, sentences=sentences))
+        print(write_report(folder, sentences=sentences, path=out))
 
 
 def init(folder: Annotated[Path, Argument(help="The folder to copy them into.")]) -> None:

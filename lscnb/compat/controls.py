@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lscnb.data.corpus import Corpus
-from lscnb.data.words import WORD, bare, lemmatise, sentences, tokenise
+from lscnb.data.patterns import WORD
+from lscnb.data.words import bare, lemmatise, sentences, tokenise
 
 FUNCTION_WORDS = 100  # the commonest words, which are like no word that anybody studies
 CONTEXTS_PER_PERIOD = 5000

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 import pandas as pd
 
 from lscnb.cache import content_key
+from lscnb.data.lemmas import bare
 from lscnb.data.usages import COLUMNS, FINDING_COLUMNS
-from lscnb.data.words import bare
 from lscnb.errors import unknown
 from lscnb.files.table_reader import clean
 

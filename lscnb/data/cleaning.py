@@ -1,16 +1,15 @@
 """Optional repairs for text from old print, and the removal of editors' marks."""
 
-import hashlib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain
 
 import pandas as pd
 import regex
 
 from lscnb.data.corpus import Corpus, Reader
-from lscnb.errors import LscnbError, count, some, warn
+from lscnb.errors import LscnbError, count, unknown, warn
 from lscnb.files.paragraphs import tidy
 
 LONG_S, HYPHENS, DUPLICATES = REPAIRS = ("long-s", "hyphens", "duplicates")
@@ -19,19 +18,17 @@ SHORTEST_DUPLICATE = 60  # characters: shorter passages repeat by chance
 # Not before a conjunction, as in "pre- and post-war".
 _BROKEN_WORD = regex.compile(r"(?<=\p{L})[-¬⸗\xad] (?!(?:and|or|to|und|oder)\b)(?=\p{Ll})|\xad")
 _BROKEN_LINE = regex.compile(r"\p{L}[-¬⸗\xad]$")
-MARKS_WITHIN = 300  # paragraphs
-_LIKELY_MARKS = [
-    r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］",  # Aozora Bunko's ruby and notes
-    r"PageV\d+P\d+|~~|^# (?=\p{Arabic})|\bms\d+\b(?= \p{Arabic})",  # OpenITI's pages and lines
-    r"</?(?:div|span|br|font|body|html|s|pb|lb|hi)(?: [^<>]*)?/?>",
-    r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]",
-]
 
 
 def _without(pattern: regex.Pattern, reader: Reader, ids: Collection[str]) -> Iterator[tuple]:
+    """The pattern sees the ends of a paragraph's lines as spaces."""
     for id, text in reader(ids):
-        if kept := tidy(pattern.sub("", text)) if pattern.search(text) else text:
-            yield id, kept
+        if marks := [mark.span() for mark in pattern.finditer(text.replace("\n", " "))]:
+            cuts = [0, *chain(*marks), len(text)]
+            kept = "".join(text[a:b] for a, b in zip(cuts[::2], cuts[1::2], strict=True))
+            text = "\n".join(filter(None, map(tidy, kept.split("\n"))))
+        if text:
+            yield id, text
 
 
 def remove_marks(corpus: Corpus, pattern: str | None) -> Corpus:
@@ -42,18 +39,6 @@ def remove_marks(corpus: Corpus, pattern: str | None) -> Corpus:
     except regex.error as error:
         raise LscnbError(f"remove={pattern!r} is not a regular expression: {error}.") from None
     return replace(corpus, reader=partial(_without, compiled, corpus.reader))
-
-
-def warn_of_marks(corpus: Corpus) -> None:
-    """Look through the first paragraphs for what is probably not text."""
-    opening = [text for _, text in islice(corpus.paragraphs(), MARKS_WITHIN)]
-    for pattern in _LIKELY_MARKS:
-        if marks := [mark for text in opening for mark in regex.findall(pattern, text)]:
-            quoted = some((repr(mark[:40]) for mark in dict.fromkeys(marks)), 4)
-            warn(
-                f"{corpus.name} has marks that are read as text, such as {quoted}. To take them "
-                f"out, set remove to this pattern: {pattern}"
-            )
 
 
 def clean_text(text: str, repairs: Collection[str]) -> str:
@@ -77,26 +62,40 @@ def _rejoined(paragraphs: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]
         yield held
 
 
-def _cleaned(
+def _repaired(
     reader: Reader, repairs: Collection[str], ids: Collection[str]
 ) -> Iterator[tuple[str, str]]:
-    seen: set[bytes] = set()
+    paragraphs = _rejoined(reader(ids)) if HYPHENS in repairs else reader(ids)
+    return ((id, clean_text(text, repairs)) for id, text in paragraphs)
+
+
+def _first_printings(corpus: Corpus, ids: Collection[str]) -> Iterator[tuple[str, str]]:
+    """A paragraph that is repeated stays only in the earliest document that has it."""
+    rank_of = {id: rank for rank, id in enumerate(corpus.documents["id"])}
+    earliest: dict[int, int] = {}
+    for id, text in corpus.reader(ids):
+        key = hash(text.lower())
+        earliest[key] = min(rank_of[id], earliest.get(key, len(rank_of)))
     repeats = 0
-    for id, text in _rejoined(reader(ids)) if HYPHENS in repairs else reader(ids):
-        text = clean_text(text, repairs)
-        if DUPLICATES in repairs and len(text) >= SHORTEST_DUPLICATE:
-            key = hashlib.blake2b(text.lower().encode(), digest_size=12).digest()
-            if key in seen:
-                repeats += 1
-                continue
-            seen.add(key)
-        yield id, text
+    for id, text in corpus.reader(ids):
+        key = hash(text.lower())
+        if len(text) < SHORTEST_DUPLICATE or earliest.get(key) == rank_of[id]:
+            earliest.pop(key, None)
+            yield id, text
+        else:
+            repeats += 1
     if repeats:
         warn(f"Left out {count(repeats, 'paragraph')} that had occurred before.")
 
 
 def clean_corpus(corpus: Corpus, repairs: Collection[str]) -> Corpus:
-    return replace(corpus, reader=partial(_cleaned, corpus.reader, repairs)) if repairs else corpus
+    if wrong := [repair for repair in repairs if repair not in REPAIRS]:
+        raise unknown("repair", wrong[0], REPAIRS)
+    if {LONG_S, HYPHENS} & {*repairs}:
+        corpus = replace(corpus, reader=partial(_repaired, corpus.reader, repairs))
+    if DUPLICATES in repairs:
+        corpus = replace(corpus, reader=partial(_first_printings, corpus))
+    return corpus
 
 
 def clean_usages(usages: pd.DataFrame, repairs: Collection[str]) -> pd.DataFrame:
@@ -109,7 +108,8 @@ def clean_usages(usages: pd.DataFrame, repairs: Collection[str]) -> pd.DataFrame
         start=[len(left) for left, _, _ in parts],
         end=[len(left + target) for left, target, _ in parts],
     )
-    repeated = cleaned.duplicated(["lemma", "context", "start"]) & (DUPLICATES in repairs)
+    by_date = cleaned.sort_values("period", kind="stable")
+    repeated = by_date.duplicated(["lemma", "context", "start"]) & (DUPLICATES in repairs)
     if repeated.any():
         warn(f"Left out {count(int(repeated.sum()), 'usage')} that had occurred before.")
-    return cleaned[~repeated]
+    return cleaned[~repeated.reindex(cleaned.index)]

@@ -4,7 +4,7 @@ import random
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,15 +12,17 @@ from typing import NamedTuple
 import pandas as pd
 
 from lscnb.data.corpus import Corpus
+from lscnb.data.languages import with_language
+from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, bare, lemma_of, lower, normal_form
 from lscnb.data.usages import COLUMNS
-from lscnb.data.words import WORD, bare, has_lemmatiser, lemmatise, lower, sentence_spans, tokenise
+from lscnb.data.words import UNSPACED, sentence_spans, word_spans, written_words
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
 from lscnb.files.table_reader import clean
 from lscnb.files.tagged import TaggedText
 
 REACH = 400  # characters kept on each side of the target when its sentence is longer
 
-Word = tuple[str, int, int]  # in lower case, with its start and end
+Word = tuple[str, int, int]  # as it is written, with its start and end
 Words = Sequence[str] | Mapping[str, Sequence[str]]
 
 
@@ -48,13 +50,13 @@ class Passage:
     """A paragraph, with what only a match makes worth computing."""
 
     def __init__(self, text: str, language: str | None = None) -> None:
-        self.text, self.language = str(text), language
-        stated = text.lemmas if isinstance(text, TaggedText) else {}
-        self.lemmas = {place: [lower(w, language) for w in own] for place, own in stated.items()}
+        self.text = str(text)
+        stated = text.lemmas.items() if isinstance(text, TaggedText) else ()
+        self.lemmas = {place: [normal_form(w, language) for w in own] for place, own in stated}
 
     @cached_property
     def words(self) -> list[Word]:
-        return [(lower(m[0], self.language), m.start(), m.end()) for m in WORD.finditer(self.text)]
+        return [(self.text[start:end], start, end) for start, end in word_spans(self.text)]
 
     @cached_property
     def sentences(self) -> list[tuple[int, int]]:
@@ -74,51 +76,95 @@ class Passage:
         return self.text[left:right], start - left, end - left
 
 
+def _as_asked(word: str, language: str | None) -> str:
+    """Someone who types "schule" means the noun, since no verb has that lemma."""
+    form = normal_form(word, language)
+    noun = form.capitalize()
+    if language in NOUNS_CAPITALISED and lemma_of(form, language) != form:
+        return noun if lemma_of(noun, language) == noun else form
+    return form
+
+
 class Matcher:
-    def __init__(self, words: Words, language: str | None) -> None:
+    """Finds words and phrases in the paragraphs of a corpus."""
+
+    def __init__(self, words: Words, corpus: Corpus) -> None:
         words = [words] if isinstance(words, str) else words
         forms = words if isinstance(words, Mapping) else dict.fromkeys(words, ())
-        self.lemmas = list(dict.fromkeys(map(clean, forms)))
-        self.language = language
+        self.lemmas, self.corpus = list(dict.fromkeys(map(clean, forms))), corpus
         self.by_first_part: dict[str, list[_Pattern]] = {}
+        self.unspaced: list[tuple[str, str]] = []  # each form, after its lemma
+        self.keys: dict[str, tuple[str, str]] = {}
+        self.openers: set[str] = set()
         for lemma, given in forms.items():
             listed = [given] if isinstance(given, str) else given
             for form in dict.fromkeys([bare(lemma), *([] if listed else [lemma]), *listed]):
-                parts = tuple(tokenise(clean(form), language))
-                if not parts:
-                    raise LscnbError(f"{form!r} has no letters or digits to search for.")
-                pattern = _Pattern(clean(lemma), parts, inflects=not listed)
-                self.by_first_part.setdefault(parts[0], []).append(pattern)
-        self.seen: set[str] = set()
-        self.openers: dict[str, list[_Pattern]] = {}
+                self._add(clean(lemma), clean(form), inflects=not listed)
+
+    def _add(self, lemma: str, form: str, *, inflects: bool) -> None:
+        parts = written_words(form)
+        if not parts:
+            raise LscnbError(f"{form!r} has no letters or digits to search for.")
+        if UNSPACED.fullmatch(form):
+            self.unspaced.append((lemma, form))
+            return
+        language = self.corpus.language
+        keys = [_as_asked(part, language) if inflects else lower(part, language) for part in parts]
+        self.by_first_part.setdefault(keys[0], []).append(_Pattern(lemma, tuple(keys), inflects))
+
+    def _keys_of(self, written: str) -> tuple[str, str]:
+        """A word's form and its lemma."""
+        if written not in self.keys:
+            language = self.corpus.language
+            form, lemma = normal_form(written, language), lemma_of(written, language)
+            if lemma in self.parts or lemma[:-1] in self.parts:
+                lemma = attested(lemma, form, self._occurs)
+            self.keys[written] = form, lemma
+            if self._opened_by([form, lemma, lower(written, language)]):
+                self.openers.add(written)
+        return self.keys[written]
+
+    @cached_property
+    def parts(self) -> set[str]:
+        return {part for own in self.by_first_part.values() for p in own for part in p.parts}
+
+    def _occurs(self, form: str) -> bool:
+        return form.lower() in self.corpus.forms
 
     def _fits(self, passage: Passage, word: Word, part: str, pattern: _Pattern) -> bool:
-        token, start, _ = word
-        if pattern.inflects and (stated := passage.lemmas.get(start)):
-            return part in stated
-        return token == part or (pattern.inflects and lemmatise(token, self.language or "") == part)
+        written, start, _ = word
+        if not pattern.inflects:
+            return lower(written, self.corpus.language) == part
+        return part in (passage.lemmas.get(start) or self._keys_of(written))
 
     def _opened_by(self, keys: Sequence[str]) -> list[_Pattern]:
         return [p for key in dict.fromkeys(keys) for p in self.by_first_part.get(key, [])]
 
+    def _unspaced_matches(self, passage: Passage) -> Iterator[tuple[str, int, int]]:
+        """Such a form may have been cut into several words, but is never part of one."""
+        if present := [(lemma, form) for lemma, form in self.unspaced if form in passage.text]:
+            ends = {end for _, _, end in passage.words}
+            for _, start, _ in passage.words:
+                for lemma, form in present:
+                    if passage.text.startswith(form, start) and start + len(form) in ends:
+                        yield lemma, start, start + len(form)
+
     def matches(self, passage: Passage, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
-        for token in set(tokens) - self.seen:
-            self.seen.add(token)
-            if patterns := self._opened_by([token, lemmatise(token, self.language or "")]):
-                self.openers[token] = patterns
-        if self.openers.keys().isdisjoint(tokens) and not passage.lemmas:
+        yield from self._unspaced_matches(passage)
+        for written in set(tokens).difference(self.keys):
+            self._keys_of(written)
+        if self.openers.isdisjoint(tokens) and not passage.lemmas:
             return
-        for place, (token, start, _) in enumerate(passage.words):
-            stated = passage.lemmas.get(start)
+        for place, (written, start, _) in enumerate(passage.words):
+            if written not in self.openers and start not in passage.lemmas:
+                continue
+            keys = [*self._keys_of(written), lower(written, self.corpus.language)]
             ends: dict[str, int] = {}
-            for pattern in (
-                self._opened_by([token, *stated]) if stated else self.openers.get(token, ())
-            ):
+            for pattern in self._opened_by([*keys, *passage.lemmas.get(start, [])]):
                 run = passage.words[place : place + len(pattern.parts)]
                 if len(run) == len(pattern.parts) and self._is_phrase(passage, run, pattern):
                     ends[pattern.lemma] = max(run[-1][2], ends.get(pattern.lemma, 0))
-            if ends:
-                yield from ((lemma, start, end) for lemma, end in ends.items())
+            yield from ((lemma, start, end) for lemma, end in ends.items())
 
     def _is_phrase(self, passage: Passage, run: list[Word], pattern: _Pattern) -> bool:
         parts = zip(run, pattern.parts, strict=True)
@@ -147,11 +193,11 @@ class Hit(NamedTuple):
         return (self.lemma, period, self.id, *usage, self.document)
 
 
-def read_hits(corpus: Corpus, matcher: Matcher) -> Iterator[tuple[str, int, list[Hit]]]:
+def read_hits(matcher: Matcher) -> Iterator[tuple[str, int, list[Hit]]]:
     """For each paragraph: its document, its number of tokens, and the words found in it."""
     read: Counter[str] = Counter()
-    for document, text in corpus.paragraphs():
-        passage, tokens = Passage(text, matcher.language), tokenise(text, matcher.language)
+    for document, text in matcher.corpus.paragraphs():
+        passage, tokens = Passage(text, matcher.corpus.language), written_words(text)
         hits = [
             Hit(lemma, document, read[document], passage, start, end)
             for lemma, start, end in matcher.matches(passage, tokens)
@@ -183,7 +229,7 @@ def search_corpus(
     if per_period is not None and per_period < 1:
         raise LscnbError(f"per_period is at least 1, not {per_period}.")
     language = language or corpus.language
-    matcher = Matcher(words, language)
+    matcher = Matcher(words, replace(corpus, language=language))
     period_of = dict(zip(corpus.documents["id"], corpus.documents["period"], strict=True))
     periods = [p for p in corpus.documents["period"].cat.categories if p in period_of.values()]
     cells = [(lemma, period) for lemma in matcher.lemmas for period in periods]
@@ -192,7 +238,7 @@ def search_corpus(
     generators = {cell: random.Random(f"{seed} {cell}") for cell in cells}
     counts: Counter[tuple[str, str]] = Counter()
     tokens: Counter[str] = Counter()
-    for document, size, hits in read_hits(corpus, matcher):
+    for document, size, hits in read_hits(matcher):
         period = period_of[document]
         tokens[period] += size
         for hit in hits:
@@ -251,9 +297,12 @@ def find_usages(
     1   1950      2    5
     """
     language = language or corpus.language
-    if not isinstance(words, Mapping) and not (language and has_lemmatiser(language)):
-        cause = f"There is no lemmatiser for {language!r}" if language else "No language is given"
-        warn(f"{cause}, so words are found only as written. A list of forms finds more.")
+    if not isinstance(words, Mapping) and not language:
+        warn(
+            "No language is given, so words are found only as written. A list of forms finds more."
+        )
+    elif not isinstance(words, Mapping):
+        with_language(corpus, language)  # which warns if it does not fit
     found = search_corpus(
         corpus.in_periods(periods), words, per_period=per_period, language=language, seed=seed
     )

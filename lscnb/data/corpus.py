@@ -12,12 +12,15 @@ from lscnb.cache import content_key
 from lscnb.data.periods import (
     UnclearDate,
     known_order,
+    month_spans,
     order_periods,
     parse_all,
     span_of_year,
     year_spans,
 )
+from lscnb.data.words import tokenise
 from lscnb.errors import LscnbError, count, some, warn
+from lscnb.files.tagged import TaggedText
 
 # Given the ids wanted, yields (id, paragraph), each document's paragraphs together.
 Reader = Callable[[Collection[str]], Iterator[tuple[str, str]]]
@@ -35,6 +38,7 @@ class Corpus:
     reader: Reader = field(repr=False)
     language: str | None = None
     dated_by: str = "a column of dates"
+    day_first: bool | None = None
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -53,8 +57,13 @@ class Corpus:
             raise LscnbError(f"{self.name} has periods ({periods}) but no years.")
         return self.documents["year"].astype(int)
 
+    def months(self) -> pd.Series:
+        """Each document's year and month, which is 0 if it is not known."""
+        times = parse_all(list(self.documents["date"].unique()), self.day_first) or {}
+        return self.documents["date"].map({date: (t.year, t.month) for date, t in times.items()})
+
     def in_periods(self, periods: int | Sequence[str] | None) -> "Corpus":
-        """Group documents into spans such as "1850-1899", or steps of so many years."""
+        """Group documents into spans such as "1850-1899" or "2020-01", or steps of years."""
         if periods is None:
             return self
         if not isinstance(periods, int) and set(periods) <= set(self.documents["date"]):
@@ -62,8 +71,11 @@ class Corpus:
             if self.documents["year"].isna().any():
                 return self._labelled(self.documents["date"], names)
         years = self.years()
-        spans = year_spans(periods, years.min(), years.max())
-        labels = years.map(span_of_year(spans))
+        if by_month := month_spans(periods):
+            labels, spans = self.months().map(by_month.get), list(dict.fromkeys(by_month.values()))
+        else:
+            by_year = year_spans(periods, years.min(), years.max())
+            labels, spans = years.map(span_of_year(by_year)), list(by_year)
         if empty := [name for name in spans if name not in set(labels)]:
             problem = f"{self.name} ({years.min()} to {years.max()}) has no text from {some(empty)}"
             if not isinstance(periods, int):
@@ -79,11 +91,18 @@ class Corpus:
         return replace(self, documents=self.documents.assign(period=period)).select(inside)
 
     @functools.cached_property
+    def forms(self) -> frozenset[str]:
+        """All its words, in lower case."""
+        return frozenset(word for _, text in self.paragraphs() for word in tokenise(text))
+
+    @functools.cached_property
     def fingerprint(self) -> str:
-        """A hash of the texts and their dates."""
+        """A hash of the texts, their dates, and any lemmas that their files state."""
         digest = hashlib.blake2b()
         for id, paragraph in self.paragraphs():
             digest.update(f"{id}\t{paragraph}\n".encode())
+            if isinstance(paragraph, TaggedText):
+                digest.update(repr(paragraph.lemmas).encode())
         dates = self.documents[["id", "date"]].to_numpy().tolist()
         return content_key(digest.hexdigest(), dates)[:12]
 
@@ -124,6 +143,5 @@ def make_corpus(
     own = table.drop(columns=["id", "date"]).rename(columns={"year": "year_", "period": "period_"})
     own = own[[column for column in own if own[column].str.strip().any()]]
     table = table[["id", "date"]].assign(year=years.astype("Int64"), period=period).join(own)
-    return Corpus(
-        name, table.sort_values("period", kind="stable", ignore_index=True), reader, language
-    )
+    in_order = table.sort_values("period", kind="stable", ignore_index=True)
+    return Corpus(name, in_order, reader, language, day_first=day_first)

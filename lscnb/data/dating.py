@@ -10,7 +10,8 @@ from lscnb.data.text_files import ENDINGS, Text
 from lscnb.errors import LscnbError, count, some, warn
 
 DATE_NAMES = (
-    "date year first_edition publication_date pub_date published created_utc created_at timestamp "
+    "date year first_edition publication_date pub_date published publication_year release_date "
+    "created_utc created_at timestamp "
     "period decade time"
 )
 FIRST_LIKELY_YEAR = 1450  # an earlier "year" in a file's name is more often a serial number

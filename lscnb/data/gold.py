@@ -30,6 +30,7 @@ SCHEMA = Schema(
     },
     needs=[("lemma", "graded"), ("lemma", "compare"), ("lemma", "binary")],
 )
+_SUMMARY = re.compile(r"(Grand [Tt]otal|Total|TOTAL|Sum|SUM|Mean|Average|Summe|Gesamt):?")
 _HEADERLESS = re.compile(
     r"""
     "?(?P<lemma>[^\t"]+?)"?
@@ -72,6 +73,8 @@ def read_scores(
     its negative stands in where there is no graded score.
     """
     rows = _rows(path, columns)
+    while len(rows) > 1 and _SUMMARY.fullmatch(name := clean(rows[-1][1]["lemma"])):
+        warn(f"{path}, row {rows.pop()[0]}: {name!r} is taken for a summary, and left out.")
     if len(pairs := {record.get("grouping") for _, record in rows}) > 1 and grouping in pairs:
         rows = [row for row in rows if row[1]["grouping"] == grouping]
     scores: dict[str, list[float]] = {}

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from os.path import commonprefix
 
-from lscnb.data.words import LETTER, WORD, bare, fold, is_known, lemmatise
+from lscnb.data.lemmas import bare, fold, is_known, lemmatise
+from lscnb.data.patterns import LETTER, WORD
 
 Span = tuple[int, int]
 

@@ -26,7 +26,7 @@ def describe_corpus(corpus: Corpus) -> Iterator[str]:
 
     yield f"{count(len(documents), 'document')} and {count(words.total(), 'word')}:"
     yield sizes.groupby(documents["period"], observed=True).sum().to_string()
-    yield f"\nDates are from {corpus.dated_by}."
+    yield f"\nDates are from {corpus.dated_by}. The language is {corpus.language or 'not known'}."
     authors = next((documents[name] for name in documents if name.lower() == "author"), None)
     if authors is None:
         yield "No authors are named."

@@ -32,6 +32,9 @@ _UNDATED = re.compile(
     re.IGNORECASE,
 )
 _TIME_OF_DAY = re.compile(r"[t ]\d{1,2}:\d\d.*")
+_MONTH = r"\d{4}-(0[1-9]|1[0-2])"
+_SEASON = r"(?:spring|summer|autumn|fall|winter)"
+_SEVERAL_MONTHS = re.compile(r"\b([a-z]{3,9})[-/][a-z]{3,9}\b")  # an issue of "Mar-Apr"
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 
 
@@ -65,7 +68,8 @@ def _signed(digits: str, era: str | None) -> int:
 
 
 def _day(year: str, month: str, day: str | None) -> When | None:
-    valid = 1 <= int(month) <= 12 and 1 <= int(day or 1) <= 31
+    """Catalogues write an unknown month or day as 00."""
+    valid = int(month) <= 12 and int(day or 0) <= 31 and (int(month) or day == "00")
     return When(int(year), int(month), int(day or 0)) if valid else None
 
 
@@ -83,12 +87,16 @@ def _year_span(text: str) -> When | None:
         first, last = _signed(match[1], match[2] or match[4]), _signed(match[3], match[4])
         if first >= 1000 and len(match[3]) == 2:
             last += first // 100 * 100
+            last += 100 if first - last > 80 else 0  # 1999/00
         if first <= last:
             return When(first, years=last - first + 1)
     return None
 
 
 def _named_month(text: str) -> When | None:
+    text = _SEVERAL_MONTHS.sub(r"\1", text)
+    if match := re.fullmatch(rf"{_SEASON} (\d{{4}})|(\d{{4}}) {_SEASON}", text):
+        return When(int(match[1] or match[2]))
     if len(text) > 40 or not re.search(r"\d{4}", text) or not re.search(r"[a-z]{3}", text):
         return None
     try:
@@ -111,7 +119,8 @@ def parse_when(label: str, *, day_first: bool = True) -> When | None:
     """The time that a label names, or None if it names none."""
     text = _tidy(label)
     if match := re.fullmatch(r"(\d{4})([./-])(\d\d?)(?:\2(\d\d?))?", text):
-        return _day(match[1], match[3], match[4]) or _year_span(text)
+        is_session = match[2] == "/" and not match[4] and int(match[3]) == (int(match[1]) + 1) % 100
+        return (None if is_session else _day(*match.group(1, 3, 4))) or _year_span(text)
     if match := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
         return _day(*match.groups())
     if (match := _NUMERIC_DATE.fullmatch(text)) and len(match[4]) == 4:
@@ -176,6 +185,8 @@ def _ranks(labels: list[str]) -> dict[str, int] | None:
 def _label_order(labels: list[str]) -> list[str] | None:
     """Order labels such as "corpus2", "early" and "pre-1900" by their numbers, then words."""
     numbers = {label: [int(n) for n in re.findall(r"\d{1,18}", label)] for label in labels}
+    for own in numbers.values():
+        own.sort(key=lambda number: not 1000 <= number < 2200)  # a year counts first
     if not all(numbers.values()):
         numbers = dict.fromkeys(labels, [])
     keys = {label: (numbers[label], 0, list[int]()) for label in labels}
@@ -199,12 +210,25 @@ def _refuse_mixture(labels: list[str]) -> None:
         )
 
 
+def _refuse_unread_dates(labels: list[str]) -> None:
+    """The numbers of "3 juin 1850" do not give its place in time, and its words are not known."""
+    wordings = {re.sub(r"[\W\d]+", "", label.lower()) for label in labels}
+    years = [re.findall(r"(?<!\d)[12]\d{3}(?!\d)", label) for label in labels]
+    if len(wordings) < 2 or not all(years) or _ranks(labels):
+        return
+    has_day = any(re.search(r"(?<![\d-])\d\d?(?!\d)", label) for label in labels)
+    if has_day or len({own[0] for own in years}) < len(labels):
+        odd = next((label for label in labels if not parse_when(label)), labels[0])
+        raise UnclearDate(f"the date {odd!r} is not understood; write dates as 1850-12-31", odd)
+
+
 def known_order(labels: Iterable[str], day_first: bool | None = None) -> list[str] | None:
     """The distinct labels in the order of time, if they say what that is."""
     distinct = list(dict.fromkeys(labels))
     if times := parse_all(distinct, day_first):
         return sorted(distinct, key=times.__getitem__)
     _refuse_mixture(distinct)
+    _refuse_unread_dates(distinct)
     return _label_order(distinct) if len(distinct) > 1 else distinct
 
 
@@ -293,3 +317,15 @@ def year_spans(periods: int | Sequence[str], first: int, last: int) -> dict[str,
         if a.year <= b.last_year and b.year <= a.last_year:
             raise LscnbError(f"The periods {one} and {other} overlap.")
     return dict(sorted(spans.items(), key=lambda item: item[1]))
+
+
+def month_spans(periods: int | Sequence[str]) -> dict[tuple[int, int], str]:
+    """Each year and month's period, if all the periods are like "2020-01" or "2020-01/2020-03"."""
+    spans: dict[tuple[int, int], str] = {}
+    for name in [] if isinstance(periods, int) else sorted(map(str, periods)):
+        if not re.fullmatch(rf"{_MONTH}(/{_MONTH})?", name):
+            return {}
+        for month in pd.period_range(name[:7], name[-7:], freq="M"):
+            if (other := spans.setdefault((month.year, month.month), name)) != name:
+                raise LscnbError(f"The periods {other} and {name} overlap.")
+    return spans

@@ -63,6 +63,11 @@ def _as_text(cell: str) -> str:
     return _DOUBLED_APOSTROPHE.sub("'", _STRUCTURE.sub(" ", cell)).strip()
 
 
+def without_hit_marks(cell: str) -> str:
+    """CQPweb writes a hit as "<<< mouse >>>", and CWB as "<mouse>"."""
+    return re.sub(r"^\s*<+ ?([^<>]+?) ?>+\s*$", r"\1", cell)
+
+
 def join_concordance(left: str, keyword: str, right: str) -> tuple[str, Span]:
     left, keyword, right = map(_as_text, (left, keyword, right))
     spaced = bool(offsets.LETTER.search(keyword))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
+from lscnb.errors import LscnbError
 from lscnb.files import office, tagged, tei
 from lscnb.files.decoding import find_encoding
 from lscnb.files.paragraphs import text_paragraphs
@@ -17,6 +18,18 @@ _VERTICAL = (".vrt", ".vert", ".wlp")
 _NEVER_TABLES = (*TEI, *_OFFICE, *_VERTICAL, ".conllu")
 ENDINGS = (".txt", ".text", ".md", *_NEVER_TABLES)
 
+_AS_TABLE = "with a date and a text in each row"
+_EXPORTS = {
+    ("from Nexis", f"Export the results as a spreadsheet, {_AS_TABLE}"): (
+        r"^\s*\d+ of \d+ DOCUMENTS\s*$|^(LOAD-DATE|Load-Date):"
+    ),
+    ("from Web of Science", "Export the records as Excel, and give --column text=Abstract"): (
+        r"\AFN .*\s+VR \d|^PT [JBSP]\s+AU "
+    ),
+    ("in the RIS or MEDLINE format", f"Import it into Zotero, and export CSV {_AS_TABLE}"): (
+        r"^TY  - [A-Z]+\s*$|^PMID- \d"
+    ),
+}
 _EBOOK_NUMBER = re.compile(rb"\[e(?:book|text) #(\d+)\]", re.IGNORECASE)
 
 
@@ -42,15 +55,27 @@ def _one_document(read: Callable[[], Iterator[str]]) -> Callable[[], Iterator[tu
     return lambda: ((0, paragraph) for paragraph in read())
 
 
-def open_text_file(file: File, encoding: str | None, wrapped: bool | None = None) -> Text:
+def _refuse_exports(file: File, opening: str) -> None:
+    """These hold many documents, and would be read as one that has the date of the download."""
+    for (name, advice), pattern in _EXPORTS.items():
+        if re.search(pattern, opening, re.MULTILINE):
+            raise LscnbError(f"{file} is an export {name}, which lscnb cannot read. {advice}.")
+
+
+def open_text_file(
+    file: File, encoding: str | None, wrapped: bool | None = None, joint: str = " "
+) -> Text:
     """Raises an LscnbError if the file cannot be read."""
     kind = ending(file.name)
     if kind in TEI:
         metadata, is_editions_date = tei.read_tei_header(file)
         return Text(_one_document(partial(tei.tei_paragraphs, file)), [metadata], is_editions_date)
     if kind in _OFFICE:  # these are slow to parse, and a study reads its corpus several times
-        return Text(_one_document(list(_OFFICE[kind](file)).__iter__))
+        held = [text.replace("\n", joint) for text in _OFFICE[kind](file)]
+        _refuse_exports(file, "\n".join(held[:200]))
+        return Text(_one_document(held.__iter__))
     encoding = find_encoding(file, encoding)
+    _refuse_exports(file, first_bytes(file).decode(encoding, "ignore"))
     if kind == ".conllu":
         return Text(_one_document(partial(tagged.conllu_sentences, file, encoding)))
     columns = tagged.find_vertical_columns(file, encoding)
@@ -61,6 +86,6 @@ def open_text_file(file: File, encoding: str | None, wrapped: bool | None = None
         return Text(read, tagged.vertical_documents(file, encoding) or [{}])
     number = _EBOOK_NUMBER.search(first_bytes(file))
     return Text(
-        _one_document(partial(text_paragraphs, file, encoding, wrapped=wrapped)),
+        _one_document(partial(text_paragraphs, file, encoding, wrapped=wrapped, joint=joint)),
         catalogue_number=number[1].decode() if number else "",
     )

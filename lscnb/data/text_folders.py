@@ -16,6 +16,7 @@ METADATA = Schema(
     patterns={"date": DATE_PATTERN},
 )
 
+_TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".json", ".jsonl", ".parquet")
 _METADATA = re.compile(r".*metadata.*\.(csv|tsv|xlsx|ods|jsonl?|parquet)", re.IGNORECASE)
 _NOT_TEXTS = re.compile(
     r"(readme|licen[cs]e|copy(ing)?|thumbs|desktop|targets)(\.\w+)?|truth", re.I
@@ -45,6 +46,13 @@ def _twins(paths: Collection[str]) -> list[str]:
     return sorted(set(paths) - set(first.values()))
 
 
+def list_tables(folder: File) -> dict[str, File]:
+    """The tables of a folder that has no texts of other kinds."""
+    files = dict(_walk(folder))
+    has_texts = any(ending(path) in ("", *ENDINGS) for path in files)
+    return {} if has_texts else {p: file for p, file in files.items() if ending(p) in _TABLES}
+
+
 def list_files(name: str, folder: File) -> tuple[dict[str, File], list[File]]:
     """The texts by their path in the folder, and the tables that look like metadata."""
     files = dict(_walk(folder))
@@ -59,14 +67,16 @@ def list_files(name: str, folder: File) -> tuple[dict[str, File], list[File]]:
     return texts, [files[path] for path in tables]
 
 
-def open_files(name: str, files: dict[str, File], encoding: str | None) -> dict[str, Text]:
+def open_files(
+    name: str, files: dict[str, File], encoding: str | None, joint: str = " "
+) -> dict[str, Text]:
     """Those that can be read. The others are named in a warning."""
     texts, faults = {}, []
     for path, file in files.items():
         # SemEval's lines are sentences in random order, and have no punctuation to go by.
         wrapped = False if _SEMEVAL_CORPUS.search(path) else None
         try:
-            texts[path] = open_text_file(file, encoding, wrapped)
+            texts[path] = open_text_file(file, encoding, wrapped, joint)
         except LscnbError as fault:
             faults.append(fault)
     leave_out(name, "file", faults, sound=len(files) if texts else 0)

@@ -9,10 +9,18 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb.data import offsets
+from lscnb.data.lemmas import lemmatise
 from lscnb.data.offsets import Span
 from lscnb.data.periods import DATE_PATTERN, UnclearDate, as_periods, is_undated, period_label
-from lscnb.data.targets import find_marks, has_several_spans, join_concordance, stated_span, unmark
-from lscnb.data.words import lemmatise
+from lscnb.data.targets import (
+    find_marks,
+    has_several_spans,
+    join_concordance,
+    stated_span,
+    unmark,
+    without_hit_marks,
+)
+from lscnb.data.text_tables import with_authors
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.table_reader import Record, Schema, Table, clean, read_table
 from lscnb.files.table_writer import GUARD_COLUMN
@@ -41,12 +49,12 @@ def _offsets_fit(record: Record) -> float:
 
 SCHEMA = Schema(
     names={
-        "left": "left left_context context_left before lhs context_before",
-        "right": "right right_context context_right after rhs context_after",
+        "left": "left left_context context_left context_before before lhs pre left_print",
+        "right": "right right_context context_right context_after after rhs post right_print",
         "lemma": "lemma headword lexeme target_word word target term",
-        "keyword": "kwic keyword node hit match pivot query_item form token word target",
+        "keyword": "kwic keyword node hit match pivot query_item query kw form token word target",
         "period": "period grouping time_period era epoch time_slice decade century year date time "
-        "created_utc created_at timestamp group corpus",
+        "created_utc created_at timestamp",
         "id": "id identifier usage_id use_id uid",
         "context": "context sentence text usage example passage snippet quote quotation body",
         "start": "start start_char char_start target_start start_offset offset_start begin",
@@ -66,6 +74,7 @@ SCHEMA = Schema(
         "span": r"(target|token|word|char)+(indices|indexes|offsets?|span)"
         r"|(indices|indexes|offsets?|span)(target|token|word|char)+",
     },
+    last_resorts={"period": "group|corpus"},
     in_a_row=("left", "keyword", "right"),
 )
 
@@ -90,7 +99,7 @@ def _usage(
     row: SourceRow, marks: re.Pattern[str] | None, language: str
 ) -> tuple[str, str, Span | None]:
     record = row.record
-    keyword = record.get("keyword") or record.get("lemma", "")
+    keyword = without_hit_marks(record.get("keyword") or record.get("lemma", ""))
     lemma = clean(record["lemma"]) if "lemma" in record else lemmatise(clean(keyword), language)
     if {"left", "right"} <= record.keys():
         context, span = join_concordance(record["left"], keyword, record["right"])
@@ -235,6 +244,17 @@ def _check_hit_column(table: Table) -> None:
             )
 
 
+def _without_repeats(rows: list[SourceRow]) -> list[SourceRow]:
+    """Without an id, two rows that are alike may be two usages."""
+    distinct: dict[object, SourceRow] = {}
+    for row in rows:
+        distinct.setdefault(tuple(row.record.values()) if row.record.get("id") else row.number, row)
+    if repeats := sorted({row.number for row in rows} - {row.number for row in distinct.values()}):
+        name = rows[0].table.name
+        warn(f"{name}: left out {count(len(repeats), 'repeated row')}: {some(repeats)}.")
+    return list(distinct.values())
+
+
 def check_usages(
     source: str | Path | pd.DataFrame,
     *,
@@ -245,11 +265,14 @@ def check_usages(
     day_first: bool | None = None,
 ) -> Reading:
     """As `read_usages`, but return what looks wrong in place of warning about it."""
+    columns = dict(columns or {})
+    author = columns.pop("author", None)
     table = read_table(source, SCHEMA, columns=columns, encoding=encoding, sheet=sheet)
     _check_hit_column(table)
     faults: list[LscnbError] = []
-    rows = [SourceRow(table, *row) for row in table.records(faults)]
-    return assemble(table.name, rows, language, day_first, faults)
+    rows = _without_repeats([SourceRow(table, *row) for row in table.records(faults)])
+    reading = assemble(table.name, rows, language, day_first, faults)
+    return replace(reading, usages=with_authors(table.name, reading.usages, author))
 
 
 def read_usages(

@@ -1,67 +1,83 @@
-"""Words and sentences in running text, and the forms of a lemma."""
+"""Where the words and sentences of running text begin and end, by Unicode's rules (ICU)."""
 
 import functools
 import re
-import unicodedata
 from collections.abc import Iterator
+from itertools import accumulate, chain
 
 import regex
+from icu4py.breakers import SentenceBreaker, WordBreaker
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
-# In a script without spaces each character counts as a word, so that a match may start anywhere.
-WORD = regex.compile(rf"(?V1){_LETTER}+|[{_UNSPACED}]")
-LETTER = regex.compile(rf"(?V1){_LETTER}")
-_ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
+from lscnb.data.lemmas import (
+    bare as bare,
+    fold as fold,
+    has_lemmatiser as has_lemmatiser,
+    lemmatise as lemmatise,
+    lower,
+)
 
-_SENTENCE_END = regex.compile(
-    r"""[.!?…]+["'’”»)\]]*\s+(?=["'‘“„«(\[¿¡—-]*\s?[\p{Lu}\p{Lo}])|[。！？]+[”」』]?"""
+UNSPACED_SCRIPTS = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+)
+UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]+")
+LONGEST_SEGMENT = 3.5  # characters, on average, in a text whose author put spaces between words
+LONGEST_REMEMBERED = 20  # characters between two spaces, on average
+
+_ADDRESS = re.compile(r"(?:\w+://|www\.|[\w.]+@(?=\w+\.\w))\S*\w")
+_SEGMENT = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_SPACE_IN_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}] [{UNSPACED_SCRIPTS}]")
+# ICU keeps these whole: l'état, car's, _stressed_, and end.Start with its space missing.
+_JOINT = regex.compile(
+    r"(?<=^(?i:[cdjlmnst]|qu|(?:lors|puis|jus|quoi)qu|\w{1,3}ll|un|quest)['’])(?=(?i:[aeiouyhœà-û]))"
+    r"|(?=['’][sS]$)|_+|(?<=\p{Ll}{2})[.:](?=\p{Lu})"
 )
 _ABBREVIATION = regex.compile(
     r"(?:\b(?:Mrs?|Ms|Messrs|Mme|Mlle|Dr|St|Prof|Rev|Hon|Gen|Col|Capt|Lieut|Gov|Sen|Jr|Sra?|No"
-    r"|Hr|Fr|Co|vs|viz|cf|vol|bzw)|(?<![\p{L}'’])(?!I\b)\p{L})$"
+    r"|Hr|Fr|Co|vs|viz|cf|vol|bzw)|(?<![\p{L}\p{M}'’])(?!I\b)\p{L})$"
 )
-_POS_ENDING = re.compile(r"(?<=.)_(nn|vb|jj|rb)$")
-_LEMMATISER_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
 # German writes an ordinal with a full stop, as in "im 19. Jahrhundert" and "3. Mai".
 _BEFORE_ORDINAL = regex.compile(r"\b(?i:[aiv]o?m|zu[mr]|beim|ins|d(?:e[mnrs]|ie|as)) \d{1,3}$")
 _AFTER_ORDINAL = regex.compile(
-    r"(?<=\b\d\d?\.\s+)(?:Jahr(?:hundert|tausend)|Jh\b|(?:Januar|Februar|März|Mai|Juni|Juli"
+    r"(?<=\b\d\d?\.)\s+(?:Jahr(?:hundert|tausend)|Jh\b|(?:Januar|Februar|März|Mai|Juni|Juli"
     r"|Oktober|Dezember)\b|(?:April|August|September|November) \d{4})"
 )
-_OLD_LETTERS = str.maketrans(
-    {"ſ": "s", "İ": "i", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st"}
-)
-_SUPERSCRIPT_E, _UMLAUT = "\u0364", "\u0308"
+_GOES_ON = regex.compile(r"""\s*["'‘“„«(\[—-]*\s?\p{Ll}|[,;]""")
 
 
-def bare(lemma: str) -> str:
-    """The word without a part-of-speech ending such as "_nn"."""
-    return _POS_ENDING.sub("", lemma)
+def _words_in(chunk: str) -> tuple[str, ...]:
+    """The words of a text without spaces. An address is one word."""
+    if not UNSPACED.search(chunk) and (address := _ADDRESS.search(chunk)):
+        return (address[0],)
+    parts = (part for piece in WordBreaker(chunk, "und") for part in _JOINT.split(piece))
+    return tuple(part for part in parts if any(map(str.isalnum, part)))
 
 
-def fold(word: str) -> str:
-    """Lower case without accents or old letter shapes."""
-    if word.isascii():
-        return word.lower()
-    decomposed = unicodedata.normalize("NFKD", word.casefold().replace("ı", "i"))
-    return "".join(char for char in decomposed if not unicodedata.combining(char))
+_remembered_words_in = functools.lru_cache(maxsize=1 << 18)(_words_in)
+
+
+def _is_segmented(text: str) -> bool:
+    if text.isascii() or not _SPACE_IN_UNSPACED.search(text):
+        return False
+    runs = UNSPACED.findall(text)
+    return sum(map(len, runs)) <= LONGEST_SEGMENT * len(runs)
 
 
 def written_words(text: str) -> list[str]:
-    return (_ASCII_WORD if text.isascii() else WORD).findall(text)
+    if _is_segmented(text):
+        return _SEGMENT.findall(text)
+    chunks = text.split()
+    is_spaced = len(text) <= LONGEST_REMEMBERED * len(chunks)
+    return list(chain.from_iterable(map(_remembered_words_in if is_spaced else _words_in, chunks)))
 
 
-def lower(text: str, language: str | None = None) -> str:
-    """Lower case, with today's letter shapes. In Turkish the capital of "ı" is "I"."""
-    if language in ("tr", "az"):
-        text = text.replace("I", "ı")
-    if text.isascii():
-        return text.lower()
-    text = text.translate(_OLD_LETTERS).lower()
-    if _SUPERSCRIPT_E in text:
-        return unicodedata.normalize("NFC", text.replace(_SUPERSCRIPT_E, _UMLAUT))
-    return text
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where the `written_words` stand. ICU's own offsets count UTF-16 units, so are not used."""
+    spans, end = [], 0
+    for word in written_words(text):
+        start = text.find(word, end)
+        end = start + len(word)
+        spans.append((start, end))
+    return spans
 
 
 def tokenise(text: str, language: str | None = None) -> list[str]:
@@ -69,47 +85,27 @@ def tokenise(text: str, language: str | None = None) -> list[str]:
     return written_words(lower(text, language))
 
 
-def has_lemmatiser(language: str) -> bool:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return _LEMMATISER_CODES.get(language, language) in SUPPORTED_LANGUAGES
-
-
-@functools.lru_cache(maxsize=1 << 18)
-def lemmatise(word: str, language: str) -> str:
-    """The lower-cased lemma, or the lower-cased word in a language with no lemmatiser."""
-    import simplemma
-
-    if not word or not has_lemmatiser(language):
-        return word.lower()
-    return simplemma.lemmatize(word, lang=_LEMMATISER_CODES.get(language, language)).lower()
-
-
-def is_known(word: str, language: str) -> bool:
-    """Whether the lemmatiser's dictionary has this word."""
-    import simplemma
-
-    code = _LEMMATISER_CODES.get(language, language)
-    return bool(word) and has_lemmatiser(language) and simplemma.is_known(word, lang=code)
-
-
-def _ends_sentence(text: str, mark: regex.Match[str]) -> bool:
-    before = text[max(0, mark.start() - 10) : mark.start()]
-    return mark[0].rstrip() != "." or not (
+def is_abbreviated(text: str, end: int) -> bool:
+    """Whether the text before this place ends in the full stop of an abbreviation or ordinal."""
+    before = text[max(0, end - 11) : end - 1]
+    return text[end - 1] == "." and bool(
         _ABBREVIATION.search(before[-8:])
         or _BEFORE_ORDINAL.search(before)
-        or _AFTER_ORDINAL.match(text, mark.end())
+        or _AFTER_ORDINAL.match(text, end)
     )
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """ICU's sentences, less its breaks after an abbreviation, and in '"Go!" he said.'"""
     start = 0
-    for match in _SENTENCE_END.finditer(text):
-        if _ends_sentence(text, match):
-            yield start, match.start() + len(match[0].rstrip())
-            start = match.end()
-    if text[start:].strip():
-        yield start, len(text.rstrip())
+    for following in accumulate(map(len, SentenceBreaker(text.replace("\n", " "), "und"))):
+        end = start + len(text[start:following].rstrip())
+        is_last = following == len(text)
+        if end > start and (
+            is_last or not (is_abbreviated(text, end) or _GOES_ON.match(text, end))
+        ):
+            yield start, end
+            start = following
 
 
 def sentences(text: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
-"""Did any sense's share change, and when? A permutation test in which documents move whole.
+"""Do a word's earlier and later usages differ, and when did they begin to?
 
-A break cuts the periods in two. The statistic is the largest chi-squared of one sense at one
-break, and its null distribution comes from dealing the documents' dates out again at random.
+The test is on the usages themselves, and not on their senses. A break cuts the periods in two. The
+statistic is the largest kernel distance between the two sides of any break (Gretton et al., 2012),
+and its null distribution comes from dealing the documents' dates out again at random.
 """
 
 import math
@@ -10,59 +11,100 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-PERMUTATIONS = 4999
+PERMUTATIONS = 1999
+TAIL = 40  # the largest values of the null, whose exponential tail gives a p beyond them
 RESAMPLES = 500
-BLOCK = 250
+COVERED = 0.9  # of the resampled dates, by their range
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Break:
     period: str  # the first one after the break
-    agreement: float  # the share of resamples of the documents that put the break here too
-    p: pd.Series  # by sense, allowing for the search over all senses and breaks
+    p: float  # which allows for the search over all breaks
     least_p: float  # the lowest p that so many documents could give
 
 
-def _chi_squared(by_period: np.ndarray, least: float) -> np.ndarray:
-    """From counts of shape (..., periods, senses), the statistic of each break and sense."""
-    running = by_period.cumsum(axis=-2)
-    before, total = running[..., :-1, :], running[..., -1:, :]
-    size_before, size = before.sum(axis=-1, keepdims=True), total.sum(axis=-1, keepdims=True)
-    share, size_after = total / size, size - size_before
-    variance = share * (1 - share) * size_before * size_after / size
-    counts = (np.minimum(size_before, size_after) >= least) & (variance > 0)
-    excess = before - share * size_before
-    return np.divide(excess**2, variance, out=np.zeros(variance.shape), where=counts)
+@dataclass(frozen=True)
+class Date:
+    """In the units of the times that were given."""
+
+    first: int  # the first time after the change
+    earliest: int
+    latest: int
+    resampled: np.ndarray
+
+
+def _kernel(vectors: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """How much more alike than usual the usages of each two documents are, summed over pairs."""
+    distances = (1 - vectors @ vectors.T).clip(min=0)
+    alike = np.exp(-distances / max(float(np.median(distances)), 1e-6))
+    alike += alike.mean() - alike.mean(axis=0) - alike.mean(axis=1, keepdims=True)
+    members = np.eye(documents.max() + 1)[documents]
+    sums = members.T @ alike @ members
+    np.fill_diagonal(sums, 0)  # a document is like itself, whatever its date
+    return sums.astype(np.float32)
+
+
+def _p_value(observed: float, null: np.ndarray) -> float:
+    as_large = int((null >= observed - 1e-6 * abs(observed)).sum())
+    threshold, *tail = np.sort(null)[-TAIL - 1 :]
+    scale = np.mean(tail) - threshold
+    if as_large >= TAIL / 4 or scale <= 0:
+        return (1 + as_large) / (1 + len(null))
+    return TAIL / len(null) * math.exp(-(observed - threshold) / scale)
 
 
 def find_break(
-    usages: pd.DataFrame, documents: pd.Series, tested: list[str], least: int, seed: int
+    vectors: np.ndarray, periods: pd.Series, documents: pd.Series, least: int, seed: int
 ) -> Break | None:
-    """None if no break leaves `least` usages on both sides. Only the `tested` senses count."""
-    table = pd.crosstab([usages["period"].cat.codes, documents], usages["sense"])
-    codes, starts = np.unique(table.index.get_level_values(0), return_index=True)
-    counts, is_tested = table.to_numpy(float), table.columns.isin(tested)
-    by_period = np.add.reduceat(counts, starts)
-    size_before = by_period.sum(axis=1).cumsum()[:-1]
-    allowed = np.minimum(size_before, len(usages) - size_before) >= least
+    """None if no break leaves `least` usages on both sides."""
+    groups = pd.DataFrame({"period": periods.cat.codes, "document": documents}).groupby(
+        ["period", "document"]
+    )
+    sizes = groups.size()
+    codes, starts = np.unique(sizes.index.get_level_values(0), return_index=True)
+    size_before = sizes.cumsum().to_numpy()[starts[1:] - 1]
+    allowed = np.minimum(size_before, len(vectors) - size_before) >= least
     if not allowed.any():
         return None
-
-    def statistics(by_document: np.ndarray) -> np.ndarray:
-        return _chi_squared(np.add.reduceat(by_document, starts, axis=-2), least) * is_tested
-
+    kernel, starts = _kernel(vectors, groups.ngroup().to_numpy()), starts[1:][allowed]
     rng = np.random.default_rng(seed)
-    null = []
-    for first in range(0, PERMUTATIONS, BLOCK):
-        orders = rng.random((min(BLOCK, PERMUTATIONS - first), len(counts))).argsort(axis=1)
-        null += statistics(counts[orders]).max(axis=(1, 2)).tolist()
-    observed = statistics(counts)
-    as_large = (np.array(null)[:, None] >= observed.max(axis=0) - 1e-9).sum(axis=0)
-    p = pd.Series((1 + as_large) / (1 + PERMUTATIONS), table.columns)[is_tested]
+    ranks = np.tile(np.arange(len(sizes)), (1 + PERMUTATIONS, 1))  # the true order comes first
+    ranks[1:] = rng.permuted(ranks[1:], axis=1)
+    statistics = []
+    for start in starts:
+        is_later = (ranks >= start).astype(np.float32)
+        later = (is_later @ sizes.to_numpy(np.float32))[:, None]
+        contrast = is_later / later - (1 - is_later) / (len(vectors) - later)
+        weight = (later * (len(vectors) - later))[:, 0]
+        statistics.append(((contrast @ kernel) * contrast).sum(axis=1) * weight)
+    observed, *null = np.max(statistics, axis=0)
+    best = int(np.argmax(statistics, axis=0)[0])
+    least_p = 2 / min(max(math.comb(len(sizes), start) for start in starts), 10**12)
+    p = max(_p_value(observed, np.array(null)), least_p)
+    return Break(str(periods.cat.categories[codes[1:][allowed][best]]), min(p, 1), least_p)
 
-    best = int(np.where(allowed, observed.max(axis=1), -1).argmax())
-    weights = rng.exponential(size=(RESAMPLES, len(counts), 1))  # the Bayesian bootstrap
-    resampled = np.where(allowed, statistics(counts * weights).max(axis=2), -1).argmax(axis=1)
-    splits = max(math.comb(len(counts), start) for start in starts[1:][allowed])
-    period = str(usages["period"].cat.categories[codes[best + 1]])
-    return Break(period, float((resampled == best).mean()), p, 2 / splits)
+
+def date_change(
+    lateness: np.ndarray, times: np.ndarray, documents: pd.Series, least: int, seed: int
+) -> Date | None:
+    """The step in time that best fits each usage's `lateness`, and its range over resamples.
+
+    The range reaches back to the last usage before the step, since nothing dates it within a gap.
+    """
+    distinct, codes = np.unique(times, return_inverse=True)
+    size_before = np.bincount(codes).cumsum()[:-1]
+    allowed = np.minimum(size_before, len(times) - size_before) >= least
+    if not allowed.any():
+        return None
+    by_document = documents.factorize()[0]
+    weights = np.random.default_rng(seed).exponential(size=(1 + RESAMPLES, by_document.max() + 1))
+    weights[0] = 1  # the sample itself, and then the Bayesian bootstrap
+    members, weights = np.eye(len(distinct))[codes], weights[:, by_document]
+    sizes, sums = ((own @ members).cumsum(axis=1) for own in (weights, weights * lateness))
+    before, after = sizes[:, :-1], sizes[:, -1:] - sizes[:, :-1]
+    rise = (sums[:, -1:] - sums[:, :-1]) / after - sums[:, :-1] / before
+    best, *steps = np.where(allowed, rise * np.sqrt(before * after), -np.inf).argmax(axis=1)
+    low, high = np.quantile(steps, [(1 - COVERED) / 2, (1 + COVERED) / 2], method="nearest")
+    earliest, latest = distinct[min(low, best)], distinct[max(high, best) + 1]
+    return Date(int(distinct[best + 1]), int(earliest), int(latest), distinct[np.add(steps, 1)])

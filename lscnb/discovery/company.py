@@ -1,32 +1,43 @@
 """The words that keep a word company."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 import pandas as pd
 
-from lscnb.data.words import bare, lemmatise, tokenise
-from lscnb.discovery.function_words import function_words
+from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, bare, lemma_of, lower, normal_form
+from lscnb.data.words import word_spans, written_words
+from lscnb.discovery.vocabulary import has_content
 from lscnb.embedding.vectors import language_of
 
 SPAN = 5  # words on either side
 LOW_LOG_DICE = 0  # stands in for that of two words that never meet
+_GAPS = ("", " ", "-")  # between the words of a phrase
 
 
-def _neighbours(usages: pd.DataFrame, span: int) -> Iterator[set[str]]:
-    language = language_of(usages) or ""
-    for lemma, text, start, end in usages[["lemma", "context", "start", "end"]].to_numpy():
-        words = tokenise(text[:start])[-span:] + tokenise(text[end:])[:span]
-        yield {lemmatise(word, language) for word in words if word.isalpha()} - {bare(lemma)}
+def _sides(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
+    spans = word_spans(text)
+    return [text[a:b] for a, b in spans if b <= start], [text[a:b] for a, b in spans if a >= end]
+
+
+def _neighbours(usages: pd.DataFrame, known: Container[str] = ()) -> Iterator[set[str]]:
+    language = language_of(usages)
+    for lemma, *span in usages[["lemma", "context", "start", "end"]].to_numpy():
+        left, right = _sides(*span)
+        words = (word for word in left[-SPAN:] + right[:SPAN] if has_content(word, language))
+        forms = ((lemma_of(word, language), normal_form(word, language)) for word in words)
+        yield {attested(*own, known.__contains__) for own in forms} - {bare(lemma)}
 
 
 def count_contexts(usages: pd.DataFrame) -> pd.DataFrame:
     """Words by period in the usages' own sentences, for when there is no corpus to count."""
-    language = language_of(usages) or ""
+    language = language_of(usages)
     counts = {
         period: Counter(
-            lemmatise(word, language) for text in own["context"].unique() for word in tokenise(text)
+            lemma_of(word, language)
+            for text in own["context"].unique()
+            for word in written_words(text)
         )
         for period, own in usages.groupby("period", observed=True)
     }
@@ -56,11 +67,10 @@ def collocates(
     [['1860-1919', 'loan'], ['1920-1979', 'loan']]
     """
     total = counts.sum(axis=1)
-    grammar = function_words(total, language_of(usages))
     rows = []
     for group, own in usages.groupby(by, observed=True):
         frequency = counts[group] if by == "period" else total
-        met = Counter(word for words in _neighbours(own, SPAN) for word in words - grammar)
+        met = Counter(word for words in _neighbours(own, total.index) for word in words)
         for word, together in sorted(met.items()):
             if together >= least and word in frequency:
                 strength = 14 + np.log2(2 * together / (len(own) + frequency[word]))
@@ -92,13 +102,41 @@ def collocate_changes(usages: pd.DataFrame, counts: pd.DataFrame, most: int = 8)
     return pd.concat(parts).rename_axis(columns=None).reset_index()
 
 
-def company(usages: pd.DataFrame, grammar: frozenset[str], most: int = 5) -> pd.Series:
+def company(usages: pd.DataFrame, most: int = 5) -> dict[str, list[str]]:
     """For each sense of one word, the nearby words that set it apart from the others."""
-    near = pd.Series([words - grammar for words in _neighbours(usages, SPAN)], usages.index)
+    near = pd.Series(list(_neighbours(usages)), usages.index)
     overall = Counter(word for words in near for word in words)
     described = {}
     for sense, own in near.groupby(usages["sense"]):
-        met = Counter(word for words in own for word in words if len(word) > 1)
+        met = Counter(word for words in own for word in words)
         ranked = sorted(met, key=lambda word: (-(met[word] ** 3) / overall[word] ** 2, word))
-        described[sense] = ", ".join([word for word in ranked if met[word] > 1][:most])
-    return pd.Series(described, dtype=str)
+        described[str(sense)] = [word for word in ranked if met[word] > 1][:most]
+    return described
+
+
+def _phrases(text: str, start: int, end: int) -> set[str]:
+    """The target with the word before it, and with the word after it."""
+    spans = word_spans(text)
+    before = [(a, end) for a, b in spans if b <= start and text[b:start] in _GAPS]
+    after = [(start, b) for a, b in spans if a >= end and text[end:a] in _GAPS]
+    return {text[a:b] for a, b in before[-1:] + after[:1]}
+
+
+def typical_phrases(usages: pd.DataFrame) -> dict[str, tuple[str, float]]:
+    """For each sense that has one: the phrase that is most its own, and the share that has it."""
+    language, spans = language_of(usages), usages[["context", "start", "end"]].to_numpy()
+    own_case = language in NOUNS_CAPITALISED
+    phrases = [{own if own_case else lower(own) for own in _phrases(*span)} for span in spans]
+    overall = Counter(phrase for own in phrases for phrase in own)
+
+    def merit(phrase: str, number: int) -> float:
+        has_partner = sum(has_content(word, language) for word in written_words(phrase)) > 1
+        return number**3 / overall[phrase] ** 2 * (2 if has_partner else 1)
+
+    typical = {}
+    for sense, rows in usages.groupby("sense").indices.items():
+        met = Counter(phrase for row in rows for phrase in sorted(phrases[row]))
+        if merits := {phrase: merit(phrase, n) for phrase, n in met.items() if n > 1}:
+            best = max(merits, key=merits.__getitem__)
+            typical[str(sense)] = best, met[best] / len(rows)
+    return typical

@@ -3,20 +3,17 @@
 from dataclasses import dataclass, field
 
 import pandas as pd
+import regex
 
+from lscnb.discovery import wording
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.texts import find_column
+from lscnb.discovery.sources import source_columns
 from lscnb.discovery.verdicts import CHANGED, NOT_EXAMINED
 from lscnb.embedding.models import Model
 from lscnb.errors import count
 
 READABLE = 50, 320  # characters: a quotation should show the sense, and fit a footnote
-
-
-def source_columns(usages: pd.DataFrame) -> list[str]:
-    """Those that say where a usage is from."""
-    choices = ["date", "period"], ["author"], ["title", "document", "id"]
-    return [column for names in choices if (column := find_column(usages, *names))]
+_WHOLE_SENTENCE = regex.compile(r"\p{P}*[\p{Lu}\p{Lo}].*\p{Sentence_Terminal}\p{P}*")
 
 
 def per_million(counts: pd.Series, tokens: pd.Series | None) -> pd.Series:
@@ -27,8 +24,10 @@ def per_million(counts: pd.Series, tokens: pd.Series | None) -> pd.Series:
 
 
 def most_typical(usages: pd.DataFrame, by: list[str], number: int = 1) -> pd.DataFrame:
-    """The best quotations of each group, by `typicality`, preferring a readable length."""
-    merit = usages["typicality"] + usages["context"].str.len().between(*READABLE)
+    """The best quotations of each group, by `typicality`, preferring whole, short sentences."""
+    texts = usages["context"]
+    is_whole = texts.map(_WHOLE_SENTENCE.fullmatch).astype(bool)
+    merit = usages["typicality"] + texts.str.len().between(*READABLE) + is_whole
     ranked = usages.loc[merit.sort_values(ascending=False, kind="stable").index]
     return ranked.groupby(by, observed=True).head(number).sort_values(by, kind="stable")
 
@@ -40,12 +39,16 @@ class Discovery:
     Attributes
     ----------
     words
-        A row per word, best lead first. `verdict` is "changed", "no evidence", "too little
-        evidence" or, for a scanned word that was no lead, "not examined".
+        A row per word, best lead first. `verdict` is "changed", "new", "vanished", "no evidence",
+        "too little evidence" or, for a scanned word that was no lead, "not examined". A changed
+        word has a `kind`, the names of the senses that it went `from` and `to`, a `year` between
+        `earliest` and `latest`, and a grade of `evidence`. Any other has a `reason`.
     senses
         A row per sense and period: its `share` with an interval, its `fate`, and a quotation.
+        `sense` identifies it, and `name` says what it means. That is the user's `given_name`, if
+        there is one, and else comes from the words that the sense is `used_like`.
     usages
-        The sampled usages, with their `sense`.
+        The sampled usages, with their `sense` and its `name`.
     counts
         All occurrences of each word, by period.
     tokens
@@ -82,23 +85,30 @@ class Discovery:
         """The verdict on a word, in a few sentences."""
         row = self.words.loc[word]
         if row["verdict"] != CHANGED:
-            return f"{word}: {row['verdict']}, from {count(row['sampled'], 'sampled usage')}."
-        sure = f" ({row['agreement']:.0%} of resamples agree)" if self.counts.shape[1] > 2 else ""
+            return f"{word}: {wording.summary(row)} ({count(row['sampled'], 'sampled usage')})."
         caution = f" Caution: {row['caution']}." if row["caution"] else ""
+        counts = f" {row['how']}." if row["how"] else ""
         return (
-            f"{word}: changed (shift {row['shift']:.3f}, q {row['q']:.3f}). The change is sharpest "
-            f"at the start of {row['when']}{sure}: {row['how']}.{caution}"
+            f"{word} changed {wording.summary(row)}: {row['kind']}, with {row['evidence']} "
+            f"evidence.{counts}{caution}"
         )
+
+    def overview(self) -> pd.DataFrame:
+        """The examined words, with their `change` in a sentence."""
+        columns = ["verdict", "shift", "q", "when", "how", "caution", "change", "kind", "evidence"]
+        words = self.examined.assign(change=self.examined.apply(wording.summary, axis=1))[columns]
+        texts = words.columns.drop(["shift", "q"])
+        return words.astype(dict.fromkeys(texts, object)).fillna(dict.fromkeys(texts, ""))
 
     def frequency(self, word: str) -> pd.Series:
         """By period, and named for its unit."""
         return per_million(self.counts.loc[word], self.tokens)
 
     def senses_of(self, word: str) -> pd.DataFrame:
-        """A row per sense: its fate, the words around it, and its share in each period."""
+        """A row per sense: its name and fate, the words like and near it, and its shares."""
         own = self.senses[self.senses["lemma"] == word].astype({"period": str})
         shares = own.pivot(index="sense", columns="period", values="share")[own["period"].unique()]
-        about = own.groupby("sense")[["fate", "company"]].first()
+        about = own.groupby("sense")[["name", "fate", "used_like", "company"]].first()
         return about.join(shares.map("{:.0%}".format)).reset_index()
 
     def quotations(self, word: str, number: int = 2) -> pd.DataFrame:
@@ -106,4 +116,4 @@ class Discovery:
         own = self.senses[(self.senses["lemma"] == word) & (self.senses["sense"] != OTHER)]
         peaks = own.loc[own.groupby("sense")["share"].idxmax(), ["lemma", "sense", "period"]]
         chosen = most_typical(self.usages.merge(peaks), ["sense"], number)
-        return chosen[["sense", *source_columns(chosen), "context", "start", "end"]]
+        return chosen[["sense", "name", *source_columns(chosen), "context", "start", "end"]]

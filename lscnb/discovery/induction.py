@@ -1,4 +1,4 @@
-"""Groups one word's usages into senses, without looking at their dates."""
+"""Groups one word's usages into senses."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ GROUPS = 10
 PLAIN_QUANTILE = 0.3
 SMALLEST_SENSE = 3
 STRAY = 0.5  # a usage with a lower cosine than this to every sense's mean is "other"
+OTHER_TIMES = 0.4  # two groups are of other times if their shares of later usages differ so much
 MOST_CLUSTERED = 600  # clustering is quadratic, so further usages join the nearest sense
 
 
@@ -53,9 +54,15 @@ def guess_threshold(words: list[np.ndarray]) -> float:
     return float(np.quantile(cosines, PLAIN_QUANTILE)) if len(cosines) else STRAY
 
 
-def _merged(groups: list[np.ndarray], closeness: Closeness) -> list[np.ndarray]:
+def _merged(
+    groups: list[np.ndarray], vectors: np.ndarray, closeness: Closeness, is_later: np.ndarray
+) -> list[np.ndarray]:
     while len(groups) > 1:
-        cosines = closeness.between(groups)
+        cosines = closeness.between([vectors[own] for own in groups])
+        lateness = np.array(
+            [(is_later[own].sum() + is_later.mean()) / (len(own) + 1) for own in groups]
+        )
+        cosines[abs(lateness[:, None] - lateness) > OTHER_TIMES] = -np.inf
         pair = np.unravel_index(cosines.argmax(), cosines.shape)
         if cosines[pair] < closeness.threshold:
             break
@@ -64,17 +71,22 @@ def _merged(groups: list[np.ndarray], closeness: Closeness) -> list[np.ndarray]:
     return groups
 
 
-def induce_senses(vectors: np.ndarray, closeness: Closeness, most: int) -> np.ndarray:
+def induce_senses(
+    vectors: np.ndarray, closeness: Closeness, most: int, is_later: np.ndarray | None = None
+) -> np.ndarray:
     """Each usage's sense: "1" for the largest, "2" for the next, or "other".
 
     Ward's method cuts the usages into a few compact groups, and those that are close are merged.
+    With `is_later`, a group of early usages is never merged with one of late usages.
     """
-    sample, senses = vectors[_spaced(len(vectors))], np.full(len(vectors), OTHER, dtype=object)
+    sample, senses = _spaced(len(vectors)), np.full(len(vectors), OTHER, dtype=object)
     if len(sample) < SMALLEST_SENSE:
         return senses
-    cut = fcluster(linkage(sample, "ward"), min(GROUPS, len(sample) // SMALLEST_SENSE), "maxclust")
-    groups = [sample[cut == number] for number in np.unique(cut)]
-    groups = _merged([own for own in groups if len(own) >= SMALLEST_SENSE], closeness)
+    tree = linkage(vectors[sample], "ward")
+    cut = fcluster(tree, min(GROUPS, len(sample) // SMALLEST_SENSE), "maxclust")
+    cuts = [own for n in np.unique(cut) if len(own := sample[cut == n]) >= SMALLEST_SENSE]
+    is_later = np.zeros(len(vectors)) if is_later is None else is_later
+    groups = [vectors[own] for own in _merged(cuts, vectors, closeness, is_later)]
     cosines = vectors @ unit(np.array([own.mean(axis=0) for own in groups])).T
     nearest, fits = cosines.argmax(axis=1), cosines.max(axis=1) >= closeness.floor
     by_size = np.argsort(-np.bincount(nearest[fits], minlength=len(groups)), kind="stable")

@@ -2,6 +2,9 @@
 
 A label is tied to its marked sentence and to nothing else, so it outlives any sample, model or
 order of rows. A row in which the user wrote anything is never removed.
+
+A sense that `discover` numbered has another number in the next run. So a label that points at one
+also holds, in `like`, some typical usages of that sense.
 """
 
 from dataclasses import dataclass
@@ -11,24 +14,64 @@ import pandas as pd
 
 from lscnb.data.usages import read_usages
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.sheets import has_users_text, identity, marked, read_sheet, unmark
-from lscnb.discovery.texts import find_column, writers_of
+from lscnb.discovery.sheets import (
+    EXAMPLES,
+    choose_sheet,
+    has_users_text,
+    identity,
+    in_one_cell,
+    marked,
+    read_sheet,
+    unmark,
+)
+from lscnb.discovery.sources import find_column, references
 from lscnb.errors import LscnbError
-from lscnb.files.table_writer import write_table
+from lscnb.files.keeping import is_as_written, locked
+from lscnb.files.table_reader import read_number
+from lscnb.files.table_writer import replace_table
 
-FORMAT = 1
-COLUMNS = ["word", "sense", "text", "suggestion", "confidence", "date", "source", "format"]
+FORMAT = 2  # format 1 has no `like`
+COLUMNS = ["word", "sense", "text", "suggestion", "confidence", "date", "source", "like", "format"]
 _OURS = [column for column in COLUMNS if column != "sense"]
+SHARED_CONTEXT = 20  # letters that two cuts of one sentence must have in common
 
 
 def _keys(words: pd.Series, texts: pd.Series) -> pd.Series:
-    return words.astype(str).str.casefold() + " " + texts.map(identity).astype(str)
+    return words.astype(str).str.casefold() + "|" + texts.map(identity).astype(str)
+
+
+def _is_same_usage(key: str, other: str) -> bool:
+    """Whether two marked texts differ only in where their sentence was taken to begin and end."""
+    (word, left, target, right), other_parts = key.rsplit("|", 3), other.rsplit("|", 3)
+    if [word, target] != other_parts[::2]:
+        return False
+    short_left, long_left = sorted([left, other_parts[1]], key=len)
+    short_right, long_right = sorted([right, other_parts[3]], key=len)
+    agree = long_left.endswith(short_left) and long_right.startswith(short_right)
+    return agree and len(short_left + short_right) >= SHARED_CONTEXT
+
+
+def _follow(stored: pd.Series, present: pd.Series) -> pd.Series:
+    """A stored key that no usage has becomes that of the one usage that it can only mean."""
+    known, taken = set(present), set(stored)
+    words = {key.partition("|")[0] for key in known}
+
+    def follow(key: str) -> str:
+        if key in known or key.count("|") < 3 or key.partition("|")[0] not in words:
+            return key
+        fitting = [other for other in known if _is_same_usage(key, other)]
+        if len(fitting) != 1 or fitting[0] in taken:
+            return key
+        taken.add(fitting[0])
+        return fitting[0]
+
+    return stored.map(follow).astype(str)
 
 
 def _as_rows(usages: pd.DataFrame) -> pd.DataFrame:
     date = usages[find_column(usages, "date", "period")].astype(str)
     rows = {"word": usages["lemma"], "text": marked(usages), "date": date}
-    return pd.DataFrame(rows | {"source": writers_of(usages)})
+    return pd.DataFrame(rows | {"source": references(usages)})
 
 
 @dataclass(frozen=True)
@@ -36,6 +79,9 @@ class LabelSheet:
     """Every method reads the file afresh, so that it never overwrites an edit by hand."""
 
     path: Path
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", choose_sheet(self.path))
 
     def _read(self) -> pd.DataFrame:
         table = read_sheet(self.path, COLUMNS, ["word", "sense", "text"])
@@ -45,10 +91,10 @@ class LabelSheet:
 
     def _write(self, table: pd.DataFrame) -> None:
         columns = list(dict.fromkeys([*COLUMNS, *table]))
-        write_table(table.reindex(columns=columns).fillna("").assign(format=FORMAT), self.path)
+        replace_table(table.reindex(columns=columns).fillna("").assign(format=FORMAT), self.path)
 
     def labels(self) -> pd.DataFrame:
-        """The labelled rows as usages, with their `sense` and `row`, indexed by their identity."""
+        """The labelled rows as usages, with `sense`, `like` and `row`, by their identity."""
         table = self._read()
         table = table[table["sense"] != ""]
         labels: dict[str, tuple] = {}
@@ -61,48 +107,87 @@ class LabelSheet:
                     "is marked as in 'The [[car]] stopped.'"
                 )
             *_, sense, other_row = labels.setdefault(
-                key, (label["word"], *span, label["sense"], row)
+                key, (label["word"], *span, label["like"], label["sense"], row)
             )
             if sense != label["sense"]:
                 raise LscnbError(
                     f"{self.path}, rows {other_row} and {row}: one usage is labelled both "
                     f"{sense!r} and {label['sense']!r}. Empty one of the two."
                 )
-        columns = ["lemma", "context", "start", "end", "sense", "row"]
+        columns = ["lemma", "context", "start", "end", "like", "sense", "row"]
         table = pd.DataFrame(list(labels.values()), list(labels), columns)
         return table.astype({"start": int, "end": int})
 
-    def match(self, usages: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
-        """Each usage's label, or ""; and these words' labels whose sentences are not among them."""
+    def labels_for(self, usages: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Each usage's row of `labels`; and these words' labels whose sentences are not there."""
         labels, keys = self.labels(), _keys(usages["lemma"], marked(usages))
+        labels.index = _follow(labels.index.to_series(), keys)
         is_gone = labels["lemma"].isin(usages["lemma"]) & ~labels.index.isin(keys)
-        return keys.map(labels["sense"]).astype(str).fillna(""), labels[is_gone]
+        own = labels[["sense", "like", "row"]].astype(str).reindex(keys, fill_value="")
+        return own.set_axis(usages.index), labels[is_gone]
+
+    def match(self, usages: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+        """As `labels_for`, with only the senses that the user named."""
+        own, gone = self.labels_for(usages)
+        return own["sense"].where(own["like"] == "", ""), gone[gone["like"] == ""]
 
     def write_labels(self, usages: pd.DataFrame) -> None:
         """Record the `sense` of these usages. An empty one takes a label back."""
-        table, rows = self._read(), _as_rows(usages).assign(sense=usages["sense"])
-        old, new = _keys(table["word"], table["text"]), _keys(rows["word"], rows["text"])
-        table["sense"] = (
-            old.map(dict(zip(new, rows["sense"], strict=True))).astype(str).fillna(table["sense"])
-        )
-        self._write(pd.concat([table, rows[~new.isin(old) & ~new.duplicated()]]))
+        rows = _as_rows(usages).assign(sense=usages["sense"], like=usages.get("like", ""))
+        new = _keys(rows["word"], rows["text"])
+        with locked(self.path):
+            table = self._read()
+            old = _follow(_keys(table["word"], table["text"]), new)
+            for column in ("sense", "like"):
+                given = old.map(dict(zip(new, rows[column], strict=True)))
+                table[column] = given.astype(str).fillna(table[column])
+            self._write(pd.concat([table, rows[~new.isin(old) & ~new.duplicated()]]))
 
     def rename(self, word: str, old: str, new: str) -> None:
-        table = self._read()
-        table.loc[(table["word"] == word) & (table["sense"] == old), "sense"] = new
-        self._write(table)
+        with locked(self.path):
+            table = self._read()
+            table.loc[(table["word"] == word) & (table["sense"] == old), "sense"] = new
+            self._write(table)
 
     def offer(self, usages: pd.DataFrame) -> None:
-        """List sorted usages for labelling, least certain first, after the user's own rows."""
-        table = self._read()
-        kept = table[has_users_text(table, _OURS) | ~table["word"].isin(usages["lemma"])]
-        waiting = usages[~usages["labelled"]].sort_values(["lemma", "confidence"], kind="stable")
+        """List sorted usages for labelling, after the user's own rows."""
+        waiting = in_labelling_order(usages[~usages["labelled"]])
         rows = _as_rows(waiting).assign(
             suggestion=waiting["sense"], confidence=waiting["confidence"].round(2)
         )
+        self._list(rows, usages["lemma"])
+
+    def ask(self, usages: pd.DataFrame) -> None:
+        """List usages for reading, with no suggestion that could sway the reader."""
+        self._list(_as_rows(usages), usages["lemma"])
+
+    def _list(self, rows: pd.DataFrame, words: pd.Series) -> None:
         keys = _keys(rows["word"], rows["text"])
-        is_new = ~keys.isin(_keys(kept["word"], kept["text"])) & ~keys.duplicated()
-        self._write(pd.concat([kept, rows[is_new]]))
+        with locked(self.path):
+            table = self._read()
+            kept = table[has_users_text(table, _OURS) | ~table["word"].isin(words)]
+            is_new = ~keys.isin(_keys(kept["word"], kept["text"])) & ~keys.duplicated()
+            self._write(pd.concat([kept, rows[is_new]]))
+
+
+def in_labelling_order(usages: pd.DataFrame) -> pd.DataFrame:
+    """The least certain usage of each sense in each period, then the next of each, and so on."""
+    doubtful_first = usages.sort_values("confidence", kind="stable")
+    within_sense = doubtful_first.groupby(["lemma", "sense", "period"], observed=True).cumcount()
+    spread = doubtful_first.iloc[within_sense.to_numpy().argsort(kind="stable")]
+    turns = spread.assign(turn=spread.groupby(["lemma", "sense"]).cumcount())
+    return turns.sort_values(["labelled", "lemma", "turn"], kind="stable").drop(columns="turn")
+
+
+def _like(usages: pd.DataFrame, lemma: str, typed: str) -> str:
+    """Typical usages of the found sense whose number or name the user typed, if there is one."""
+    is_meant = (usages["found as"] == typed) & typed.isdigit()
+    if "name" in usages:
+        is_meant |= (usages["name"] == typed) & usages["found as"].str.isdigit()
+    own = usages[is_meant & (usages["lemma"] == lemma) & (usages["sense"] == usages["found as"])]
+    if "typicality" in own:
+        own = own.sort_values("typicality", ascending=False, key=lambda c: c.map(read_number))
+    return in_one_cell(own[:EXAMPLES])
 
 
 def keep_edits(concordance: Path, labels: Path) -> int:
@@ -118,19 +203,23 @@ def keep_edits(concordance: Path, labels: Path) -> int:
     >>> keep_edits(Path("concordance.csv"), Path("labels.csv"))
     1
     """
-    if not concordance.exists():
+    if not concordance.exists() or is_as_written(concordance):
         return 0
-    table = read_sheet(concordance, ["lemma", "sense", "found as"], ["lemma", "sense"])
-    if table["sense"].equals(table["found as"]):
-        return 0
-    usages = read_usages(concordance)
+    usages = read_usages(concordance) if _may_be_edited(concordance) else pd.DataFrame()
     if "sense" not in usages:
         return 0
-    senses = usages["sense"].str.strip()
-    if "found as" in usages:
-        is_edited = (senses != usages["found as"]) & (senses != "")
-    else:  # release 0.1.0 wrote no such column
-        is_edited = ~senses.str.isdigit() & ~senses.isin([OTHER, ""])
-    if is_edited.any():
-        LabelSheet(labels).write_labels(usages.assign(sense=senses)[is_edited])
-    return int(is_edited.sum())
+    usages["sense"] = usages["sense"].str.strip()
+    if "found as" not in usages:  # release 0.1.0 wrote no such column
+        usages["found as"] = usages["sense"].where(
+            usages["sense"].str.fullmatch(rf"\d+|{OTHER}"), ""
+        )
+    edited = usages[(usages["sense"] != usages["found as"]) & (usages["sense"] != "")]
+    if len(edited):
+        like = [_like(usages, *label) for label in edited[["lemma", "sense"]].to_numpy()]
+        LabelSheet(labels).write_labels(edited.assign(like=like))
+    return len(edited)
+
+
+def _may_be_edited(concordance: Path) -> bool:
+    table = read_sheet(concordance, ["lemma", "sense", "found as"], ["lemma", "sense"])
+    return not table["sense"].equals(table["found as"])

@@ -1,6 +1,7 @@
 """`discover`: which words of a user's texts changed, when, how, and how sure that is."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -9,20 +10,24 @@ import numpy as np
 import pandas as pd
 
 from lscnb.data.corpus import Corpus
-from lscnb.discovery import texts
-from lscnb.discovery.company import company, count_contexts
-from lscnb.discovery.findings import Discovery, most_typical, source_columns
-from lscnb.discovery.function_words import function_words
-from lscnb.discovery.induction import Closeness, guess_threshold, induce_senses, typicality
+from lscnb.data.lemmas import lemma_of
+from lscnb.data.opening import READING_OPTIONS, Source, open_texts
+from lscnb.discovery import texts, verdicts
+from lscnb.discovery.examination import Examined, Examiner, compare_times
+from lscnb.discovery.explanation import NEW_COMPANY
+from lscnb.discovery.findings import Discovery, most_typical
+from lscnb.discovery.induction import Closeness, guess_threshold
 from lscnb.discovery.labels import LabelSheet
+from lscnb.discovery.lexicon import Lexicon
 from lscnb.discovery.naming import SenseNames
-from lscnb.discovery.reading import DEFAULT_ENCODER, Reader, open_reader
+from lscnb.discovery.reading import Reader, open_reader, windows
 from lscnb.discovery.samples import Sample, outermost_usages, sample_corpus, sample_table
-from lscnb.discovery.scan import choose_leads, scan_vocabulary
+from lscnb.discovery.scan import Scan
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shares import sense_shares
-from lscnb.discovery.verdicts import CHANGED, NOT_EXAMINED, Evidence, give_verdicts, weigh_evidence
-from lscnb.discovery.vocabulary import Vocabulary, count_words, new_and_vanished
+from lscnb.discovery.sources import source_columns
+from lscnb.discovery.vocabulary import FEWEST_EXPECTED, Vocabulary, count_words, new_and_vanished
+from lscnb.embedding.models import DEFAULT_ENCODER
 from lscnb.embedding.recipe import Recipe
 from lscnb.embedding.vectors import check_spans, language_of
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, unknown, warn
@@ -30,6 +35,10 @@ from lscnb.parallel import one_thread
 from lscnb.progress import progress
 
 NEW_WORDS = 30  # and as many vanished ones
+WORD_COLUMNS = [
+    *("verdict", "shift", "p", "q", "when", "agreement", "how", "caution", "kind", "from", "to"),
+    *("year", "earliest", "latest", "evidence", "reason", "closeness"),
+]
 
 
 def _closeness(reader: Reader, by_word: list[np.ndarray], settings: Settings) -> Closeness:
@@ -40,7 +49,8 @@ def _closeness(reader: Reader, by_word: list[np.ndarray], settings: Settings) ->
     threshold = guess_threshold(by_word)
     warn(
         f"{Path(reader.model.source).name} was not trained to tell senses apart, so these senses "
-        f"are rough, and their sense_threshold of {threshold:.2f} is a guess. Try sense-small."
+        f"are rough, and their sense_threshold of {threshold:.2f} is a guess. "
+        f"Try {DEFAULT_ENCODER}."
     )
     return Closeness(threshold)
 
@@ -49,42 +59,79 @@ def _examine(
     usages: pd.DataFrame,
     reader: Reader,
     settings: Settings,
-    names: SenseNames | None,
-    labels: pd.Series,
-) -> tuple[pd.DataFrame, dict[str, Evidence | None]]:
-    """The usages with their senses, and each word's evidence of change."""
-    vectors = reader.of(usages)
-    rows_of = usages.groupby("lemma", sort=False).indices
-    closeness = _closeness(reader, [vectors[rows] for rows in rows_of.values()], settings)
-    tables, evidence = [], {}
+    scan: Scan | None,
+    scanned: int,
+    sheets: tuple[SenseNames | None, LabelSheet | None],
+) -> tuple[pd.DataFrame, dict[str, Examined]]:
+    """Each word's test, and what its usages show."""
+
+    def embed(own: pd.DataFrame) -> np.ndarray:
+        return reader.of(own) if reader.recipe.treatments else reader.read(windows(own)).targets
+
+    samples = {str(lemma): own for lemma, own in usages.groupby("lemma", sort=False)}
+    words = progress(samples.items(), desc="Reading the samples", unit=" words")
+    readings = {lemma: reader.read(windows(own)) for lemma, own in words}
+    plain = {lemma: reading.targets for lemma, reading in readings.items()}
+    vectors = (
+        {lemma: embed(own) for lemma, own in samples.items()} if reader.recipe.treatments else plain
+    )
+    lemma_for: Callable = scan.lemma_of.get if scan else lambda w: lemma_of(w, reader.language)
+    lexicon = Lexicon([*(scan.readings if scan else []), *readings.values()], lemma_for)
+    closeness = _closeness(reader, list(vectors.values()), settings)
+    examiner = Examiner(settings, closeness, lexicon, embed, *sheets)
     with one_thread():
-        for lemma, rows in progress(rows_of.items(), desc="Testing", unit=" words"):
-            senses = induce_senses(vectors[rows], closeness, settings.max_senses)
-            if names:
-                senses = names.apply(lemma, senses, vectors[rows], reader, closeness.floor)
-            senses = np.where(labels.iloc[rows] == "", senses, labels.iloc[rows])
-            own = usages.iloc[rows].assign(
-                sense=senses, typicality=typicality(vectors[rows], senses)
-            )
-            evidence[lemma] = weigh_evidence(own, vectors[rows], settings)
-            tables.append(own)
-    return pd.concat(tables), evidence
+        rows = [compare_times(own, vectors[lemma], settings) for lemma, own in samples.items()]
+        tests = pd.DataFrame(rows, list(samples), ["p", "shift", "break"])
+        tests = tests.astype({"p": float, "shift": float})
+        tests["q"] = verdicts.q_values(tests["p"], scanned)
+        tests["is_changed"] = verdicts.is_changed(tests, settings.false_discovery_rate)
+        examined = {
+            lemma: examiner.examine(own, vectors[lemma], plain[lemma], tests.loc[lemma])
+            for lemma, own in progress(samples.items(), desc="Naming senses", unit=" words")
+        }
+    return tests, examined
 
 
-def _describe_senses(
-    usages: pd.DataFrame, fates: dict[str, pd.Series], grammar: frozenset[str]
-) -> pd.DataFrame:
-    about = []
-    for lemma, own in usages.groupby("lemma", sort=False):
-        table = company(own, grammar).to_frame("company")
-        about.append(table.assign(lemma=lemma, fate=fates.get(lemma, "")).fillna(""))
+def _unchanged(
+    test: pd.Series, counts: pd.Series, tokens: pd.Series | None, settings: Settings
+) -> dict:
+    """A word that one end of the texts lacks, though it would be expected there, is new or gone."""
+    sizes = pd.Series(1, counts.index) if tokens is None else tokens
+    expected, present = counts.sum() * sizes / sizes.sum(), counts.index[counts > 0]
+    for verdict, end, said in ((verdicts.NEW, 0, "first"), (verdicts.VANISHED, -1, "last")):
+        if not counts.iloc[end] and expected.iloc[end] >= FEWEST_EXPECTED / 2:
+            return {"verdict": verdict, "reason": f"it is {said} used in {present[end]}"}
+    verdict, reason = verdicts.why_unchanged(test, settings.false_discovery_rate)
+    return {"verdict": verdict, "reason": reason}
+
+
+def _ranked(words: pd.DataFrame) -> pd.DataFrame:
+    """Changes of sense come before those of company, and possible artefacts after both."""
+    words = words.reindex(columns=[*WORD_COLUMNS, "is_artefact"])
+    order = pd.DataFrame(
+        {
+            "verdict": words["verdict"].map(verdicts.VERDICTS.index),
+            "is_artefact": words["is_artefact"].eq(True),
+            "is_company": words["kind"].eq(NEW_COMPANY),
+            "is_weak": words["evidence"].eq(verdicts.WEAK),
+            "shift": -words["shift"],
+        }
+    )
+    ranked = words.loc[order.sort_values(list(order), kind="stable").index, WORD_COLUMNS]
+    years = dict.fromkeys(["year", "earliest", "latest"], "Int64")
+    return (
+        ranked.astype(years)
+        .assign(reason=ranked["reason"].astype(object).fillna(""))
+        .rename_axis("lemma")
+    )
+
+
+def _describe_senses(usages: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
     keys = ["lemma", "sense", "period"]
     columns = dict.fromkeys([*keys, *source_columns(usages), "context", "start", "end"])
-    quotations = most_typical(usages, keys)[list(columns)].astype(
-        {"start": "Int64", "end": "Int64"}
-    )
-    described = sense_shares(usages).merge(pd.concat(about).rename_axis("sense").reset_index())
-    return described.merge(quotations, "left", keys)
+    quotations = most_typical(usages, keys)[list(columns)]
+    quotations = quotations.astype({"start": "Int64", "end": "Int64"})
+    return sense_shares(usages).merge(about.reset_index()).merge(quotations, "left", keys)
 
 
 def _list_forms(forms: Counter[str]) -> str:
@@ -93,17 +140,19 @@ def _list_forms(forms: Counter[str]) -> str:
 
 def _new_and_vanished(corpus: Corpus, vocabulary: Vocabulary, settings: Settings) -> pd.DataFrame:
     table = new_and_vanished(vocabulary, NEW_WORDS, names=settings.names)
-    ends = outermost_usages(corpus, vocabulary.forms_of(table.index.unique()))
+    ends = outermost_usages(corpus, {lemma: [] for lemma in table.index})
     usages = pd.concat([ends["first"].assign(kind="new"), ends["last"].assign(kind="vanished")])
     shown = dict.fromkeys(["lemma", "kind", *source_columns(usages), "context", "start", "end"])
     return table.reset_index().merge(usages[list(shown)], on=["lemma", "kind"])
 
 
-def _settings(keywords: dict[str, Any]) -> Settings:
+def _split_keywords(keywords: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
+    """The settings, and the options for reading the texts."""
     known = [field.name for field in fields(Settings)]
-    if wrong := [name for name in keywords if name not in known]:
-        raise unknown("keyword", wrong[0], known)
-    return Settings(**keywords)
+    if wrong := [name for name in keywords if name not in (*known, *READING_OPTIONS)]:
+        raise unknown("keyword", wrong[0], [*known, *READING_OPTIONS])
+    reading = {name: keywords.pop(name) for name in READING_OPTIONS if name in keywords}
+    return Settings(**keywords), reading
 
 
 def _check_sample(sample: Sample) -> None:
@@ -116,7 +165,7 @@ def _check_sample(sample: Sample) -> None:
 
 
 def discover(
-    source: texts.Source,
+    source: Source,
     *,
     periods: texts.Periods = None,
     words: texts.Words | None = None,
@@ -132,8 +181,8 @@ def discover(
 ) -> Discovery:
     """Find the words that changed in meaning, with the senses that they gained and lost.
 
-    Half of a corpus's sentences are scanned for leads. Each lead's usages in the other half are
-    grouped into senses, and a permutation test over documents asks whether a sense's share changed.
+    A scan of the vocabulary gives the leads. For each, a permutation test over documents asks
+    whether its earlier and later usages differ, and its senses say from what to what.
 
     Parameters
     ----------
@@ -152,7 +201,8 @@ def discover(
     language, device, precision
         As for `embed`.
     **settings
-        Any attribute of `lscnb.discovery.Settings`, such as ``min_frequency=15``.
+        Any attribute of `lscnb.discovery.Settings`, such as ``min_frequency=15``, and any
+        option of `read_corpus`.
 
     Examples
     --------
@@ -164,8 +214,9 @@ def discover(
     bank       changed  1900-1959
     stock  no evidence
     """
-    chosen, forms = _settings(settings | {"seed": seed}), texts.word_forms(words)
-    dated = texts.in_periods(texts.open_texts(source, language), periods)
+    chosen, reading = _split_keywords(settings | {"seed": seed})
+    forms = texts.word_forms(words)
+    dated = texts.in_periods(open_texts(source, language, **reading), periods)
     table = dated.documents if isinstance(dated, Corpus) else dated
     if table["period"].nunique() < 2:
         raise LscnbError(
@@ -175,50 +226,53 @@ def discover(
     language = dated.language if isinstance(dated, Corpus) else language_of(dated)
     reader = open_reader(model, language, device, precision, recipe)
     names = SenseNames(Path(sense_names).expanduser()) if sense_names else None
+    sheet = LabelSheet(Path(labels).expanduser()) if labels else None
     pinned = names.ids_needed() if names else set()
 
-    scanned, novelties, tokens = pd.Series(dtype=float), pd.DataFrame(), None
-    if not isinstance(dated, Corpus):
-        sample = sample_table(texts.usages_of(dated, list(forms)), size, seed, pinned=pinned)
-        all_counts = count_contexts(sample.usages)
-    else:
+    scan, scanned, novelties, tokens = None, pd.Series(dtype=float), pd.DataFrame(), None
+    if isinstance(dated, Corpus):
         vocabulary = count_words(dated)
-        all_counts, tokens = vocabulary.counts, vocabulary.tokens
+        scan, tokens = Scan(dated, vocabulary, reader, chosen), vocabulary.tokens
         if not forms:
-            scanned = scan_vocabulary(dated, vocabulary, reader, chosen)
-            forms = vocabulary.forms_of(choose_leads(scanned, vocabulary, chosen))
+            leads, scanned = scan.find_leads()
             novelties = _new_and_vanished(dated, vocabulary, chosen)
-        sample = sample_corpus(dated, forms, size, seed, fresh=len(scanned) > 0, pinned=pinned)
+        is_unfit = None if forms else scan.is_piece
+        forms = forms or {lemma: [] for lemma in leads}
+        sample = sample_corpus(dated, forms, size, seed, is_unfit=is_unfit, pinned=pinned)
+    else:
+        sample = sample_table(texts.usages_of(dated, list(forms)), size, seed, pinned=pinned)
     _check_sample(sample)
-
+    if scan:
+        scan.read_lexicon()
     if names:
         names.migrate(sample.pinned)
-    given = pd.Series("", sample.usages.index)
-    if labels:
-        given, _ = LabelSheet(Path(labels).expanduser()).match(sample.usages)
-    usages, evidence = _examine(sample.usages, reader, chosen, names, given)
-    evidence = dict.fromkeys(sample.counts.index) | evidence
-    verdicts = give_verdicts(evidence, chosen.false_discovery_rate)
-    fates = {
-        lemma: own.moves["fate"]
-        for lemma, own in evidence.items()
-        if own and verdicts["verdict"][lemma] == CHANGED
-    }
-    senses = _describe_senses(usages, fates, function_words(all_counts.sum(axis=1), language))
-    if names:
-        names.write(usages, senses.groupby(["lemma", "sense"])["company"].first())
 
-    passed_over = scanned.index.difference(verdicts.index, sort=False)
-    counts = (
-        pd.concat([sample.counts, all_counts.loc[passed_over]])
-        if len(passed_over)
-        else sample.counts
-    )
-    verdicts = pd.concat([verdicts, pd.DataFrame({"verdict": NOT_EXAMINED}, passed_over)])
-    verdicts = verdicts.rename_axis("lemma").assign(
+    tests, examined = _examine(sample.usages, reader, chosen, scan, len(scanned), (names, sheet))
+    usages = pd.concat([own.usages for own in examined.values()])
+    about = pd.concat([own.senses for own in examined.values()])
+    if names:
+        hints = about["name"] + "; near " + about["company"]
+        names.write(
+            usages, dict(zip(zip(about["lemma"], about.index, strict=True), hints, strict=True))
+        )
+
+    tests = tests.reindex(sample.counts.index)
+    rows = [
+        (lemma in examined and examined[lemma].change)
+        or _unchanged(test, sample.counts.loc[lemma], tokens, chosen)
+        for lemma, test in tests.iterrows()
+    ]
+    passed_over = scanned.index.difference(tests.index, sort=False)
+    unexamined = pd.DataFrame({"verdict": verdicts.NOT_EXAMINED}, passed_over)
+    ranked = _ranked(pd.concat([tests.join(pd.DataFrame(rows, tests.index)), unexamined]))
+    counts = sample.counts
+    if len(passed_over):
+        counts = pd.concat([counts, vocabulary.counts.loc[passed_over]])
+    ranked = ranked.assign(
         occurrences=counts.sum(axis=1),
-        sampled=usages["lemma"].value_counts().reindex(verdicts.index, fill_value=0),
+        sampled=usages["lemma"].value_counts().reindex(ranked.index, fill_value=0),
         forms=pd.Series({lemma: _list_forms(own) for lemma, own in sample.forms.items()}),
         scan=scanned,
     )
-    return Discovery(verdicts, senses, usages, counts, tokens, novelties, reader.model)
+    senses = _describe_senses(usages, about)
+    return Discovery(ranked, senses, usages, counts, tokens, novelties, reader.model)

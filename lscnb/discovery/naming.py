@@ -1,37 +1,95 @@
-"""The user's names for the senses that `discover` finds, in a sheet that outlives a rerun.
+"""What a user said of the senses that `discover` finds, carried over to another run.
 
-A row holds typical usages of its sense. Their text, and not the sense's number, says what the name
-belongs to. Senses with one name are merged.
+A sense's number means nothing in the next run. So a name, or a correction, is stored with typical
+usages of its sense, and goes only to a sense among whose usages those would be typical again.
 """
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.reading import Reader
-from lscnb.discovery.sheets import has_users_text, marked, read_sheet, unmark
+from lscnb.discovery.sheets import (
+    EXAMPLES,
+    SEPARATOR,
+    choose_sheet,
+    has_users_text,
+    in_one_cell,
+    read_sheet,
+    usages_in,
+)
 from lscnb.errors import LscnbError, some, warn
-from lscnb.files.table_writer import write_table
+from lscnb.files.keeping import locked
+from lscnb.files.table_writer import replace_table
 from lscnb.measures.graded import unit
 
-FORMAT = 2  # format 1 has no `examples`: it names its usages by their ids, in `anchors`
+FORMAT = 3  # format 1 has no `examples`, but ids in `anchors`; format 2 repeats `name` in `sense`
 COLUMNS = ["word", "sense", "name", "hint", "anchors", "examples", "format"]
-EXAMPLES, SEPARATOR = 5, " | "
 _OURS = [column for column in COLUMNS if column != "name"]
+SAME_SENSE = 0.9  # the least cosine between the mean of a sense and that of its examples
+
+Embed = Callable[[pd.DataFrame], np.ndarray]
 
 
-def _joined(usages: pd.DataFrame) -> str:
-    return SEPARATOR.join(marked(usages).str.replace("|", "/"))
+def same_sense(examples: np.ndarray, vectors: np.ndarray, senses: np.ndarray) -> str | None:
+    """The sense that these typical usages clearly stand for, if there is one."""
+    means = {s: unit(vectors[senses == s].mean(axis=0)) for s in sorted(set(senses) - {OTHER})}
+    cosines = {sense: mean @ unit(examples.mean(axis=0)) for sense, mean in means.items()}
+    nearest = max(cosines, key=cosines.__getitem__, default=None)
+    if nearest is None or cosines[nearest] < SAME_SENSE:
+        return None
+    members = vectors[senses == nearest] @ means[nearest]
+    return nearest if np.median(examples @ means[nearest]) >= np.quantile(members, 0.1) else None
+
+
+def with_labels(
+    lemma: str,
+    senses: np.ndarray,
+    vectors: np.ndarray,
+    labels: pd.DataFrame,
+    embed: Embed,
+    sheet: Path,
+) -> np.ndarray:
+    """Apply the rows that `LabelSheet.labels_for` gives."""
+    labelled = senses.copy()
+    for (label, like), rows in labels.groupby(["sense", "like"]).indices.items():
+        examples = usages_in(like, lemma)
+        if len(examples):
+            sense = same_sense(embed(examples), vectors, senses)
+        else:
+            sense = None if label.isdigit() else label
+        if sense:
+            labelled[rows] = sense
+        elif label:
+            warn(
+                f"{sheet}, row {some(labels['row'].iloc[rows])}: kept, but not used, since no "
+                f"sense of this run is known to be the sense {label!r} of {lemma} that was meant. "
+                "Write a name there."
+            )
+    return labelled
 
 
 class SenseNames:
+    """The sheet of the user's names. Senses with one name are merged."""
+
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.table = read_sheet(path, COLUMNS, ["word", "name", "anchors"])
-        if (pd.to_numeric(self.table["format"], errors="coerce") > FORMAT).any():
-            raise LscnbError(f"{path} was written by a later lscnb. Upgrade to read it.")
+        self.path = choose_sheet(path)
+        self.migrated: dict[str, str] = {}  # the examples of rows of format 1, by word and anchors
+        self.table = self._read()
+
+    def _read(self) -> pd.DataFrame:
+        table = read_sheet(self.path, COLUMNS, ["word", "name", "anchors"])
+        formats = pd.to_numeric(table["format"], errors="coerce")
+        if (formats > FORMAT).any():
+            raise LscnbError(f"{self.path} was written by a later lscnb. Upgrade to read it.")
+        is_in_wrong_column = (table["name"] == "") & ~table["sense"].str.fullmatch(r"\d*")
+        table.loc[is_in_wrong_column, "name"] = table["sense"]
+        if (numbers := table.index[table["name"].str.isdigit()]).size:
+            raise LscnbError(f"{self.path}, row {numbers[0]}: a name must not be a mere number.")
+        migrated = (table["word"] + table["anchors"]).map(self.migrated).astype(str).fillna("")
+        return table.assign(examples=table["examples"].where(table["examples"] != "", migrated))
 
     def _in_format_1(self) -> pd.DataFrame:
         return self.table[(self.table["name"] != "") & (self.table["examples"] == "")]
@@ -41,41 +99,27 @@ class SenseNames:
 
     def migrate(self, usages: pd.DataFrame) -> None:
         """Give rows of format 1 the text of their usages, which are among these."""
-        for number, row in self._in_format_1().iterrows():
-            is_anchor = usages["id"].isin(row["anchors"].split(SEPARATOR))
-            own = usages[is_anchor & (usages["lemma"] == row["word"])]
-            self.table.loc[number, "examples"] = _joined(own)
-
-    def _examples(self, lemma: str) -> pd.DataFrame:
-        named = self.table[(self.table["word"] == lemma) & (self.table["name"] != "")]
-        rows, unplaced = [], []
-        for number, row in named.iterrows():
-            spans = [span for text in row["examples"].split(SEPARATOR) if (span := unmark(text))]
-            rows += [(lemma, *span, row["name"], number) for span in spans]
-            if not spans:
-                unplaced.append(f"{row['name']!r} (row {number})")
-        if unplaced:
-            warn(f"{self.path}: kept, but no usage of {lemma} is known for {some(unplaced)}.")
-        return pd.DataFrame(rows, columns=["lemma", "context", "start", "end", "name", "row"])
+        for word, anchors in self._in_format_1()[["word", "anchors"]].to_numpy():
+            is_anchor = usages["id"].isin(anchors.split(SEPARATOR)) & (usages["lemma"] == word)
+            self.migrated[word + anchors] = in_one_cell(usages[is_anchor])
+        self.table = self._read()
 
     def apply(
-        self, lemma: str, senses: np.ndarray, vectors: np.ndarray, reader: Reader, floor: float
+        self, lemma: str, senses: np.ndarray, vectors: np.ndarray, embed: Embed
     ) -> np.ndarray:
-        """Each row's name goes to the sense nearest its examples. Rival names share that out."""
-        examples, found = self._examples(lemma), sorted(set(senses) - {OTHER})
-        if examples.empty or not found:
-            return senses
-        means = np.array([vectors[senses == sense].mean(axis=0) for sense in found])
-        by_row = (
-            pd.DataFrame(reader.of(examples)).groupby([examples["name"], examples["row"]]).mean()
-        )
+        """Each row's name goes to the sense that it was given to. Rival names share that out."""
+        is_own = self.table["word"].str.casefold() == lemma.casefold()
         claims: dict[str, list[tuple[str, np.ndarray]]] = {}
-        for (name, row), mean in zip(by_row.index, unit(by_row.to_numpy()), strict=True):
-            nearest = (unit(means) @ mean).argmax()
-            if means[nearest] @ mean >= floor:
-                claims.setdefault(found[nearest], []).append((name, mean))
+        for number, row in self.table[is_own & (self.table["name"] != "")].iterrows():
+            usages = usages_in(row["examples"], lemma)
+            examples = embed(usages) if len(usages) else None
+            if examples is not None and (sense := same_sense(examples, vectors, senses)):
+                claims.setdefault(sense, []).append((row["name"], unit(examples.mean(axis=0))))
             else:
-                warn(f"{self.path}, row {row}: kept, but no sense of this run is like {name!r}.")
+                warn(
+                    f"{self.path}, row {number}: kept, but no sense of this run is like "
+                    f"{row['name']!r}."
+                )
         named = senses.copy()
         for sense, rivals in claims.items():
             names, centres = zip(*rivals, strict=True)
@@ -83,17 +127,17 @@ class SenseNames:
             named[senses == sense] = [names[choice] for choice in choices]
         return named
 
-    def write(self, usages: pd.DataFrame, hints: pd.Series) -> None:
+    def write(self, usages: pd.DataFrame, hints: Mapping[tuple[str, str], str]) -> None:
         """Keep every row in which the user wrote, and add one for each sense that has no name."""
-        kept = self.table[has_users_text(self.table, _OURS)].copy()
-        kept.loc[(kept["name"] != "") & kept["word"].isin(usages["lemma"]), "sense"] = kept["name"]
         typical = usages[usages["sense"].str.isdigit()].sort_values("typicality", ascending=False)
+        examples = typical.groupby(["lemma", "sense"]).head(EXAMPLES).groupby(["lemma", "sense"])
         fresh = [
-            (lemma, sense, "", hints[lemma, sense], SEPARATOR.join(own["id"]), _joined(own), "")
-            for (lemma, sense), own in typical.groupby(["lemma", "sense"])
-            .head(EXAMPLES)
-            .groupby(["lemma", "sense"])
+            (lemma, sense, "", hints[lemma, sense], SEPARATOR.join(own["id"]), in_one_cell(own), "")
+            for (lemma, sense), own in examples
         ]
-        table = pd.concat([kept, pd.DataFrame(fresh, columns=COLUMNS)]).fillna("")
-        table = table.assign(format=FORMAT).sort_values(["word", "sense"], kind="stable")
-        write_table(table, self.path)
+        with locked(self.path):
+            table = self._read()  # afresh, since the user may have saved it during the run
+            kept = table[has_users_text(table, _OURS)].assign(sense="")  # its number is out of date
+            table = pd.concat([kept, pd.DataFrame(fresh, columns=COLUMNS)]).fillna("")
+            table = table.assign(format=FORMAT).sort_values(["word", "sense"], kind="stable")
+            replace_table(table, self.path)

@@ -1,15 +1,27 @@
-"""Picks from sorted usages: concordances, earliest attestations, and the sorting's accuracy."""
+"""Picks from sorted usages: concordances, earliest attestations and typical quotations."""
 
 import pandas as pd
-from scipy.stats import binomtest
 
+from lscnb.data.periods import parse_all
 from lscnb.data.words import tokenise
-from lscnb.discovery.findings import source_columns
+from lscnb.discovery.checking import as_read
+from lscnb.discovery.findings import most_typical
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.texts import find_column
+from lscnb.discovery.labels import in_labelling_order
+from lscnb.discovery.sources import find_column, source_columns
 from lscnb.errors import unknown
 
 ORDERS = ("least certain", "date", "left word", "right word")
+
+
+def _in_order_of_time(usages: pd.DataFrame) -> pd.DataFrame:
+    """By date, where that is known, and not only by period."""
+    dates = usages[find_column(usages, "date", "period")].astype(str)
+    distinct = list(dates.unique())
+    times = parse_all(distinct, day_first=True) or parse_all(distinct, day_first=False) or {}
+    rank_of = {date: rank for rank, date in enumerate(sorted(times, key=times.__getitem__))}
+    keys = usages[["period"]].assign(date=dates.map(rank_of)).reset_index(drop=True)
+    return usages.iloc[keys.sort_values(["period", "date"], kind="stable").index]
 
 
 def concordance(usages: pd.DataFrame, search: str = "", order: str = "date") -> pd.DataFrame:
@@ -30,13 +42,13 @@ def concordance(usages: pd.DataFrame, search: str = "", order: str = "date") -> 
     usages = usages[has_it.any(axis=1)]
     spans = usages[["context", "start", "end"]].to_numpy()
     if order == "least certain":
-        return usages.sort_values(["labelled", "confidence"], kind="stable")
+        return in_labelling_order(usages)
     if order == "left word":
         keys = [tokenise(text[:start])[::-1] for text, start, _ in spans]
     elif order == "right word":
         keys = [tokenise(text[end:]) for text, _, end in spans]
     else:
-        return usages.sort_values("period", kind="stable")
+        return _in_order_of_time(usages)
     return usages.iloc[sorted(range(len(usages)), key=keys.__getitem__)]
 
 
@@ -48,42 +60,41 @@ def cited(usages: pd.DataFrame) -> pd.DataFrame:
     >>> list(cited(benchmark.usages[["lemma", "period", "id", "context", "start", "end"]]))
     ['period', 'id', 'context', 'start', 'end']
     """
-    present = [find_column(usages, name) for name in ("sense", "confidence", "place")]
-    sense, confidence, place = present
-    columns = [sense, confidence, *source_columns(usages), place, "context", "start", "end"]
+    present = [find_column(usages, name) for name in ("sense", "confidence", "doubt", "place")]
+    *about, place = present
+    columns = [*about, *source_columns(usages), place, "context", "start", "end"]
     return usages[[column for column in columns if column]]
 
 
 def earliest(usages: pd.DataFrame, number: int = 3, confidence: float = 0.8) -> pd.DataFrame:
-    """The first usages of each sense that are sorted with some confidence, to read and confirm.
+    """The first sure usages of each sense, and any earlier ones, whose `doubt` is "doubtful".
 
     Examples
     --------
     >>> usages = pd.DataFrame({"period": [1850, 1900, 1910], "confidence": [0.5, 0.9, 1.0]})
-    >>> earliest(usages.assign(lemma="car", sense="motor"), 1)["period"].tolist()
-    [1900]
+    >>> earliest(usages.assign(lemma="car", sense="motor"), 1)[["period", "doubt"]].values.tolist()
+    [[1850, 'doubtful'], [1900, '']]
     """
-    sure = usages[(usages["confidence"] >= confidence) & (usages["sense"] != OTHER)]
-    first = sure.sort_values("period", kind="stable").groupby(["lemma", "sense"]).head(number)
+    usages = as_read(usages)
+    usages = _in_order_of_time(usages[usages["sense"] != OTHER])
+    is_sure = usages["confidence"] >= confidence
+    by_sense = is_sure.groupby([usages["lemma"], usages["sense"]])
+    is_early = by_sense.cumsum() - is_sure < by_sense.transform("sum").clip(upper=number)
+    usages = usages.assign(doubt=is_sure.map({True: "", False: "doubtful"}))
+    first = usages[is_early | (by_sense.cumcount() < number)]
     return first.sort_values(["lemma", "sense"], kind="stable")
 
 
-def sorting_accuracy(usages: pd.DataFrame) -> str:
-    """In words, how often `assign_senses` gets a labelled usage right without its own label.
+def typical(usages: pd.DataFrame, number: int = 2) -> pd.DataFrame:
+    """Whole, typical sentences of each sense in each period. Labels, being hard cases, come last.
 
     Examples
     --------
-    >>> usages = pd.DataFrame({"sense": list("aabb"), "check": list("aaba"), "labelled": True})
-    >>> sorting_accuracy(usages)
-    '3 of 4 labelled usages are sorted correctly when left out in turn
-    (75%; 95% interval 30% to 95%).'
+    >>> usages = benchmark.usages.assign(sense="one", confidence=0.9, labelled=False)
+    >>> len(typical(usages, 1))  # six words, two periods
+    12
     """
-    labelled = usages[usages["labelled"]]
-    if labelled.empty:
-        return "No usage is labelled, so the accuracy of the sorting is not known."
-    right = int((labelled["sense"] == labelled["check"]).sum())
-    low, high = binomtest(right, len(labelled)).proportion_ci(method="wilson")
-    return (
-        f"{right} of {len(labelled)} labelled usages are sorted correctly when left out in turn "
-        f"({right / len(labelled):.0%}; 95% interval {low:.0%} to {high:.0%})."
-    )
+    usages = as_read(usages)
+    usages = usages[(usages["sense"] != OTHER) & (usages["confidence"] > 0.5)]
+    merit = usages.get("typicality", 0) + usages["confidence"] - usages["labelled"] / 2
+    return most_typical(usages.assign(typicality=merit), ["lemma", "sense", "period"], number)

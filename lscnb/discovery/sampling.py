@@ -5,17 +5,14 @@ from collections import Counter
 from operator import itemgetter
 from typing import Generic, TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
 
 
 def lot(seed: int, text: str) -> int:
     """A random number that depends on nothing but the seed and the text."""
     return int.from_bytes(hashlib.blake2b(f"{seed} {text}".encode(), digest_size=7).digest())
-
-
-def is_for_scanning(sentence_lot: int) -> bool:
-    """Half of the sentences propose words, and the other half test them."""
-    return sentence_lot % 2 == 0
 
 
 class Balanced(Generic[T]):
@@ -42,3 +39,12 @@ class Balanced(Generic[T]):
         """In the order of taking, so that the first few are balanced too."""
         self._prune()
         return [item for _, _, item in self._held]
+
+
+def balanced_order(writers: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The same order for items that are all at hand: their positions, from their writers."""
+    shuffled = rng.permutation(len(writers))
+    by_writer = shuffled[writers[shuffled].argsort(kind="stable")]
+    turns = np.empty(len(writers), dtype=int)
+    turns[by_writer] = np.arange(len(writers)) - writers[by_writer].searchsorted(writers[by_writer])
+    return shuffled[turns[shuffled].argsort(kind="stable")]

@@ -1,193 +1,240 @@
 """Scans a whole vocabulary for leads.
 
-One pass of the encoder over a passage gives a vector for each of its words, so passages that are
-chosen for rare words serve the common ones too. A first round takes a few usages of every word,
-and a second takes more of the words that moved most.
+Counts of neighbours and of frequency propose candidates. The encoder reads a few usages of each,
+and with them every other word in those windows. It then reads more of the words that moved most.
 """
 
 import functools
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
 
 import numpy as np
 import pandas as pd
 
 from lscnb import cache
 from lscnb.data.corpus import Corpus
-from lscnb.data.words import WORD, sentences, written_words
-from lscnb.discovery.reading import Reader
-from lscnb.discovery.sampling import Balanced, is_for_scanning, lot
+from lscnb.discovery.artefacts import Pieces
+from lscnb.discovery.counted_change import Sides, counted_change
+from lscnb.discovery.index import Index, build_index
+from lscnb.discovery.reading import Reader, Reading, other_words, window
+from lscnb.discovery.sampling import balanced_order, lot
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shift import shift
-from lscnb.discovery.texts import writers_of
-from lscnb.discovery.vocabulary import Vocabulary, corpus_key, read_documents
+from lscnb.discovery.vocabulary import Vocabulary, corpus_key
 from lscnb.embedding.chunks import Span
 from lscnb.errors import LscnbError, warn
 
 MOST_WORDS = 8000  # which bounds time and memory, however large the corpus
-FIRST_ROUND, SECOND_ROUND = 6, 16  # usages of a word, early and again late
-SECOND_ROUND_PER_LEAD = 5
-MOST_USAGES = 24
-MOST_OF_ONE_WRITER = 3
-SMOOTHING = 10  # occurrences added to each count, so that rare words do not have the largest ratios
-LONGEST_PASSAGE = 200  # characters
-
-_PAUSE = re.compile(r"[;:,—]\s|\s")
-
-Side = tuple[str, bool]  # a lemma, and whether this is its later side
+LEXICON_WORDS, LEXICON_USAGES = 2000, 3  # the words that can name a sense
+# For each lead: how many words are read, and how many usages of each, early and again late.
+FIRST_ROUND, SECOND_ROUND = (4, 8), (1.5, 16)
+MOST_OF_ONE_WRITER = 4  # usages of a word that are only met beside another
+NOISE = 0.3  # about one standard error of a shift, times the number of usages on a side
+SMOOTHING = 5  # occurrences added to each count, so that rare words do not have the largest ratios
 
 
-class _Passage(NamedTuple):
-    text: str
-    document: str
-    writer: str
-    period: str
+def _periods_at_ends(counts: np.ndarray, settings: Settings) -> tuple[int, int] | None:
+    """The last of a word's early periods and the first of its late ones.
 
-
-def _ends(counts: pd.DataFrame, least: int) -> pd.DataFrame:
-    """For each word, the last of its early periods and the first of its late ones, by number.
-
-    Each side reaches in from its end of the corpus only until it has enough occurrences.
+    Each side reaches in from its end only until it has enough. A word that is rare at one end
+    makes do with fewer.
     """
-    values = counts.to_numpy()
-    early = (values.cumsum(axis=1) < least).sum(axis=1)
-    late = (values[:, ::-1].cumsum(axis=1) >= least).sum(axis=1) - 1
-    return pd.DataFrame({"early": early, "late": late}, counts.index)[early < late]
+    for least in (settings.min_frequency, min(settings.min_usages, settings.min_frequency)):
+        early = int((counts.cumsum() < least).sum())
+        late = int((counts[::-1].cumsum() >= least).sum()) - 1
+        if early < late:
+            return early, late
+    return None
 
 
-def _pieces(sentence: str) -> Iterator[str]:
-    """A long sentence is cut near its middle, at punctuation if there is any."""
-    third = len(sentence) // 3
-    if len(sentence) <= LONGEST_PASSAGE:
-        yield sentence
-        return
-    pauses = _PAUSE.finditer(sentence, third, 2 * third)
-    ranked = [(m[0].isspace(), abs(m.end() - len(sentence) / 2), m.end()) for m in pauses]
-    cut = min(ranked)[2] if ranked else len(sentence) // 2
-    yield from _pieces(sentence[:cut].rstrip())
-    yield from _pieces(sentence[cut:])
+def _trend(counts: pd.DataFrame, tokens: pd.Series) -> pd.Series:
+    """How steeply each word's frequency rose or fell."""
+    rates = np.log(counts / tokens.clip(lower=1) + SMOOTHING / tokens.mean())
+    return (rates.iloc[:, -1] - rates.iloc[:, 0]).abs()
 
 
-def _passages(corpus: Corpus, seed: int) -> Iterator[tuple[int, _Passage]]:
-    table = corpus.documents
-    about = dict(
-        zip(table["id"], zip(writers_of(table), table["period"], strict=True), strict=True)
-    )
-    for document, paragraphs in read_documents(corpus, "Choosing sentences"):
-        for sentence in (sentence for text in paragraphs for sentence in sentences(text)):
-            if is_for_scanning(own_lot := lot(seed, sentence)):
-                for piece in _pieces(sentence):
-                    yield own_lot, _Passage(piece, document, *about[document])
+def _in_turn(rankings: Iterable[Iterable[str]]) -> Iterator[str]:
+    """The best of each ranking, then the second best of each, and so on."""
+    return iter(dict.fromkeys(filter(None, chain(*zip_longest(*rankings)))))
 
 
-@dataclass
-class _Sample:
-    """The usages of one side of a word that have been read so far."""
+class Scan:
+    """What the encoder reads of a corpus, apart from the samples of the words that are examined."""
 
-    candidates: Balanced[_Passage]
-    passages: list[_Passage] = field(default_factory=list)
-    vectors: list[np.ndarray] = field(default_factory=list)
-
-    def has_room(self, passage: _Passage) -> bool:
-        by_writer = sum(own.writer == passage.writer for own in self.passages)
-        return len(self.passages) < MOST_USAGES and (
-            by_writer < MOST_OF_ONE_WRITER or passage in self.candidates.items()
+    def __init__(
+        self, corpus: Corpus, vocabulary: Vocabulary, reader: Reader, settings: Settings
+    ) -> None:
+        self.corpus, self.vocabulary, self.reader, self.settings = (
+            corpus,
+            vocabulary,
+            reader,
+            settings,
         )
+        self.is_piece = Pieces(vocabulary, settings.names)
+        options = {"names": settings.names, "function_words": settings.function_words}
+        self.lemma_of = vocabulary.content_forms(**options)
+        self.key = corpus_key(corpus), options, settings.seed
+        self.readings: list[Reading] = []
+        self._rounds: list[list[tuple[Span, int]]] = []  # windows, each with its sentence
 
+    @functools.cached_property
+    def _index(self) -> Index:
+        return build_index(self.corpus, int(self.vocabulary.tokens.sum()))
 
-class _Scan:
-    def __init__(self, lemma_of: pd.Series, ends: pd.DataFrame, periods: pd.Index) -> None:
-        self.samples: dict[Side, _Sample] = {
-            (lemma, is_later): _Sample(Balanced(SECOND_ROUND))
-            for lemma in ends.index
-            for is_later in (False, True)
+    @functools.cached_property
+    def _places(self) -> dict[str, np.ndarray]:
+        """Of the commonest words, rarest first."""
+        places = self._index.places(self.lemma_of)
+        return dict(sorted(places.items(), key=lambda item: (len(item[1]), item[0]))[-MOST_WORDS:])
+
+    def _about(self, places: np.ndarray, column: str) -> np.ndarray:
+        return self._index.about[column].to_numpy()[self._index.sentences_at(places)]
+
+    def _spread(self, lemma: str, places: np.ndarray) -> np.ndarray:
+        rng = np.random.default_rng(lot(self.settings.seed, lemma))
+        return places[balanced_order(self._about(places, "writer"), rng)]
+
+    def _sides(self) -> dict[str, Sides]:
+        sides, size = {}, len(self.vocabulary.tokens)
+        for lemma, places in self._places.items():
+            periods = self._about(places, "period")
+            ends = _periods_at_ends(np.bincount(periods, minlength=size), self.settings)
+            if ends and len(places) >= 2 * self.settings.min_frequency:
+                earlier, later = places[periods <= ends[0]], places[periods >= ends[1]]
+                sides[lemma] = self._spread(lemma, earlier), self._spread(lemma, later)
+        if not sides:
+            raise LscnbError(
+                f"No word of {self.corpus.name} occurs {2 * self.settings.min_frequency} times, "
+                "both early and late. Name the words to study, or lower min_frequency."
+            )
+        if len(sides) == MOST_WORDS:
+            warn(f"Only the commonest {MOST_WORDS:,} words are scanned.")
+        return sides
+
+    def _lemmas_in(self, target: Span) -> set[str]:
+        spans = [target, *other_words(target, self.corpus.language)]
+        return {self._lemma_by_form.get(text[start:end], "") for text, start, end in spans}
+
+    @functools.cached_property
+    def _lemma_by_form(self) -> dict[str, str]:
+        return self.lemma_of.to_dict()
+
+    def _windows(self, places: np.ndarray) -> Iterator[tuple[Span, int]]:
+        for place, sentence in zip(places, self._index.sentences_at(places).tolist(), strict=True):
+            if not self.is_piece(*(span := self._index.span(place))):
+                yield window(*span), sentence
+
+    def _choose_lexicon(self) -> list[tuple[Span, int]]:
+        chosen, met = [], Counter[str]()
+        for lemma, places in list(self._places.items())[-LEXICON_WORDS:]:
+            lacking = max(0, LEXICON_USAGES - met[lemma])
+            tried = self._spread(lemma, places)[: 3 * LEXICON_USAGES] if lacking else places[:0]
+            for target, sentence in islice(self._windows(tried), lacking):
+                chosen.append((target, sentence))
+                met.update(self._lemmas_in(target))
+        return chosen
+
+    def _read(self, windows: Sequence[tuple[Span, int]], label: str) -> None:
+        if windows:
+            self._rounds.append(list(windows))
+            self.readings.append(self.reader.read([target for target, _ in windows], label))
+
+    def read_lexicon(self) -> None:
+        """A few usages of each common word, so that senses can be named by them."""
+        path = cache.entry("scans", "lexicon", *self.key)
+        if not self._rounds:
+            self._read(cache.cached_json(path, self._choose_lexicon), "Reading the vocabulary")
+
+    def _usages_read(self) -> tuple[pd.DataFrame, np.ndarray]:
+        """The lemma, sentence, writer and period of each word so far, and the vectors."""
+        tables = []
+        for windows, reading in zip(self._rounds, self.readings, strict=True):
+            sentences = np.array([sentence for _, sentence in windows])[reading.words["window"]]
+            table = self._index.about.iloc[sentences].reset_index(names="sentence")
+            is_target = ~reading.words["window"].duplicated()
+            tables.append(
+                table.assign(lemma=reading.words["written"].map(self.lemma_of), is_target=is_target)
+            )
+        table = pd.concat(tables, ignore_index=True).sort_values(
+            "is_target", ascending=False, kind="stable"
+        )
+        table = table.drop_duplicates(["lemma", "sentence"])
+        has_room = table.groupby(["lemma", "writer", "period"]).cumcount() < MOST_OF_ONE_WRITER
+        vectors = np.concatenate([reading.vectors for reading in self.readings])
+        return table[has_room | table["is_target"]], vectors
+
+    def _read_more(self, sides: dict[str, Sides], lemmas: Iterable[str], enough: int) -> None:
+        """Bring both sides of these words to enough usages, counting those that are met anyway."""
+        read, _ = self._usages_read()
+        met = Counter(zip(read["lemma"], read["period"], strict=True))
+        taken = set(zip(read["lemma"], read["sentence"], strict=True))
+        period_of, chosen, wanted = self._index.about["period"].to_numpy(), [], set(lemmas)
+        for lemma, side in ((w, side) for w, own in sides.items() if w in wanted for side in own):
+            periods = set(self._about(side, "period").tolist())
+            lacking = max(0, enough - sum(met[lemma, period] for period in periods))
+            unread = (
+                own for own in self._windows(side[: 3 * enough]) if (lemma, own[1]) not in taken
+            )
+            for target, sentence in islice(unread, lacking):
+                chosen.append((target, sentence))
+                for other in self._lemmas_in(target):
+                    met[other, period_of[sentence]] += 1
+                    taken.add((other, sentence))
+        self._read(chosen, f"Reading {len(wanted):,} candidates")
+
+    def _shifts(self, sides: dict[str, Sides]) -> pd.Series:
+        read, vectors = self._usages_read()
+        shifts = {}
+        for lemma, own in read[read["lemma"].isin(sides)].groupby("lemma"):
+            earlier, later = (
+                own[own["period"].isin(self._about(s, "period"))][:60] for s in sides[lemma]
+            )
+            if min(len(earlier), len(later)) >= 3:
+                both = pd.concat([earlier, later])
+                moved = shift(vectors[both.index], both.index.isin(later.index), both["writer"])
+                shifts[lemma] = moved - NOISE / np.sqrt(len(earlier) * len(later))
+        return pd.Series(shifts, dtype=float).sort_values(ascending=False, kind="stable")
+
+    def _is_mostly_pieces(self, sides: Sides) -> bool:
+        return any(len(list(self._windows(side[:12]))) <= len(side[:12]) / 2 for side in sides)
+
+    def _scan(self) -> dict:
+        sides, leads = self._sides(), self.settings.leads
+        self.read_lexicon()
+        views = counted_change(self._index, sides, self.corpus.language, self.settings.seed)
+        views["trend"] = _trend(self.vocabulary.counts.loc[views.index], self.vocabulary.tokens)
+        frame, subject, trend = (views[name].nlargest(len(views)).index for name in views)
+
+        def best(lemmas: Iterable[str], share: float) -> list[str]:
+            whole = (lemma for lemma in lemmas if not self._is_mostly_pieces(sides[lemma]))
+            return list(islice(whole, round(share * leads)))
+
+        rankings = [frame[::2], frame[1::2], subject, trend, self._shifts(sides).index]
+        self._read_more(sides, best(_in_turn(rankings), FIRST_ROUND[0]), FIRST_ROUND[1])
+        self._read_more(sides, best(self._shifts(sides).index, SECOND_ROUND[0]), SECOND_ROUND[1])
+        shifts = self._shifts(sides)
+        overall = views.rank(pct=True).sum(axis=1) + shifts.rank(pct=True).reindex(
+            views.index, fill_value=0
+        )
+        ranked = shifts.index
+        chosen = best(
+            _in_turn([*(ranked[n::4] for n in range(4)), overall.nlargest(len(views)).index]), 1
+        )
+        order = dict.fromkeys([*chosen, *ranked, *views.index])
+        return {
+            "shifts": [(w, shifts.get(w, np.nan)) for w in order],
+            "leads": chosen,
+            "rounds": self._rounds[1:],
         }
-        self.lemma_of = lemma_of[lemma_of.isin(ends.index)].to_dict()
-        self.ends = dict(zip(ends.index, ends.to_numpy().tolist(), strict=True))
-        self.number_of = {period: number for number, period in enumerate(periods)}
-        self.taken: set[_Passage] = set()
 
-    def _sample_for(self, written: str, period: str) -> _Sample | None:
-        if lemma := self.lemma_of.get(written):
-            (early, late), number = self.ends[lemma], self.number_of[period]
-            if not early < number < late:
-                return self.samples[lemma, number >= late]
-        return None
-
-    def offer(self, passage_lot: int, passage: _Passage) -> None:
-        for written in dict.fromkeys(written_words(passage.text)):
-            if sample := self._sample_for(written, passage.period):
-                sample.candidates.offer(passage_lot, passage.writer, passage)
-
-    def _take(self, passage: _Passage) -> Iterator[tuple[_Sample, Span]]:
-        self.taken.add(passage)
-        for word in WORD.finditer(passage.text):
-            sample = self._sample_for(word[0], passage.period)
-            if sample and passage not in sample.passages and sample.has_room(passage):
-                sample.passages.append(passage)
-                yield sample, (passage.text, word.start(), word.end())
-
-    def read(self, lemmas: pd.Index, enough: int, reader: Reader, label: str) -> None:
-        """Bring both sides of these words, which are listed rarest first, to enough usages."""
-        wanted: list[tuple[_Sample, Span]] = []
-        for sample in (self.samples[lemma, later] for lemma in lemmas for later in (False, True)):
-            for passage in sample.candidates.items():
-                if len(sample.passages) < enough and passage not in self.taken:
-                    wanted += self._take(passage)
-        vectors = reader.in_blocks([span for _, span in wanted], label)
-        for (sample, _), vector in zip(wanted, vectors, strict=True):
-            sample.vectors.append(vector)
-
-    def shift_of(self, lemma: str) -> float:
-        earlier, later = self.samples[lemma, False], self.samples[lemma, True]
-        is_later = [False] * len(earlier.vectors) + [True] * len(later.vectors)
-        documents = [passage.document for passage in earlier.passages + later.passages]
-        return shift(np.array(earlier.vectors + later.vectors), is_later, documents)
-
-
-def _scan(corpus: Corpus, vocabulary: Vocabulary, reader: Reader, settings: Settings) -> list:
-    forms = vocabulary.content_forms(names=settings.names, function_words=settings.function_words)
-    counts = vocabulary.written.loc[forms.index].groupby(forms).sum()
-    ends = _ends(counts, settings.min_frequency)
-    if ends.empty:
-        raise LscnbError(
-            f"No word of {corpus.name} occurs {settings.min_frequency} times both early and late. "
-            "Name the words to study, or lower min_frequency."
-        )
-    if len(ends) > MOST_WORDS:
-        warn(f"Only the commonest {MOST_WORDS:,} of {len(ends):,} words are scanned.")
-    frequency = counts.sum(axis=1)[ends.index].sort_values(kind="stable")
-    rarest_first = frequency.index[-MOST_WORDS:]
-    scan = _Scan(forms, ends.loc[rarest_first], counts.columns)
-    for passage_lot, passage in _passages(corpus, settings.seed):
-        scan.offer(passage_lot, passage)
-
-    scan.read(rarest_first, FIRST_ROUND, reader, f"Scanning {len(rarest_first):,} words")
-    shifts = rarest_first.to_series().map(scan.shift_of)
-    best = shifts.nlargest(SECOND_ROUND_PER_LEAD * settings.leads_by_shift).index
-    again = rarest_first[rarest_first.isin(best)]
-    scan.read(again, SECOND_ROUND, reader, f"Scanning {len(again):,} words again")
-    return [(lemma, scan.shift_of(lemma), lemma in again) for lemma in rarest_first]
-
-
-def scan_vocabulary(
-    corpus: Corpus, vocabulary: Vocabulary, reader: Reader, settings: Settings
-) -> pd.Series:
-    """The shift of each word that is frequent enough, best lead first."""
-    choices = ("min_frequency", "leads_by_shift", "names", "function_words", "seed")
-    key = corpus_key(corpus), reader.key, [getattr(settings, name) for name in choices]
-    compute = functools.partial(_scan, corpus, vocabulary, reader, settings)
-    rows = cache.cached_json(cache.entry("scans", *key), compute)
-    table = pd.DataFrame(rows, columns=["lemma", "shift", "read again"]).set_index("lemma")
-    return table.sort_values(["read again", "shift"], ascending=False, kind="stable")["shift"]
-
-
-def choose_leads(scanned: pd.Series, vocabulary: Vocabulary, settings: Settings) -> pd.Index:
-    """A few usages can miss a new sense, but it also adds to its word's frequency."""
-    by_shift = scanned.index[: settings.leads_by_shift]
-    counts = vocabulary.counts.loc[scanned.index[settings.leads_by_shift :]]
-    rates = np.log((counts + SMOOTHING) / vocabulary.tokens.clip(lower=1))
-    change = (rates.iloc[:, -1] - rates.iloc[:, 0]).abs()
-    return by_shift.append(change.nlargest(settings.leads - settings.leads_by_shift).index)
+    def find_leads(self) -> tuple[list[str], pd.Series]:
+        """The leads, and the shift of every word that was scanned."""
+        choices = self.settings.min_frequency, self.settings.min_usages, self.settings.leads
+        path = cache.entry("scans", *self.key, self.reader.key, choices)
+        found = cache.cached_json(path, self._scan)
+        self.read_lexicon()
+        for windows in found["rounds"][len(self._rounds) - 1 :]:
+            self._read(windows, "Reading the candidates")
+        self.__dict__.pop("_index", None)  # the largest thing in memory
+        return found["leads"], pd.Series(dict(found["shifts"]), dtype=float)

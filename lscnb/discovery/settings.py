@@ -5,7 +5,7 @@ from typing import Literal
 
 from lscnb.errors import LscnbError, unknown
 
-SAMPLE_OF_A_WORD = 160
+SAMPLE_OF_A_WORD = 120
 
 
 @dataclass(frozen=True)
@@ -15,15 +15,14 @@ class Settings:
     Attributes
     ----------
     min_frequency
-        To be scanned, a word needs this many occurrences in its earliest periods, and again in
-        its latest.
+        To be scanned, a word needs twice this many occurrences. Its earliest periods are compared
+        with its latest, taking as many periods as it needs to have this many at each end.
     leads
-        How many of the scanned words are examined closely. A quarter of them are those whose
-        frequency changed most, and the others are those whose usages moved most.
+        How many of the scanned words are examined closely.
     names, function_words
         Scan these too.
     per_period
-        The sample of each word in each period. By default about 160 a word in all.
+        The sample of each word in each period. By default about 120 a word in all.
     min_usages
         How many a verdict needs, both before and after the change.
     unit
@@ -67,10 +66,6 @@ class Settings:
                 raise LscnbError(f"{name} is above 0 and at most 1, not {value}.")
         if self.seed < 0:
             raise LscnbError(f"The seed is at least 0, not {self.seed}.")
-
-    @property
-    def leads_by_shift(self) -> int:
-        return self.leads - self.leads // 4
 
     def sample_size(self, periods: int) -> int:
         return self.per_period or max(10, SAMPLE_OF_A_WORD // periods)

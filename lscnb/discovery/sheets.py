@@ -8,11 +8,16 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb.cache import file_key
-from lscnb.data.words import fold
+from lscnb.data.lemmas import fold
 from lscnb.embedding.chunks import Span
+from lscnb.errors import LscnbError, some
+from lscnb.files import keeping
 from lscnb.files.table_reader import Schema, clean, read_table
+from lscnb.files.table_writer import ENDINGS
 
 _MARKED = re.compile(r"(.*?)\[\[(?!\[)(.+?)\]\](.*)", re.DOTALL)
+SEPARATOR = " | "  # between the usages in one cell
+EXAMPLES = 5  # typical usages that stand for a sense
 
 
 def mark(context: str, start: int, end: int) -> str:
@@ -34,11 +39,37 @@ def unmark(text: str) -> Span | None:
     return left + target + right, len(left), len(left) + len(target)
 
 
+def in_one_cell(usages: pd.DataFrame) -> str:
+    return SEPARATOR.join(marked(usages).str.replace("|", "/"))
+
+
+def usages_in(cell: str, lemma: str) -> pd.DataFrame:
+    spans = [span for text in cell.split(SEPARATOR) if (span := unmark(text))]
+    return pd.DataFrame(spans, columns=["context", "start", "end"]).assign(lemma=lemma)
+
+
 @functools.lru_cache(maxsize=100_000)
 def identity(text: str) -> str:
     """What ties a label to a marked usage. Spacing, case, accents and punctuation do not count."""
     match = _MARKED.fullmatch(text)
     return "|".join(re.sub(r"[\W_]+", "", fold(part)) for part in (match.groups() if match else []))
+
+
+def choose_sheet(path: Path) -> Path:
+    """A sheet that the user saved in another format takes the place of the one that lscnb wrote."""
+    found = [twin for twin in map(path.with_suffix, ENDINGS) if twin.exists()]
+    if not found:
+        return path
+    newest = max(found, key=lambda twin: twin.stat().st_mtime_ns)
+    others = [twin for twin in found if twin != newest]
+    if others and (keeping.is_as_written(newest) or not all(map(keeping.is_as_written, others))):
+        raise LscnbError(
+            f"{some(found, between=' and ')} may both hold work of yours. Copy it all into one of "
+            "them, and move the other away."
+        )
+    for twin in others:
+        keeping.set_aside(twin)
+    return newest
 
 
 def read_sheet(path: Path, columns: Sequence[str], needed: Sequence[str]) -> pd.DataFrame:

@@ -11,8 +11,7 @@ def _mean_similarity_within(vectors: np.ndarray, documents: np.ndarray) -> float
     """Over pairs from two documents or, if there is only one, over all pairs."""
     codes, names = pd.factorize(documents)
     codes = codes if len(names) > 1 else np.arange(len(vectors))
-    sums = np.zeros((codes.max() + 1, vectors.shape[1]))
-    np.add.at(sums, codes, vectors)
+    sums = np.eye(codes.max() + 1)[codes].T @ vectors
     pairs = len(vectors) ** 2 - (np.bincount(codes) ** 2).sum()
     return ((sums.sum(axis=0) ** 2).sum() - (sums**2).sum()) / pairs
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from lscnb.data.words import bare
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.reading import DEFAULT_ENCODER, Reader, open_reader
-from lscnb.discovery.texts import documents_of
+from lscnb.data.lemmas import bare
+from lscnb.discovery.induction import OTHER, typicality
+from lscnb.discovery.reading import Reader, open_reader
+from lscnb.discovery.sources import documents_of
 from lscnb.embedding.definitions import embed_definitions
-from lscnb.embedding.models import model_folder, pinned_model
+from lscnb.embedding.models import DEFAULT_ENCODER, model_folder, pinned_model
 from lscnb.embedding.sense_folder import read_card
 from lscnb.embedding.vectors import check_spans, language_of
 from lscnb.errors import LscnbError, some, unknown, warn
@@ -60,7 +60,7 @@ def _embed_definitions(lemma: str, definitions: Mapping[str, str], reader: Reade
     known = read_card(model_folder(model.source)).definitions if model.tells_senses else None
     if not known:
         raise LscnbError(
-            f"{model.source} was not trained on definitions. Use sense-small or sense-base, or "
+            f"{model.source} was not trained on definitions. Use {DEFAULT_ENCODER}, or "
             "label a few usages of each sense."
         )
     texts = [f"{bare(lemma)}: {definition}" for definition in definitions.values()]
@@ -173,8 +173,8 @@ def assign_senses(
     Returns
     -------
     DataFrame
-        The usages, with `sense`, `confidence` (from 0 to 1) and `labelled`. For a labelled row,
-        `check` is the sense that it would have been given without its own label.
+        The usages, with `sense`, `confidence` (from 0 to 1), `typicality` and `labelled`. For a
+        labelled row, `check` is the sense that it would have been given without its own label.
 
     Examples
     --------
@@ -203,6 +203,7 @@ def assign_senses(
     floor = LEAST_COSINE if reader.model.tells_senses else -1
     senses, checks = labels.copy(), np.full(len(usages), "", dtype=object)
     confidence = np.where(labels == "", np.nan, 1.0)
+    typical = np.full(len(usages), np.nan)
     for lemma, rows in rows_of.items():
         if lemma in unknown_words:
             continue
@@ -218,4 +219,6 @@ def assign_senses(
         is_open = labels[rows] == ""
         senses[rows[is_open]], confidence[rows[is_open]] = found[is_open], sureness[is_open]
         checks[rows[~is_open]] = _left_out_in_turn(*arguments)
-    return usages.assign(sense=senses, confidence=confidence, labelled=labels != "", check=checks)
+        typical[rows] = typicality(vectors, senses[rows])
+    added = {"confidence": confidence, "labelled": labels != "", "check": checks}
+    return usages.assign(sense=senses, **added, typicality=typical)

@@ -1,17 +1,12 @@
-"""Whatever a user names as their texts becomes a corpus or a table of usages, in periods."""
+"""The periods and the words that a user asks for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from itertools import islice
-from pathlib import Path
-from typing import Any, TypeAlias
 
 import pandas as pd
 
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, PLANTED, load_benchmark
 from lscnb.data.corpus import Corpus
-from lscnb.data.corpus_reader import CORPORA, check_corpus_name, read_corpus
+from lscnb.data.lemmas import bare
+from lscnb.data.opening import Texts, open_texts as open_texts
 from lscnb.data.periods import (
     as_periods,
     known_order,
@@ -20,90 +15,14 @@ from lscnb.data.periods import (
     span_of_year,
     year_spans,
 )
-from lscnb.data.text_files import is_never_a_table
-from lscnb.data.usages import COLUMNS, SCHEMA, read_usages
-from lscnb.data.words import bare, has_lemmatiser, tokenise
-from lscnb.discovery.function_words import is_english
 from lscnb.errors import LscnbError, count, some, unknown, warn
-from lscnb.files.table_reader import NoHeader, clean, read_table
+from lscnb.files.table_reader import clean
 
 MOST_DATES = 12  # with more distinct dates, and no periods given, the years are grouped
 MOST_ROUND_SPANS = 5
 
-Source: TypeAlias = str | Path | Corpus | Benchmark | pd.DataFrame
-Texts: TypeAlias = Corpus | pd.DataFrame
 Periods = int | Sequence[str] | None
 Words = str | Sequence[str] | Mapping[str, Sequence[str]]
-
-
-def _is_benchmark(source: str | Path) -> bool:
-    path = Path(source).expanduser()
-    return any(path.glob("data/*/uses.[ct]sv")) or (
-        source in (*BENCHMARKS, PLANTED) and not path.exists()
-    )
-
-
-def holds_usages(source: str | Path | pd.DataFrame, **reading: Any) -> bool:
-    """Whether this is a benchmark or a table that names its target words, and not a corpus."""
-    if not isinstance(source, pd.DataFrame):
-        if source in CORPORA or _is_benchmark(source):
-            return source not in CORPORA
-        source = Path(check_corpus_name(str(source))).expanduser()
-        if source.is_dir() or source.suffix.lower() == ".zip" or is_never_a_table(source.name):
-            return False
-    columns = reading.get("columns") or {}
-    if not columns.keys() <= SCHEMA.names.keys():
-        return False
-    encoding, sheet = reading.get("encoding"), reading.get("sheet")
-    try:
-        read_table(source, SCHEMA, columns=columns, encoding=encoding, sheet=sheet)
-    except NoHeader as error:
-        # A table that names words but lacks another column gets the refusal that says so.
-        return bool(error.roles & {"lemma", "keyword", "left", "span"})
-    return True
-
-
-def _with_language(corpus: Corpus, language: str | None) -> Corpus:
-    if language := language or corpus.language:
-        if not has_lemmatiser(language):
-            warn(f"There is no lemmatiser for {language!r}, so words are found only as written.")
-        return replace(corpus, language=language)
-    opening = (word for _, text in corpus.paragraphs() for word in tokenise(text))
-    if is_english(list(islice(opening, 5000))):
-        return replace(corpus, language="en")
-    warn(f"{corpus.name}: no language is given, so words are found only as written.")
-    return corpus
-
-
-def open_usages(source: str | Path | pd.DataFrame, **reading: Any) -> pd.DataFrame:
-    """From a file, a benchmark's name or a benchmark's folder."""
-    if not isinstance(source, pd.DataFrame) and (_is_benchmark(source) or Path(source).is_dir()):
-        return load_benchmark(source, language=reading.get("language")).usages
-    return read_usages(source, **reading)
-
-
-def open_texts(source: Source, language: str | None = None, **reading: Any) -> Texts:
-    """Read a corpus or a table of usages, whichever the source is.
-
-    `reading` holds any of the options that `read_corpus` and `read_usages` share.
-
-    Examples
-    --------
-    >>> type(open_texts("sotu")).__name__, type(open_texts("planted")).__name__
-    ('Corpus', 'DataFrame')
-    """
-    if isinstance(source, Corpus):
-        return _with_language(source, language)
-    if isinstance(source, Benchmark):
-        return source.usages
-    if isinstance(source, pd.DataFrame) and set(COLUMNS) <= set(source.columns):
-        usages = source.reset_index(drop=True).astype({"lemma": str, "id": str})
-        return usages.assign(language=language) if language else usages
-    if not isinstance(source, str | Path | pd.DataFrame):
-        raise LscnbError(f"The texts are a corpus, a table or a path, not {type(source).__name__}.")
-    if not holds_usages(source, **reading):
-        return _with_language(read_corpus(source, language=language, **reading), language)
-    return open_usages(source, language=language, **reading)
 
 
 def round_spans(years: pd.Series) -> list[str]:
@@ -116,6 +35,16 @@ def round_spans(years: pd.Series) -> list[str]:
             break
     spans = zip([first, *inner], [*(year - 1 for year in inner), last], strict=True)
     return [f"{a}-{b}" if a < b else str(a) for a, b in spans if years.between(a, b).any()]
+
+
+def _month_spans(corpus: Corpus) -> list[str] | None:
+    """A few spans of months, for texts of a single year."""
+    months = sorted({month for _, month in corpus.months()})
+    if len(months) < 2 or not months[0]:
+        return None
+    year, step = corpus.years()[0], 3 if len(months) > MOST_ROUND_SPANS else 1
+    runs = (months[first : first + step] for first in range(0, len(months), step))
+    return ["/".join(f"{year}-{month:02}" for month in sorted({run[0], run[-1]})) for run in runs]
 
 
 def _chosen_periods(periods: Periods, dates: int, years: pd.Series) -> Periods:
@@ -144,7 +73,7 @@ def _regrouped(usages: pd.DataFrame, periods: Periods) -> pd.DataFrame:
         if years.isna().any():
             raise LscnbError(f"The periods are {some(present)}, and cannot be grouped by year.")
         spans = year_spans(periods, years.min(), years.max())
-        usages = usages if "date" in usages else usages.assign(date=labels)
+        usages = (usages if "date" in usages else usages.assign(date=labels)).assign(year=years)
         labels, names = years.map(span_of_year(spans)), list(spans)
     inside = labels.isin(names)
     if not inside.all():
@@ -156,6 +85,12 @@ def _regrouped(usages: pd.DataFrame, periods: Periods) -> pd.DataFrame:
 def corpus_in_periods(corpus: Corpus, periods: Periods = None) -> Corpus:
     documents = corpus.documents
     chosen = _chosen_periods(periods, documents["period"].nunique(), documents["year"])
+    if (
+        chosen is None
+        and documents["year"].nunique() == 1
+        and documents["date"].nunique() > MOST_DATES
+    ):
+        chosen = _month_spans(corpus)
     is_grouped = not documents["period"].astype(str).equals(documents["date"].astype(str))
     return corpus if periods is None and is_grouped else corpus.in_periods(chosen)
 
@@ -183,27 +118,3 @@ def usages_of(usages: pd.DataFrame, words: Sequence[str]) -> pd.DataFrame:
     if absent := [word for word in words if word not in named]:
         raise unknown("word", absent[0], named)
     return usages[usages["lemma"].isin([named[word] for word in words] or lemmas)]
-
-
-def find_column(table: pd.DataFrame, *names: str) -> str | None:
-    """The first of these columns that the table has, in any case."""
-    columns = {str(column).lower(): column for column in table}
-    return next((columns[name.lower()] for name in names if name.lower() in columns), None)
-
-
-def _filled(table: pd.DataFrame, names: Sequence[str], otherwise: pd.Series) -> pd.Series:
-    if column := find_column(table, *names):
-        values = table[column].fillna("").astype(str).str.strip()
-        return values.where(values != "", otherwise)
-    return otherwise
-
-
-def documents_of(table: pd.DataFrame) -> pd.Series:
-    """Each row's document. A row that names none is a document of its own."""
-    names = ["document", "document_id", "doc_id", "doc", "text_id", "file", "filename", "title"]
-    return _filled(table, names, table["id"].astype(str))
-
-
-def writers_of(table: pd.DataFrame) -> pd.Series:
-    """Each row's author or, where that is not known, its document."""
-    return _filled(table, ["author", "writer", "speaker"], documents_of(table))

@@ -2,24 +2,47 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import regex
 
 from lscnb import cache
 from lscnb.data.corpus import Corpus
-from lscnb.data.words import lemmatise, lower, written_words
-from lscnb.discovery.function_words import function_words
+from lscnb.data.languages import function_words
+from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, is_known, lemma_of, lower, normal_form
+from lscnb.data.words import UNSPACED, written_words
 from lscnb.progress import progress
 
-NOUNS_CAPITALISED = 0.25  # with more capitals than this, as in German, they do not mark names
+METHOD = 3  # of finding words; it is part of the key of what is cached
 NAME_SHARE = 0.8
 FEWEST_DOCUMENTS = 3  # for a new or vanished word: one book's jargon is not a trend
 FEWEST_EXPECTED = 10
+
+_OPENING = regex.compile(r"""(?:^|(?<!\b[MD]rs?|\bSt)[.!?] )["'‘“«(]?(\p{Lu}\p{Ll}+)""")
+_OF_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c]*")
+_ROMAN_NUMERAL = regex.compile(r"(?=[xl]|v|i)(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
+_SHORT_WORDS = regex.compile(r"[\p{Hangul}\p{Devanagari}\p{Arabic}\p{Hebrew}]")
+
+
+def has_content(written: str, language: str | None) -> bool:
+    """Whether a word is neither grammar, nor a number, an address or an initial."""
+    form, lemma = lower(written, language), lemma_of(written, language)
+    shortest = 2 if UNSPACED.match(form) or _SHORT_WORDS.match(form) else 3
+    return (
+        len(lemma) >= shortest
+        and bool(_OF_LETTERS.fullmatch(form))
+        and not _ROMAN_NUMERAL.fullmatch(form)
+        and function_words(language).isdisjoint((form, lemma))
+    )
+
+
+def may_be_name(written: str, language: str | None) -> bool:
+    return written[0].isupper() and language not in NOUNS_CAPITALISED
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +52,27 @@ class Vocabulary:
     written: pd.DataFrame
     documents: pd.Series
     language: str | None
+    sizes: pd.Series = field(default_factory=pd.Series)  # the number of words in each document
+    opening: dict[str, int] = field(default_factory=dict)  # capitals that begin a sentence
+
+    def _of_each_form(self, function: Callable[[str, str | None], Any]) -> pd.Series:
+        forms = self.written.index
+        return pd.Series([function(form, self.language) for form in forms], forms)
 
     @functools.cached_property
-    def lowered(self) -> pd.Series:
-        forms = self.written.index
-        return pd.Series([lower(form, self.language) for form in forms], forms)
+    def frequency(self) -> dict[str, int]:
+        """Of each form in lower case."""
+        return self.written.sum(axis=1).groupby(self._of_each_form(lower)).sum().to_dict()
 
     @functools.cached_property
     def lemma_of(self) -> pd.Series:
-        return self.lowered.map(lambda form: lemmatise(form, self.language or ""))
+        def occurs(form: str) -> bool:
+            return form.lower() in self.frequency
+
+        def lemma(written: str, language: str | None) -> str:
+            return attested(lemma_of(written, language), normal_form(written, language), occurs)
+
+        return self._of_each_form(lemma)
 
     @functools.cached_property
     def counts(self) -> pd.DataFrame:
@@ -48,37 +83,30 @@ class Vocabulary:
         return self.written.sum()
 
     @functools.cached_property
-    def may_be_name(self) -> np.ndarray:
-        """For each written word, whether it has a capital that could mark a name."""
-        capitals = np.array([form[0].isupper() for form in self.written.index], dtype=bool)
-        share = self.written[capitals].sum().sum() / max(1, self.tokens.sum())
-        return capitals & (share < NOUNS_CAPITALISED)
+    def _opening(self) -> pd.Series:
+        return pd.Series(self.opening, dtype=int).reindex(self.written.index, fill_value=0)
 
     @functools.cached_property
     def names(self) -> pd.Index:
-        capitals = (self.written.sum(axis=1) * self.may_be_name).groupby(self.lemma_of).sum()
-        return capitals.index[capitals > NAME_SHARE * self.counts.sum(axis=1)]
-
-    @functools.cached_property
-    def function_words(self) -> frozenset[str]:
-        return function_words(self.counts.sum(axis=1), self.language)
+        """Where all nouns have capitals, a name is a noun that the dictionary lacks."""
+        if self.language in NOUNS_CAPITALISED:
+            lemmas = self.counts.index
+            return lemmas[[own[0].isupper() and not is_known(own, "de") for own in lemmas]]
+        inside = self.written.sum(axis=1) - self._opening
+        capitals = (inside * self._of_each_form(may_be_name)).groupby(self.lemma_of).sum()
+        return capitals.index[capitals > NAME_SHARE * inside.groupby(self.lemma_of).sum()]
 
     def content_forms(self, *, names: bool = False, function_words: bool = False) -> pd.Series:
         """The lemma of each written word that is worth scanning."""
-        forms, lemmas = self.lowered, self.lemma_of
-        wanted = (lemmas.str.isalpha() & (lemmas.str.len() > 2)).to_numpy()
+        wanted = self._of_each_form(has_content)
         if function_words:
-            wanted = wanted | lemmas.isin(self.function_words).to_numpy()
-        else:
-            is_grammar = forms.isin(self.function_words) | lemmas.isin(self.function_words)
-            wanted = wanted & ~is_grammar.to_numpy()
+            wanted |= self.lemma_of.str.isalpha()
         if not names:
-            wanted = wanted & ~self.may_be_name & ~lemmas.isin(self.names).to_numpy()
-        return lemmas[wanted]
-
-    def forms_of(self, lemmas: pd.Index) -> dict[str, list[str]]:
-        forms = self.lowered[self.lemma_of.isin(lemmas)].groupby(self.lemma_of)
-        return {lemma: sorted(set(forms.get_group(lemma))) for lemma in lemmas}
+            is_inside = self._opening < self.written.sum(axis=1) / 2
+            wanted &= ~(
+                self._of_each_form(may_be_name) & is_inside | self.lemma_of.isin(self.names)
+            )
+        return self.lemma_of[wanted]
 
 
 def read_documents(corpus: Corpus, label: str) -> Iterator[tuple[str, Iterator[str]]]:
@@ -92,16 +120,22 @@ def _count(corpus: Corpus) -> dict[str, Any]:
     period_of = dict(zip(corpus.documents["id"], corpus.documents["period"], strict=True))
     written: dict[str, Counter[str]] = {period: Counter() for period in period_of.values()}
     documents: Counter[str] = Counter()
+    opening: Counter[str] = Counter()
+    sizes = dict.fromkeys(period_of, 0)
     for document, paragraphs in read_documents(corpus, "Counting words"):
-        own = Counter(word for text in paragraphs for word in written_words(text))
+        own: Counter[str] = Counter()
+        for text in paragraphs:
+            own.update(written_words(text))
+            opening.update(_OPENING.findall(text))
         written[period_of[document]].update(own)
         documents.update(own.keys())
-    return {"written": written, "documents": documents}
+        sizes[document] += own.total()
+    return {"written": written, "documents": documents, "sizes": sizes, "opening": opening}
 
 
 def corpus_key(corpus: Corpus) -> str:
     """A hash of the texts, their metadata, their periods and their language."""
-    return cache.content_key(corpus.fingerprint, corpus.documents.to_csv(), corpus.language)
+    return cache.content_key(corpus.fingerprint, corpus.documents.to_csv(), corpus.language, METHOD)
 
 
 def count_words(corpus: Corpus) -> Vocabulary:
@@ -115,7 +149,13 @@ def count_words(corpus: Corpus) -> Vocabulary:
         )
         for period in periods
     }
-    return Vocabulary(pd.DataFrame(written), documents, corpus.language)
+    return Vocabulary(
+        pd.DataFrame(written),
+        documents,
+        corpus.language,
+        pd.Series(counted["sizes"]),
+        counted["opening"],
+    )
 
 
 def _absent_at_first(counts: pd.DataFrame, tokens: pd.Series) -> pd.DataFrame:

@@ -10,35 +10,38 @@ import pandas as pd
 from lscnb import cache
 from lscnb.data.concordance import Matcher, read_hits, usage_table
 from lscnb.data.corpus import Corpus
+from lscnb.data.opening import Source, open_texts
 from lscnb.discovery import texts
 from lscnb.discovery.company import count_contexts
-from lscnb.discovery.findings import per_million
+from lscnb.discovery.findings import Discovery, per_million
 from lscnb.discovery.induction import OTHER
 from lscnb.discovery.labels import LabelSheet
-from lscnb.discovery.reading import DEFAULT_ENCODER
+from lscnb.discovery.method import discover
 from lscnb.discovery.sorting import Definitions, assign_senses, check_names
-from lscnb.discovery.vocabulary import count_words
+from lscnb.discovery.sources import documents_of
+from lscnb.discovery.vocabulary import METHOD, count_words
+from lscnb.embedding.models import DEFAULT_ENCODER
 from lscnb.embedding.vectors import embed, language_of
-from lscnb.errors import LscnbError, count, some, unknown, warn
+from lscnb.errors import LscnbError, NotApplicable, count, some, unknown, warn
 
 MOST_OCCURRENCES = 50_000
 
 
 def _find_all(corpus: Corpus, forms: dict[str, list[str]]) -> list[tuple]:
     rows: list[tuple] = []
-    for _, _, hits in read_hits(corpus, Matcher(forms, corpus.language)):
+    for _, _, hits in read_hits(Matcher(forms, corpus)):
         rows += [hit.row("") for hit in hits]
         if len(rows) > MOST_OCCURRENCES:
-            raise LscnbError(
-                f"There are over {MOST_OCCURRENCES:,} occurrences of {some(forms)}, which is the "
-                "limit. Study fewer words at once, or fewer years."
+            raise NotApplicable(
+                f"there are over {MOST_OCCURRENCES:,} occurrences of {some(forms)}, which is the "
+                "limit; study fewer words at once, or fewer years"
             )
     return rows
 
 
 def _occurrences(corpus: Corpus, forms: dict[str, list[str]]) -> pd.DataFrame:
     """In the order of time, each with its `place`: how many characters into its document."""
-    path = cache.entry("occurrences", corpus.fingerprint, corpus.language, forms)
+    path = cache.entry("occurrences", corpus.fingerprint, corpus.language, forms, METHOD)
     found = cache.cached_json(path, lambda: _find_all(corpus, forms))
     documents = corpus.documents.set_index("id")
     period_of = documents["period"].to_dict()
@@ -51,7 +54,7 @@ def _occurrences(corpus: Corpus, forms: dict[str, list[str]]) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class Workbench:
-    """Get one from `open_workbench`. Its only state is the sheet of labels, which is on disk."""
+    """Get one from `open_workbench`. Its only state is in two sheets, which are on disk."""
 
     usages: pd.DataFrame = field(repr=False)
     corpus: Corpus | None = field(repr=False)
@@ -59,10 +62,17 @@ class Workbench:
     definitions: Definitions
     options: dict[str, Any]  # for `embed` and `assign_senses`
     one_sense_per_document: Sequence[str] = ()
+    forms: dict[str, list[str]] = field(default_factory=dict)  # those that the user listed
 
     @property
     def words(self) -> list[str]:
         return list(self.usages["lemma"].unique())
+
+    @property
+    def checks(self) -> LabelSheet:
+        """The sheet of the random usages that the user reads. The sorting never learns from it."""
+        path = self.sheet.path
+        return LabelSheet(path.with_stem(f"{path.stem}-check"))
 
     def in_periods(self, periods: texts.Periods) -> "Workbench":
         """The same usages in other periods. Nothing is searched for or embedded again."""
@@ -83,8 +93,22 @@ class Workbench:
         """Do now the slow part of `sorted`."""
         embed(texts.usages_of(self.usages, [word]), **self.options)
 
+    def found(self, word: str) -> Discovery:
+        """What `discover` makes of a word, without the user's senses."""
+        source = self.corpus or self.usages
+        return discover(source, words={word: self.forms.get(word, [])}, **self.options)
+
     def sorted(self, word: str) -> pd.DataFrame:
-        """A word's usages, as `assign_senses` sorts them from the sheet and the definitions."""
+        """A word's usages, as `assign_senses` sorts them, and as the user checked them."""
+        usages, checks = self._sorted(word), self.checks
+        read, _ = checks.labels_for(usages)
+        places = {
+            own.sense: f"{checks.path}, row {own.row}" for own in read.itertuples() if own.sense
+        }
+        check_names(word, dict.fromkeys(usages["sense"], "in use") | places)
+        return usages.assign(checked_as=read["sense"])
+
+    def _sorted(self, word: str) -> pd.DataFrame:
         usages = texts.usages_of(self.usages, [word])
         labels, gone = self.sheet.match(usages)
         if "sense" in usages:  # a table of usages may bring labels of its own
@@ -101,7 +125,7 @@ class Workbench:
         places = {own.sense: f"{self.sheet.path}, row {own.row}" for own in on_sheet.itertuples()}
         check_names(word, dict.fromkeys(defined, "defined") | places, typos=False)
         spans = usages[["lemma", "context", "start", "end"]].assign(sense=labels)
-        spans["id"] = texts.documents_of(usages)  # without a column of documents, ids stand in
+        spans["id"] = documents_of(usages)  # without a column of documents, ids stand in
         examples = pd.concat([spans, gone.assign(id=gone.index)[spans.columns]], ignore_index=True)
         options: dict[str, Any] = self.options | {
             "one_sense_per_document": self.one_sense_per_document
@@ -110,12 +134,12 @@ class Workbench:
         added = result.drop(columns=spans.columns.drop("sense")).set_axis(usages.index)
         return usages.assign(**added)
 
-    def label(self, rows: Sequence[int], sense: str) -> None:
+    def label(self, rows: Sequence[int], sense: str, *, as_check: bool = False) -> None:
         """Label the usages with these index values. An empty sense takes their labels back."""
         usages = self.usages.loc[list(rows)].assign(sense=sense.strip())
         for word in usages["lemma"].unique():
             self.check_name(word, sense.strip())
-        self.sheet.write_labels(usages)
+        (self.checks if as_check else self.sheet).write_labels(usages)
 
     def add_examples(self, examples: Sequence[tuple[str, str, str]]) -> None:
         """Label usages by their word, their sense and a phrase from their sentence.
@@ -148,6 +172,13 @@ class Workbench:
         counts = counts.rename(index=str)
         return per_million(counts, count_words(self.corpus).tokens if self.corpus else None)
 
+    def documents(self) -> pd.DataFrame | None:
+        """The corpus's documents, each with its number of `words`."""
+        if self.corpus is None:
+            return None
+        documents = self.corpus.documents
+        return documents.assign(words=documents["id"].map(count_words(self.corpus).sizes))
+
     def rename(self, word: str, old: str, new: str) -> None:
         """Rename a labelled sense. Giving it another sense's name merges the two."""
         if old in self.definitions.get(word, {}):
@@ -155,7 +186,9 @@ class Workbench:
         if not new.strip():
             raise LscnbError("Type the sense's new name.")
         self.check_name(word, new.strip(), replacing=old)
-        self.sheet.rename(word, old, new.strip())
+        for sheet in (self.sheet, self.checks):
+            if sheet.path.exists():
+                sheet.rename(word, old, new.strip())
 
     def check_name(self, word: str, sense: str, replacing: str = "") -> None:
         """Refuse a second spelling of a sense's name."""
@@ -164,7 +197,7 @@ class Workbench:
 
 
 def open_workbench(
-    source: texts.Source,
+    source: Source,
     words: texts.Words,
     labels: str | Path,
     *,
@@ -192,7 +225,7 @@ def open_workbench(
     forms = texts.word_forms(words)
     if wrong := [word for word in definitions or {} if forms and word not in forms]:
         raise unknown("word in the definitions:", wrong[0], forms)
-    dated = texts.in_periods(texts.open_texts(source, language), periods)
+    dated = texts.in_periods(open_texts(source, language), periods)
     if isinstance(dated, Corpus):
         corpus, usages = dated, _occurrences(dated, forms)
         if usages.empty:
@@ -210,4 +243,6 @@ def open_workbench(
     if language := corpus.language if corpus else language_of(usages):
         options["language"] = language
     sheet = LabelSheet(Path(labels).expanduser())
-    return Workbench(usages, corpus, sheet, definitions or {}, options, one_sense_per_document)
+    return Workbench(
+        usages, corpus, sheet, definitions or {}, options, one_sense_per_document, forms
+    )

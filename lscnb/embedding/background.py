@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from lscnb import cache
-from lscnb.data.words import WORD, sentences
+from lscnb.data.patterns import WORD, plain_sentences
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.models import Model
 
@@ -28,7 +28,7 @@ def background_spans() -> list[Span]:
     for _ in range(SENTENCES):
         address = addresses[int(rng.random() * len(addresses))]
         start = int(rng.random() * (len(address) - 2000))
-        whole = list(sentences(" ".join(address[start : start + 2000].split())))[1:-1]
+        whole = list(plain_sentences(" ".join(address[start : start + 2000].split())))[1:-1]
         for sentence in [sentence for sentence in whole if 40 < len(sentence) < 300][:1]:
             words = WORD.finditer(sentence)
             spans += [(sentence, w.start(), w.end()) for w in words if len(w[0]) >= SHORTEST_WORD]

@@ -17,6 +17,7 @@ import transformers
 from safetensors import SafetensorError
 
 from lscnb.embedding import packed
+from lscnb.embedding.devices import choose_device as choose_device
 from lscnb.embedding.head import TOP_LAYERS, Head, load_head
 from lscnb.embedding.models import (
     NEEDS_ITS_ACCENTS,
@@ -31,17 +32,6 @@ from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_to
 from lscnb.errors import LscnbError, Unavailable, count
 
 TOKEN_BUDGET = {"cpu": 1024, "mps": 4096, "cuda": 16384}
-
-
-def choose_device(name: str = "auto") -> torch.device:
-    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
-    counts = {"cuda": gpus, "mps": int(torch.mps.is_available()), "cpu": 1}
-    kinds = [kind for kind, number in counts.items() if number]
-    numbered = [f"{kind}:{index}" for kind in kinds for index in range(counts[kind])]
-    if name not in ("auto", *kinds, *numbered):
-        usable = ", ".join(sorted([*kinds, *(n for n in numbered if n.startswith("cuda"))]))
-        raise LscnbError(f"There is no device {name!r} here. Choose from auto, {usable}.")
-    return torch.device(kinds[0] if name == "auto" else name)
 
 
 def choose_dtype(precision: str, device: torch.device) -> torch.dtype:

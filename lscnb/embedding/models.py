@@ -3,17 +3,24 @@
 import functools
 import json
 import re
-import sys
 from dataclasses import dataclass, replace
-from importlib import metadata
 from pathlib import Path
 
 from lscnb.cache import content_key, file_key
+from lscnb.embedding.devices import cpu_has_bfloat16, device_kind
 from lscnb.embedding.sense_folder import SHIPPED, is_sense_encoder, read_card
 from lscnb.errors import LscnbError, Unavailable, nearest, some, unknown
 
 DEFAULT_MODEL = "mbert"
 PRECISIONS = ("auto", "float32", "bfloat16")
+DOWNLOAD_ADVICE = "; check the name and the connection, or give a folder that holds the model"
+DEFAULT_ENCODER = "sense-small"
+TRAINING_DATA = (
+    "trained on SemCor (Miller et al., 1993), WordNet (Miller, 1995), AM2iCo (Liu et al., 2021), "
+    "MCL-WiC (Martelli et al., 2021) and XL-WiC (Raganato et al., 2020)"
+)
+_MINILM = "the MiniLM of Reimers and Gurevych (2020)"
+_XLMR = "the XLM-R of Conneau et al. (2020)"
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,12 @@ class ModelEntry:
     label: str
     source: str | dict[str, str]  # a hub id, or one per language
     citation: str
+    about: str = ""  # only a sense encoder of ours has it; its weights are in the folder `source`
+
+
+def _ours(name: str, about: str, base: str) -> dict[str, ModelEntry]:
+    citation = f"lscnb's adapters over {base}, for non-commercial use only, {TRAINING_DATA}"
+    return {name: ModelEntry(name, name, citation, about)}
 
 
 MODELS = {
@@ -42,20 +55,11 @@ MODELS = {
     ),
     "xlmr": ModelEntry("XLM-R", "FacebookAI/xlm-roberta-base", "Conneau et al. (2020)"),
     "xl-lexeme": ModelEntry("XL-LEXEME", "pierluigic/xl-lexeme", "Cassotti et al. (2023)"),
-    "sense-small": ModelEntry(
-        "sense-small",
-        "sense-small",
-        "lscnb's adapters over the MiniLM of Reimers and Gurevych (2020), "
-        "for non-commercial use only",
-    ),
-    "sense-base": ModelEntry(
-        "sense-base",
-        "sense-base",
-        "lscnb's adapters over the XLM-R of Conneau et al. (2020), for non-commercial use only",
-    ),
+    **_ours("sense-small", "lscnb's first quick model for telling senses apart", _MINILM),
+    **_ours("sense-base", "lscnb's larger model for telling senses apart", _XLMR),
 }
 
-SENSE_ENCODERS = ("sense-small", "sense-base")
+SENSE_ENCODERS = tuple(name for name, entry in MODELS.items() if entry.about)
 # An uncased tokenizer strips accents unless it is told not to, but å, ä and ö are letters.
 NEEDS_ITS_ACCENTS = {"af-ai-center/bert-base-swedish-uncased"}
 
@@ -84,19 +88,14 @@ class Model:
         return key if self.precision == "auto" else f"{key}-{self.precision}"
 
     def on(self, device: str) -> "Model":
-        """As it runs on a device: on CUDA, "auto" is half precision, whose vectors differ."""
-        if self.precision != "auto" or device == "cpu" or not _may_have_cuda():
+        """As it runs on a device, where "auto" may be a reduced precision, whose vectors differ."""
+        if self.precision != "auto":
             return self
-        from lscnb.embedding.encoder import choose_device, choose_dtype
-
-        is_single = choose_dtype("auto", choose_device(device)).itemsize == 4
-        return self if is_single else replace(self, precision="float16")
-
-
-@functools.cache
-def _may_have_cuda() -> bool:
-    """Told without importing torch, which a run from the cache can then do without."""
-    return sys.platform != "darwin" and not metadata.version("torch").endswith("+cpu")
+        kind = device_kind(device)
+        if kind == "cuda":
+            return replace(self, precision="float16")
+        is_quicker = kind == "cpu" and self.tells_senses and cpu_has_bfloat16()
+        return replace(self, precision="bfloat16") if is_quicker else self
 
 
 def check_model_name(name: str) -> str:
@@ -167,11 +166,13 @@ def pinned_model(source: str, revision: str, precision: str = "auto") -> Model:
 def is_downloaded(source: str) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
+    revision = None
     if is_sense_encoder(model_folder(source)):
-        source = read_card(model_folder(source)).base
+        card = read_card(model_folder(source))
+        source, revision = card.base, card.revision
     weights = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
     return Path(source).expanduser().is_dir() or any(
-        isinstance(try_to_load_from_cache(source, name), str) for name in weights
+        isinstance(try_to_load_from_cache(source, name, revision=revision), str) for name in weights
     )
 
 
@@ -188,10 +189,7 @@ def hub_file(source: str, name: str, revision: str | None = None) -> Path:
 
 
 def not_downloaded(source: str) -> Unavailable:
-    return Unavailable(
-        f"{source} could not be downloaded from huggingface.co; check the name and the "
-        "connection, or give a folder that holds the model"
-    )
+    return Unavailable(f"{source} could not be downloaded from huggingface.co{DOWNLOAD_ADVICE}")
 
 
 @functools.cache

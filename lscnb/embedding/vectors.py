@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.words import bare
+from lscnb.data.lemmas import bare
 from lscnb.embedding.background import background_statistics
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import LayerChoice, parse_layers
@@ -224,8 +224,8 @@ def embed(
     device
         "cpu", "cuda", "mps", or "auto" for the fastest that is present.
     precision
-        "auto" is half precision on CUDA, and "float32" elsewhere. "bfloat16" is quicker on
-        CPUs that have it, and less exact.
+        "auto" is half precision on CUDA, "bfloat16" for a sense encoder on a CPU that has it in
+        hardware, and otherwise "float32".
 
     Examples
     --------

@@ -7,7 +7,7 @@ import pandas as pd
 from lscnb.data.benchmark import Benchmark
 from lscnb.data.catalogue import LANGUAGE_NAMES
 from lscnb.data.gold import read_gold
-from lscnb.data.words import bare
+from lscnb.data.lemmas import bare
 from lscnb.errors import LscnbError, NotApplicable, count, some, warn
 
 

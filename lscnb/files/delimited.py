@@ -10,7 +10,7 @@ from lscnb.errors import LscnbError
 from lscnb.files.decoding import open_text
 from lscnb.files.streams import File
 
-Row = tuple[int, list[str]]  # the line or row number that the user sees, and the cells
+Row = tuple[int, list[str]]  # the row number that a spreadsheet shows, and the cells
 
 SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 HEADER_WITHIN = 50
@@ -57,7 +57,7 @@ class Dialect:
         try:
             for cells in reader:
                 yield number, [cell.replace("\r\n", "\n") for cell in cells]
-                number = self.header_line + reader.line_num + 1
+                number += 1
         except csv.Error as error:
             raise LscnbError(
                 f"{self.file}, row {number}: a quotation mark opens a cell but does not close "

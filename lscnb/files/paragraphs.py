@@ -4,7 +4,7 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Iterator
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from typing import TextIO
 
 from lscnb.files.decoding import open_text
@@ -12,13 +12,15 @@ from lscnb.files.streams import File
 
 LONGEST = 100_000  # a longer paragraph is handed on in pieces
 HEADER_LINES = 500
+WIDEST = 120  # characters in a line of print
 
 _HEADER_END = re.compile(
     r"\s*(\*{3} ?START OF .*PROJECT GUTENBERG|\*END\* ?THE SMALL PRINT|#META#Header#End#)", re.I
 )
 _FOOTER_START = re.compile(r"\s*(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG", re.I)
 # COHA and its kin: a text's number, a paragraph's tag, and words that were blanked for copyright.
-_BREAK = re.compile(r"^(?:@@|##)\d+\b|</?[ph]>|(?:@ ){4,}@")
+_BREAK = re.compile(r"^(?:@@|##)\d+\b|</?[ph]>|(?:@\s){4,}@")
+_FINISHED = re.compile(r"[.!?:。！？]\W{0,2}$")
 
 
 def tidy(text: str) -> str:
@@ -49,29 +51,43 @@ def _is_wrapped(lines: list[str]) -> bool:
         return False
     lengths = sorted(map(len, filled))
     margin = lengths[len(lengths) * 9 // 10]
-    unfinished = sum(not re.search(r"[.!?:。！？]\W{0,2}$", line) for line in filled)
+    unfinished = sum(not _FINISHED.search(line) for line in filled)
     return (
-        margin <= 120
+        margin <= WIDEST
         and statistics.median(lengths) >= 0.8 * margin
         and unfinished >= len(filled) / 2
     )
 
 
-def paragraphs(text: TextIO, *, wrapped: bool | None = None) -> Iterator[str]:
-    """One paragraph a line or, in wrapped text, from one empty line to the next."""
-    lines = _without_boilerplate(_bounded_lines(text))
+def _runs_on(line: str, following: str) -> bool:
+    """Whether a sentence of narrow print goes on in the next line."""
+    return len(line) <= WIDEST and not _FINISHED.search(line) and following[:1].islower()
+
+
+def paragraphs(text: TextIO, *, wrapped: bool | None = None, joint: str = " ") -> Iterator[str]:
+    """One paragraph a line or, in wrapped text, from one empty line to the next.
+
+    `joint` stands between the lines of one paragraph.
+    """
+    lines = map(tidy, _without_boilerplate(_bounded_lines(text)))
     sample = list(islice(lines, 200))
+    # Text in lower case or without full stops has a sentence on each line, however it looks.
+    is_print = wrapped is None and any(s[:1].isupper() for s in sample) and "." in "".join(sample)
     wrapped = _is_wrapped(sample) if wrapped is None else wrapped
     held: list[str] = []
     size = 0
-    for line in chain(sample, lines, [""]):
+    for line, following in pairwise(chain(sample, lines, ["", ""])):
         held.append(line)
         size += len(line)
-        if not wrapped or not line.strip() or size > LONGEST:
-            yield from filter(None, map(str.strip, _BREAK.split(tidy(" ".join(held)))))
+        if not line or size > LONGEST or not (wrapped or is_print and _runs_on(line, following)):
+            whole = joint.join(held)
+            has_marks = any(sign in whole for sign in "@#<")  # which spares most texts the search
+            yield from filter(None, map(str.strip, _BREAK.split(whole) if has_marks else [whole]))
             held, size = [], 0
 
 
-def text_paragraphs(file: File, encoding: str, *, wrapped: bool | None = None) -> Iterator[str]:
+def text_paragraphs(
+    file: File, encoding: str, *, wrapped: bool | None = None, joint: str = " "
+) -> Iterator[str]:
     with open_text(file, encoding) as text:
-        yield from paragraphs(text, wrapped=wrapped)
+        yield from paragraphs(text, wrapped=wrapped, joint=joint)

@@ -44,8 +44,9 @@ class Schema:
     """The columns a reader looks for.
 
     `names` gives each role its usual headers, best first. Failing those, a role goes to the only
-    header that matches its entry in `patterns`. A header row must supply all the roles of at least
-    one entry of `needs`. `fit` scores a record, to choose between two readings.
+    header that matches its entry in `patterns`, and then to one of its `last_resorts`. A header
+    row must supply all the roles of at least one entry of `needs`. `fit` scores a record, to choose
+    between two readings.
     """
 
     names: Mapping[str, str]
@@ -53,6 +54,7 @@ class Schema:
     max_field: int = MAX_FIELD
     fit: Callable[[Record], float] = field(default=lambda record: 0)
     patterns: Mapping[str, str] = field(default_factory=dict)
+    last_resorts: Mapping[str, str] = field(default_factory=dict)
     in_a_row: tuple[str, str, str] | None = None  # the second is known by standing between
 
     def roles(self, header: list[str], chosen: Mapping[str, str]) -> dict[int, str]:
@@ -64,7 +66,7 @@ class Schema:
             place = next((place for place in places if place not in roles), None)
             if place is not None:
                 roles[place] = role
-        for role, pattern in self.patterns.items():
+        for role, pattern in [*self.patterns.items(), *self.last_resorts.items()]:
             fitting = [n for n, name in enumerate(plain) if re.fullmatch(pattern, name)]
             if role not in (*roles.values(), *chosen) and len(fitting) == 1:
                 roles.setdefault(fitting[0], role)
@@ -100,13 +102,13 @@ class Table:
         return self.records()
 
     def records(self, faults: list[LscnbError] | None = None) -> Iterator[tuple[int, Record]]:
-        """Row numbers and records, passing over empty rows and repeats of the header.
+        """Row numbers and records, passing over empty rows, comments and repeats of the header.
 
         A row with too many cells is an error, which is added to any list of `faults`.
         """
         width = len(self.columns)
         for number, cells in self.rows():
-            if not any(map(str.strip, cells)) or cells == self.header:
+            if not any(map(str.strip, cells)) or cells == self.header or _is_comment(cells):
                 continue
             if max(map(len, cells)) > self.max_field:
                 raise too_long(self.name, number, self.max_field)
@@ -120,6 +122,11 @@ class Table:
 
     def error(self, row: int, cause: str) -> LscnbError:
         return LscnbError(f"{self.name}, row {row}: {cause}.")
+
+
+def _is_comment(cells: list[str]) -> bool:
+    """Korp ends an export with its query, in rows of one cell."""
+    return cells[0].startswith("##") and not any(map(str.strip, cells[1:]))
 
 
 def clean(cell: str) -> str:
@@ -201,7 +208,7 @@ class _Reader:
             raise errors[0]
         return next(iter(tables.values()))
 
-    def from_text(self, dialect: Dialect, guarded: bool) -> Table:
+    def from_text(self, dialect: Dialect, guarded: bool, surveyed: bool) -> Table:
         fitting = (c for c in header_candidates(dialect) if self.schema.accepts(c[1], self.chosen))
         candidate, header = next(fitting, (dialect, []))
         if not header:
@@ -211,7 +218,7 @@ class _Reader:
             records = self.table("", header, reading.rows).records(faults=[])
             return sum(self.schema.fit(record) for _, record in records)
 
-        settled = settle_quoting(candidate, len(header), fit)
+        settled = settle_quoting(candidate, len(header), fit) if surveyed else candidate
         form = (
             f"{settled.encoding} text, {SEPARATORS[settled.separator]}, "
             f"{'quoted' if settled.quoted else 'unquoted'}, header in row {settled.header_line}"
@@ -239,11 +246,13 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
     guarded: bool = True,
+    surveyed: bool = True,
 ) -> Table:
     """Open a table of any supported format, which is told from its content and not its name.
 
     `columns` maps roles to headers that the schema does not know. `guarded` undoes the apostrophe
-    that keeps a CSV cell from being a formula.
+    that keeps a CSV cell from being a formula. Unless it is `surveyed`, a text file is taken to be
+    quoted, and is not read through to make sure.
     """
     for role in columns or {}:
         if role not in schema.names:
@@ -273,4 +282,4 @@ def read_table(
         return reader.from_rows(
             "JSON", partial(typed_formats.json_rows, dialect, whole=bool(match[1]))
         )
-    return reader.from_text(dialect, guarded)
+    return reader.from_text(dialect, guarded, surveyed)

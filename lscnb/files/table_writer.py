@@ -9,7 +9,9 @@ from pandas.api.types import is_numeric_dtype
 
 from lscnb.cache import writing
 from lscnb.errors import LscnbError
+from lscnb.files.keeping import replacing
 
+ENDINGS = (".csv", ".tsv", ".xlsx")
 GUARD_COLUMN = "formula_guard"  # 1 where the offsets count an apostrophe before the context
 
 _FORMULA = re.compile(r"'*(?:[\t\r]| *[=+\-@])")
@@ -67,6 +69,18 @@ def _write_xlsx(table: pd.DataFrame, scratch: Path, name: Path) -> None:
     book.save(scratch)
 
 
+def _write(table: pd.DataFrame, scratch: Path, name: Path) -> None:
+    ending = name.suffix.lower()
+    if ending not in ENDINGS:
+        raise LscnbError(f"{name}: a table is written as .csv, .tsv or .xlsx.")
+    if ending == ".xlsx":
+        _write_xlsx(table, scratch, name)
+    else:
+        text = to_csv(table, sep="\t" if ending == ".tsv" else ",")
+        # Excel reads UTF-8 as such only after a byte-order mark.
+        scratch.write_text(text, "utf-8" if text.isascii() else "utf-8-sig", newline="")
+
+
 def write_table(table: pd.DataFrame, path: str | Path) -> None:
     """Write CSV, TSV or xlsx, by the file's ending, in a form that lscnb reads back the same.
 
@@ -77,13 +91,11 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
     "'=plane"
     """
     path = Path(path).expanduser()
-    ending = path.suffix.lower()
-    if ending not in (".csv", ".tsv", ".xlsx"):
-        raise LscnbError(f"{path}: a table is written as .csv, .tsv or .xlsx.")
     with writing(path) as scratch:
-        if ending == ".xlsx":
-            _write_xlsx(table, scratch, path)
-        else:
-            text = to_csv(table, sep="\t" if ending == ".tsv" else ",")
-            # Excel reads UTF-8 as such only after a byte-order mark.
-            scratch.write_text(text, "utf-8" if text.isascii() else "utf-8-sig", newline="")
+        _write(table, scratch, path)
+
+
+def replace_table(table: pd.DataFrame, path: Path) -> None:
+    """As `write_table`, for a file that the user may have edited."""
+    with replacing(path) as scratch:
+        _write(table, scratch, path)

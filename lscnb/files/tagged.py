@@ -17,7 +17,9 @@ from lscnb.files.streams import File
 SAMPLE_LINES = 300
 LONGEST_SENTENCE = 200  # tokens; a longer run is cut at the next full stop
 
-_TAG = re.compile(r"<(/?)([\w.:-]+)([^<>]*)>\s*")
+_TAG = re.compile(r"\s*<(/?)([\w.:-]+|!--|\?xml)([^\t]*)>\s*")  # an attribute may hold a ">"
+_DOCUMENTS = ("doc", "text", "document")
+_ENDS_SENTENCE = ("s", "sentence", "p", "paragraph", *_DOCUMENTS)
 _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _PART_OF_SPEECH = re.compile(r"(?<=\w)-[a-z]$")  # Sketch Engine writes "key-n"
 _NO_LEMMA = ("", "_", "<unknown>")
@@ -69,6 +71,11 @@ class Columns(NamedTuple):
     lemma: int | None
 
 
+def _lemmas_in(cell: str) -> list[str]:
+    """Korp writes a set of lemmas as "|one|other|"."""
+    return _PART_OF_SPEECH.sub("", cell).strip("|").split("|")
+
+
 def vertical_columns(lines: Sequence[str]) -> Columns | None:
     """Which columns hold the word and the lemma. None if these lines are not a token each."""
     filled = [line.rstrip("\r\n") for line in lines if line.strip() and not _TAG.fullmatch(line)]
@@ -82,7 +89,7 @@ def vertical_columns(lines: Sequence[str]) -> Columns | None:
     word, *others = wordy
 
     def alike(column: int) -> int:
-        lemmas = (_PART_OF_SPEECH.sub("", cell).lower() for cell in columns[column])
+        lemmas = (_lemmas_in(cell)[0].lower() for cell in columns[column])
         return sum(a[:2].lower() == b[:2] for a, b in zip(columns[word], lemmas, strict=True))
 
     # A column of normalised spellings is even more like the words, but has more distinct ones.
@@ -96,7 +103,7 @@ def find_vertical_columns(file: File, encoding: str) -> Columns | None:
 
 
 def _opens_document(tag: re.Match[str]) -> bool:
-    return not tag[1] and tag[2].lower() in ("doc", "text", "document")
+    return not tag[1] and tag[2].lower() in _DOCUMENTS
 
 
 def vertical_documents(file: File, encoding: str) -> list[dict[str, str]]:
@@ -127,12 +134,12 @@ def vertical_sentences(
             if not tag and line.strip():
                 cells = dict(enumerate(html.unescape(line.rstrip("\n")).split("\t")))
                 word, lemma = cells.get(columns.word, cells[0]), cells.get(columns.lemma or -1, "")
-                tokens.append((word, [_PART_OF_SPEECH.sub("", lemma)]))
+                tokens.append((word, _lemmas_in(lemma)))
                 sentence, has_tokens = f"{sentence}{word} ", True
                 is_end = word in (".", "!", "?") and len(tokens) > LONGEST_SENTENCE
             else:
                 sentence = sentence.rstrip() if tag and tag[2] == "g" else sentence
-                is_end = not tag or tag[2].lower() in ("s", "p", "doc", "text", "document")
+                is_end = not tag or tag[2].lower() in _ENDS_SENTENCE
             if is_end and sentence.strip():
                 yield max(0, number), tagged(sentence, tokens)
                 tokens, sentence = [], ""

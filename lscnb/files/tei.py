@@ -1,6 +1,7 @@
-"""The header and the paragraphs of a TEI file, streamed."""
+"""The header and the paragraphs of a TEI file."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -12,12 +13,16 @@ from lscnb.files.paragraphs import tidy
 from lscnb.files.streams import File, blocks
 from lscnb.files.tagged import Token, tagged
 
-_BLOCKS = {"p", "lg", "l", "ab", "u", "item", "head", "sp", "s", "seg", "stage", "quote", "cell"}
-_SPACED = (_BLOCKS - {"seg", "quote"}) | {"lb", "pb", "cb"}
+_BLOCKS = {
+    *("p", "lg", "ab", "u", "item", "head", "sp", "s", "seg", "stage", "quote", "cell"),
+    *("opener", "closer", "salute", "signed", "dateline", "trailer"),
+}
+_SPACED = (_BLOCKS - {"seg", "quote"}) | {"l", "lb", "pb", "cb"}
 _SKIPPED = {
     *("teiHeader", "standOff", "front", "back", "note", "fw", "del", "figure", "speaker"),
-    *("gap", "desc", "rdg", "interp", "linkGrp", "surplus"),
+    *("gap", "desc", "interp", "linkGrp", "surplus", "facsimile", "sourceDoc"),
 }
+_PREFERRED = ("corr", "reg", "expan", "lem")  # among the readings of a <choice> or an <app>
 _GLUE = "\0"  # stands where two tokens meet without a space
 _SOURCE_DATE = ".//{*}sourceDesc//{*}date"
 _DATE_PLACES = [  # nearest to the time of writing first
@@ -31,6 +36,7 @@ _DATE_PLACES = [  # nearest to the time of writing first
     ".//{*}sourceDesc//{*}bibl[@type='firstEdition']//{*}date",
     ".//{*}sourceDesc//{*}bibl[@type='originalSource']//{*}date",
     ".//{*}sourceDesc//{*}date[@type='firstPublication']",
+    ".//{*}docDate",
     _SOURCE_DATE,
 ]
 
@@ -55,14 +61,14 @@ def _events(file: File) -> Iterator[tuple[str, Element]]:
 
 
 def _before_the_text(file: File) -> Element:
-    """The header, and anything else that stands before the text."""
+    """The header, and anything else that stands before the body."""
     found = Element("found")
     for number, (event, element) in enumerate(_events(file)):
         if number == 0 and not _name(element).upper().startswith("TEI"):
             raise LscnbError(f"{file} is not TEI: it begins with <{_name(element)}>.")
-        if event == "end" and _name(element) in ("teiHeader", "standOff"):
+        if event == "end" and _name(element) in ("teiHeader", "standOff", "front"):
             found.append(element)
-        elif event == "start" and _name(element) == "text":
+        elif (event, _name(element)) in (("start", "body"), ("end", "text")):
             return found
     raise LscnbError(f"{file} has no <text> of its own.")
 
@@ -99,52 +105,58 @@ def read_tei_header(file: File) -> TeiHeader:
 
 
 def _pieces(element: Element, tokens: list[Token]) -> Iterable[str]:
-    """An element's text. Of a <choice>, the last reading: the corrected or expanded one."""
     name = _name(element)
     if name in _SKIPPED:
         return
-    is_inside_word = element.get("break") == "no"
-    gap = _GLUE if is_inside_word else " " if name in _SPACED else ""
+    if name in ("choice", "app", "rdgGrp"):
+        readings = [child for child in element if _name(child) not in _SKIPPED]
+        for reading in sorted(readings, key=lambda own: _name(own) not in _PREFERRED)[:1]:
+            yield from _pieces(reading, tokens)
+        return
+    gap = _GLUE if element.get("break") == "no" else " " if name in _SPACED else ""
     if "lemma" in element.attrib:
         tokens.append(("".join(element.itertext()), [element.attrib["lemma"]]))
     yield gap + (_GLUE if element.get("join") in ("left", "both") else "") + (element.text or "")
-    for child in element[-1:] if name == "choice" else element:
+    follows_token = False
+    for child in element:
+        yield " " if follows_token and _name(child) == "w" and name != "w" else ""
         yield from _pieces(child, tokens)
         yield child.tail or ""
+        follows_token = _name(child) in ("w", "pc") and not child.tail
     yield gap + (_GLUE if element.get("join") in ("right", "both") else "")
 
 
-def _paragraph(elements: list[Element], file: File) -> str:
+def _paragraph(element: Element) -> str:
     tokens: list[Token] = []
-    try:
-        text = " ".join("".join(_pieces(element, tokens)) for element in elements)
-    except RecursionError:
-        raise LscnbError(f"{file}: its elements are nested too deeply.") from None
-    for element in elements:
-        element.clear()
-    text = re.sub(f" ?({_GLUE} ?)+", "", tidy(text))
+    text = re.sub(f" ?({_GLUE} ?)+", "", tidy("".join(_pieces(element, tokens))))
     return tagged(text, tokens) if tokens else text
 
 
-def _passages(file: File) -> Iterator[list[Element]]:
-    """The outermost blocks. Lines of verse that follow one another go together."""
-    verse: list[Element] = []
-    depth = 0
-    for event, element in _events(file):
-        name = _name(element)
-        if name in _BLOCKS or name in _SKIPPED:
-            depth += 1 if event == "start" else -1
-            if depth == 0 and name == "l":
-                verse.append(element)
-            elif depth == 0 and name in _BLOCKS:
-                yield from (verse, [element])
-                verse = []
-        elif depth == 0 and name.startswith(("div", "body")):
-            yield verse
-            verse = []
-    yield verse
+def _is_division(element: Element) -> bool:
+    inside = (_name(own) for own in element.iter())
+    is_parent = (name in _BLOCKS or name.startswith(("div", "body")) for name in inside)
+    return _name(element) not in {*_SKIPPED, "l", "choice", "app"} and any(is_parent)
+
+
+def _passages(division: Element) -> Iterator[Element]:
+    """The outermost blocks, and whatever stands between them, such as lines of verse."""
+    between = Element("ab")
+    between.text = division.text
+    for child in division:
+        if _is_division(child):
+            yield between
+            yield from [child] if _name(child) in _BLOCKS else _passages(child)
+            between = Element("ab")
+            between.text = child.tail
+        else:
+            between.append(child)
+    yield between
 
 
 def tei_paragraphs(file: File) -> Iterator[str]:
     """The paragraphs, stanzas and speeches of the body, without what editors added."""
-    return filter(None, (_paragraph(elements, file) for elements in _passages(file)))
+    [(_, root)] = deque(_events(file), maxlen=1)
+    try:
+        yield from filter(None, map(_paragraph, _passages(root)))
+    except RecursionError:
+        raise LscnbError(f"{file}: its elements are nested too deeply.") from None

@@ -8,7 +8,12 @@ from .score_plots import (
     projection as projection,
     recipe_grid as recipe_grid,
 )
-from .sense_plots import accuracy_by_labels as accuracy_by_labels, sense_timeline as sense_timeline
+from .sense_plots import (
+    accuracy_by_labels as accuracy_by_labels,
+    frequency_curve as frequency_curve,
+    group_curves as group_curves,
+    sense_timeline as sense_timeline,
+)
 from .style import label as label
 from .word2vec_plots import (
     by_epoch as by_epoch,

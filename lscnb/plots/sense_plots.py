@@ -2,20 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, product
+from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lscnb.discovery.induction import OTHER
+from lscnb.discovery.shares import smoothed, wilson
 from lscnb.discovery.verdicts import CHANGED
 from lscnb.plots.style import GREY, MARKERS, PALETTE, label, panels, shared_legend, styled
 
 PRINT_WIDTH = 6.3  # inches: the text of an A4 or letter page
 MOST_TICKS = 8
+MOST_POINTS = 15  # periods; more are drawn as a curve
+LEGEND_WIDTH = 95  # characters
 _LINES = ["-", "--", "-.", ":"]
 
 
@@ -36,14 +40,38 @@ def _period_axis(axes: Axes, periods: list[str], room: int) -> None:
     axes.set(xlabel="period", xlim=(-0.5, len(periods) - 0.5))
 
 
-def _sense_label(sense: str, company: str) -> str:
-    if not sense.isdigit():
-        return sense.replace("_", " ")
-    return f"{sense}: {', '.join(company.split(', ')[:2])}" if company else f"sense {sense}"
+def usages_link(**filters: object) -> str:
+    """The report's script answers this link by showing these usages in the concordance."""
+    return f"#usages?{urlencode(filters)}"
+
+
+def _curve(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: dict) -> None:
+    """With many short periods a single usage would make 100%, so the shares are smoothed."""
+    weights = own["worth" if "worth" in own else "usages"].to_numpy(float).clip(min=1e-6)
+    shares, worth = smoothed(own["share"].to_numpy(), weights, places)
+    axes.fill_between(
+        places, *wilson(shares.clip(0, 1), worth), color=look["color"], alpha=0.15, lw=0
+    )
+    axes.plot(places, shares, lw=1.4, label=name, color=look["color"], ls=look["ls"])
+
+
+def _points(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: dict) -> None:
+    axes.vlines(places, own["low"], own["high"], color=look["color"], lw=0.8, alpha=0.6)
+    axes.plot(places, own["share"], ms=4.5, lw=1.4, label=name, clip_on=False, **look)
+    if "name" in own:
+        links = [usages_link(word=r.lemma, sense=name, period=r.period) for r in own.itertuples()]
+        axes.scatter(places, own["share"], alpha=0).set_urls(links)
+
+
+def _share_axis(axes: Axes) -> None:
+    axes.set(ylabel="share of usages", ylim=(0, 1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 @styled
-def sense_timeline(shares: pd.DataFrame, frequency: pd.Series | None = None) -> Figure:
+def sense_timeline(
+    shares: pd.DataFrame, frequency: pd.Series | None = None, title: str = ""
+) -> Figure:
     """One word's shares of senses by period, with their intervals, at print size.
 
     `frequency`, by period and named for its unit, adds a panel.
@@ -56,26 +84,79 @@ def sense_timeline(shares: pd.DataFrame, frequency: pd.Series | None = None) -> 
     periods = [
         str(p) for p in (shares["period"].unique() if frequency is None else frequency.index)
     ]
-    figure = Figure(figsize=(PRINT_WIDTH, 2.9), layout="constrained")
+    figure = Figure(figsize=(PRINT_WIDTH, 3.3), layout="constrained")
     widths = [1] if frequency is None else [2.2, 1]
     axes, *beside = figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0]
     senses, looks = shares.groupby(shares["sense"].astype(str)), _looks()
+    draw = _curve if len(periods) > MOST_POINTS else _points
     for number, (sense, own) in enumerate(senses):
         look = {"color": GREY, "marker": "x", "ls": ":"} if sense == OTHER else next(looks)
         aside = 0.05 * (number - (len(senses) - 1) / 2)  # so that no interval hides another
         places = np.array([periods.index(str(period)) for period in own["period"]]) + aside
-        axes.vlines(places, own["low"], own["high"], color=look["color"], lw=0.8, alpha=0.6)
-        name = _sense_label(sense, own["company"].iloc[0] if "company" in own else "")
-        axes.plot(places, own["share"], ms=4.5, lw=1.4, label=name, clip_on=False, **look)
-    axes.set(ylabel="share of usages", ylim=(0, 1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+        name = f"sense {sense}" if sense.isdigit() else sense.replace("_", " ")
+        draw(axes, places, own, own["name"].iloc[0] if "name" in own else name, look)
+    _share_axis(axes)
+    axes.set_title(title, loc="left")
     _period_axis(axes, periods, 85 if frequency is None else 56)
     if frequency is not None:
         beside[0].bar(range(len(periods)), frequency, color=GREY)
         beside[0].set_ylabel(str(frequency.name))
         _period_axis(beside[0], periods, 24)
-    longest = max(map(len, axes.get_legend_handles_labels()[1]), default=0)
-    shared_legend(figure, 6 if longest < 8 else 3)
+    longest = max(map(len, axes.get_legend_handles_labels()[1]), default=1)
+    shared_legend(figure, max(1, LEGEND_WIDTH // (longest + 8)), "lower")
+    return figure
+
+
+@styled
+def frequency_curve(years: pd.DataFrame, title: str = "") -> Figure:
+    """From what `frequency_by_year` returns: a point a year, and the smoothed curve with its band.
+
+    Examples
+    --------
+    >>> documents = pd.DataFrame({"year": [1900, 1950], "words": 1000})
+    >>> frequency_curve(lscnb.discovery.frequency_by_year(documents, documents)).savefig("car.pdf")
+    """
+    figure = Figure(figsize=(PRINT_WIDTH, 2.6), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(years["year"], years["per million"], ".", ms=3.5, color=GREY, clip_on=False)
+    axes.fill_between(
+        years["year"], years["low"], years["high"], color=PALETTE[0], alpha=0.15, lw=0
+    )
+    axes.plot(years["year"], years["smoothed"], color=PALETTE[0])
+    axes.set(xlabel="year", ylabel="per million words", ylim=(0, None))
+    axes.set_title(title, loc="left")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure
+
+
+@styled
+def group_curves(table: pd.DataFrame, title: str = "") -> Figure:
+    """From what `by_group` returns: a row of panels for each sense, and a line for each group.
+
+    Examples
+    --------
+    >>> table = lscnb.discovery.sense_shares(graph.usages).assign(group="West")
+    >>> group_curves(table).savefig("groups.pdf")
+    """
+    periods = [str(period) for period in table["period"].sort_values().unique()]
+    is_sorted = (table["sense"] != OTHER).any()
+    senses = table[(table["sense"] != OTHER) | (not is_sorted)].groupby("sense")
+    values = ["share"] * int(is_sorted) + ["per million"] * ("per million" in table)
+    size = (PRINT_WIDTH - 0.5) / max(1, len(values)), 2.1
+    figure, grid = panels(len(senses) * len(values), len(values), size)
+    for axes, ((sense, rows), value) in zip(grid, product(senses, values), strict=True):
+        for (group, own), look in zip(rows.groupby("group", sort=False), _looks(), strict=False):
+            places = own["period"].astype(str).map(periods.index).to_numpy()
+            if value == "share":
+                _points(axes, places + 0.05 * len(axes.lines), own, group, look)
+            else:
+                axes.plot(places, own[value], ms=4.5, label=group, clip_on=False, **look)
+        axes.set(title=sense if is_sorted else "", ylabel="per million words", ylim=(0, None))
+        _period_axis(axes, periods, 85 // len(values) - 10)
+        if value == "share":
+            _share_axis(axes)
+    figure.suptitle(title, fontsize=9.5)
+    shared_legend(figure, 4, "lower")
     return figure
 
 

@@ -5,6 +5,7 @@ import math
 import zlib
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from itertools import cycle
 from typing import Any, ParamSpec
 
 import matplotlib as mpl
@@ -22,7 +23,8 @@ P = ParamSpec("P")
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"]
 GREY, INK = "#B0B0B0", "#222222"
-_OTHER_MODELS = ["#332288", "#882255"]  # from Paul Tol's palette, which is as safe
+# From Paul Tol's palette, which is as safe.
+_LATER_MODELS, _OTHER_MODELS = ["#117733", "#AA4499", "#999933"], ["#332288", "#882255"]
 MARKERS = "o^sDvP"
 
 _CJK_FONTS = [
@@ -61,7 +63,7 @@ def label(name: object) -> str:
 
 def model_colour(model: str) -> str:
     if model in MODELS:
-        return PALETTE[list(MODELS).index(model)]
+        return dict(zip(MODELS, cycle(PALETTE[:6] + _LATER_MODELS)))[model]
     return _OTHER_MODELS[zlib.crc32(model.encode()) % len(_OTHER_MODELS)]
 
 
@@ -122,11 +124,11 @@ def panels(
     return figure, axes[:number]
 
 
-def shared_legend(figure: Figure, columns: int = 5) -> None:
-    """One legend above all panels, with each label once."""
+def shared_legend(figure: Figure, columns: int = 5, side: str = "upper") -> None:
+    """One legend outside all panels, with each label once."""
     entries = {
         text: handle
         for axes in figure.axes
         for handle, text in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries, loc="outside upper center", ncols=columns)
+    figure.legend(entries.values(), entries, loc=f"outside {side} center", ncols=columns)

@@ -1,6 +1,11 @@
-from .article import describe_method as describe_method, write_quotations as write_quotations
+from .article import (
+    describe_discovery as describe_discovery,
+    describe_method as describe_method,
+    write_quotations as write_quotations,
+)
 from .cards import (
     describe_findings as describe_findings,
+    ranked_lines as ranked_lines,
     ranked_list as ranked_list,
     word_card as word_card,
 )

@@ -8,37 +8,25 @@ import docx
 import pandas as pd
 
 import lscnb
-from lscnb.cache import writing
 from lscnb.data.corpus_reader import CORPORA
 from lscnb.data.names import own_name
+from lscnb.discovery.checking import sorting_accuracy
 from lscnb.discovery.company import SPAN
-from lscnb.discovery.quotations import sorting_accuracy
-from lscnb.discovery.texts import documents_of, find_column
+from lscnb.discovery.findings import Discovery
+from lscnb.discovery.reading import REACH
+from lscnb.discovery.sources import documents_of, references
+from lscnb.discovery.verdicts import LEAST_SHIFT
 from lscnb.discovery.workbench import Workbench
-from lscnb.embedding.models import MODELS, SENSE_ENCODERS
-from lscnb.errors import count
+from lscnb.embedding.models import MODELS
+from lscnb.errors import count, some
+from lscnb.files.keeping import replacing
+from lscnb.report.bibliography import cited_in
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_REFERENCES = [
-    "Rychlý, P. (2008). A lexicographer-friendly association score. Proceedings of RASLAN, 6-9.",
-    "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. "
-    "Journal of the American Statistical Association 22, 209-212.",
-]
-_ENCODER_REFERENCES = {
-    "sense-small": "Reimers, N. and Gurevych, I. (2020). Making monolingual sentence embeddings "
-    "multilingual using knowledge distillation. Proceedings of EMNLP, 4512-4525.",
-    "sense-base": "Conneau, A. et al. (2020). Unsupervised cross-lingual representation learning "
-    "at scale. Proceedings of ACL, 8440-8451.",
-}
-
-
-def references(usages: pd.DataFrame) -> pd.Series:
-    """For each usage: its author, title and date, as far as they are known."""
-    untitled = [] if find_column(usages, "author") else ["document", "id"]
-    choices = ["author"], ["title", *untitled], ["date", "period"]
-    columns = [column for names in choices if (column := find_column(usages, *names))]
-    rows = usages[columns].astype(object).fillna("").astype(str).to_numpy()
-    return pd.Series([", ".join(filter(None, row)) for row in rows], usages.index)
+_INTERVALS = (
+    "Shares have 95% intervals (Wilson, 1927), widened for the dependence between the usages of "
+    "one document, and for few documents (Korn and Graubard, 1998)."
+)
 
 
 def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) -> None:
@@ -52,7 +40,14 @@ def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) ->
     'How it was done.'
     """
     document = docx.Document()
-    cited = usages.assign(reference=references(usages)).replace(_NOT_IN_XML, " ", regex=True)
+    doubts = (
+        usages["doubt"].fillna("").replace("doubtful", "; sense doubtful")
+        if "doubt" in usages
+        else ""
+    )
+    cited = usages.assign(reference=references(usages) + doubts).replace(
+        _NOT_IN_XML, " ", regex=True
+    )
     for (lemma, sense), own in cited.groupby(["lemma", "sense"], sort=False):
         document.add_heading(f"{lemma}: {sense}", level=2)
         for text, start, end, source in own[["context", "start", "end", "reference"]].to_numpy():
@@ -63,8 +58,22 @@ def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) ->
         document.add_heading("Methods", level=2)
     for text in paragraphs:
         document.add_paragraph(_NOT_IN_XML.sub(" ", text))
-    with writing(path) as scratch:
+    with replacing(path) as scratch:
         document.save(str(scratch))
+
+
+def _encoder(model: str) -> str:
+    model = model if model in MODELS else own_name(Path(model).name, MODELS)
+    origin = f" ({MODELS[model].citation})" if model in MODELS else ""
+    return (
+        f"With lscnb {lscnb.__version__}, each usage was turned into a vector by the encoder "
+        f"{model}{origin}"
+    )
+
+
+def _with_references(sentences: list[str]) -> list[str]:
+    paragraph = " ".join(filter(None, sentences))
+    return [paragraph, *cited_in(paragraph)]
 
 
 def _texts(bench: Workbench) -> str:
@@ -91,27 +100,66 @@ def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
     Examples
     --------
     >>> bench = lscnb.discovery.open_workbench(corpus, ["bank"], "labels.csv", model=encoder)
-    >>> "All 288 occurrences of bank" in describe_method(bench, bench.sorted("bank"))[0]
+    >>> "288 occurrences of bank" in describe_method(bench, bench.sorted("bank"))[0]
     True
     """
-    model = bench.options["model"]
-    model = model if model in MODELS else own_name(Path(model).name, MODELS)
-    origin = f" ({MODELS[model].citation})" if model in MODELS else ""
+    sorted_words = usages[usages.groupby("lemma")["confidence"].transform("any")]
+    collocates = (
+        f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side."
+    )
+    found = f"We found {count(len(usages), 'occurrence')} of {some(usages['lemma'].unique())}."
+    if sorted_words.empty:
+        return _with_references([_texts(bench), found, collocates])
+    is_checked = "checked_as" in usages and usages["checked_as"].ne("").any()
     sentences = [
         _texts(bench),
-        f"With lscnb {lscnb.__version__}, each usage was turned into a vector by the encoder "
-        f"{model}{origin}, and given the sense whose examples had the nearest mean vector.",
+        f"{_encoder(bench.options['model'])}, and given the sense whose examples had the nearest "
+        "mean vector.",
         *(
             _word(word, own, bench.definitions.get(word, {}))
-            for word, own in usages.groupby("lemma", sort=False)
+            for word, own in sorted_words.groupby("lemma", sort=False)
         ),
         *(
             f"Each usage of {word} was first averaged with the mean of its document."
             for word in bench.one_sense_per_document
         ),
-        "Shares have 95% intervals after Wilson (1927), widened for the dependence between the "
-        "usages of one document; the intervals do not include errors of sorting.",
-        f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side.",
+        _INTERVALS,
+        "In the periods that were checked, shares and intervals were corrected for errors of "
+        "sorting, by prediction-powered inference (Angelopoulos et al., 2023)."
+        if is_checked
+        else "They do not include errors of sorting.",
+        collocates,
     ]
-    encoder = [_ENCODER_REFERENCES[model]] if model in SENSE_ENCODERS else []
-    return [" ".join(sentences), *sorted([*encoder, *_REFERENCES])]
+    return _with_references(sentences)
+
+
+def describe_discovery(found: Discovery, name: str, false_discovery_rate: float) -> list[str]:
+    """A methods paragraph for what `discover` found in these texts, and its references.
+
+    Examples
+    --------
+    >>> found = lscnb.discover(corpus, periods=60, words=["bank"], model=encoder)
+    >>> describe_discovery(found, "the letters", 0.2)[0][:23]
+    'We studied the letters,'
+    """
+    words, examined = len(found.words), len(found.examined)
+    sentences = [
+        f"We studied {name}, in the periods {', '.join(found.counts)}.",
+        f"Of {words:,} words, {examined} were chosen by the change in their neighbours, their "
+        "frequency and a first sample of their usages."
+        if words > examined
+        else "",
+        f"We sampled {count(len(found.usages), 'usage')} of {count(examined, 'word')}, spread over "
+        "the periods and the authors, and counted a reprint once.",
+        f"{_encoder(found.model.source)}, from the {REACH} words on either side.",
+        "Earlier and later usages were compared by a kernel two-sample test (Gretton et al., "
+        "2012), in which the documents' dates were permuted.",
+        f"A word was called changed if its q, over {count(words, 'word')} (Benjamini and Hochberg, "
+        f"1995), was at most {false_discovery_rate:g}, and its earlier and later usages were "
+        f"further apart than those of one time by a cosine distance of {LEAST_SHIFT} or more.",
+        "Usages were grouped into senses by Ward's method, and each sense was named by the words "
+        "that were used most like it. A change was dated by the best step in its senses' shares, "
+        "with a 90% range from resampling the documents.",
+        _INTERVALS,
+    ]
+    return _with_references(sentences)

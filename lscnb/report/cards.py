@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from lscnb.cache import content_key
+from lscnb.discovery import wording
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE
+from lscnb.discovery.sources import references
 from lscnb.errors import count, some
-from lscnb.report.article import references
+from lscnb.plots.sense_plots import usages_link
 from lscnb.report.markup import AS_TYPED, marked
 
-_GREW, _SHRANK = ("gained", "rose"), ("lost", "fell")
 _FATES = {"gained": "new", "rose": "rising", "fell": "falling", "lost": "gone"}
+HOW_SURE = "#how-sure-is-this"
 
 
 def _anchor(word: str) -> str:
@@ -23,21 +24,6 @@ def _anchor(word: str) -> str:
 
 def _quoted(words: Iterable[str]) -> list[str]:
     return [f"“{word}”" for word in words]
-
-
-def _sense_name(sense: str) -> str:
-    return f"Sense {sense}" if sense.isdigit() else sense
-
-
-def _trend(found: Discovery, word: str) -> str:
-    """Which company the word moved toward, and which it left."""
-    senses, parts = found.senses_of(word), []
-    for direction, fates in (("toward", _GREW), ("away from", _SHRANK)):
-        own = senses[senses["fate"].isin(fates) & (senses["company"] != "")]
-        if len(own):
-            near = _quoted(own["company"].iloc[0].split(", ")[:3])
-            parts.append(f"{direction} uses near {', '.join(near)}")
-    return ", and ".join(parts)
 
 
 def describe_findings(found: Discovery, name: str) -> str:
@@ -65,9 +51,17 @@ def describe_findings(found: Discovery, name: str) -> str:
     sentences.append(
         f"{number if number > 1 else 'One'} of them changed: {some(_quoted(found.changed))}."
     )
-    if trend := _trend(found, first):
-        sentences.append(f"The word “{first}” moved {trend}.")
+    sentences.append(f"The word “{first}” went {wording.summary(found.words.loc[first])}.")
     return " ".join(sentences)
+
+
+def _certainty(row: pd.Series) -> str:
+    grade = f'<a class="grade {row["evidence"]}" href="{HOW_SURE}">{row["evidence"]} evidence</a>'
+    return f'<span class="about">{row["kind"]} · {grade}</span>'
+
+
+def _caution(row: pd.Series) -> str:
+    return f"Caution: {html.escape(row['caution'])}." if row["caution"] else ""
 
 
 def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
@@ -80,32 +74,47 @@ def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
     1
     """
     items = []
-    for word in found.changed:
+    for word, row in found.words.loc[found.changed].iterrows():
         name = f"<b>{html.escape(word)}</b>"
         name = f'<a href="#{_anchor(word)}">{name}</a>' if word in with_cards else name
-        about = html.escape(
-            f"changed by {found.words['when'][word]}: {_trend(found, word)}".rstrip(": ")
-        )
-        items.append(f"<li>{name} {about}</li>")
+        caution = f'<span class="about doubt">{_caution(row)}</span>' if row["caution"] else ""
+        change = html.escape(wording.summary(row))
+        items.append(f"<li>{name} {change} {_certainty(row)}{caution}</li>")
     return f'<ol class="ranked {AS_TYPED}">{"".join(items)}</ol>'
 
 
-def _verdict(row: pd.Series) -> str:
-    if row["verdict"] == CHANGED:
-        return f"Changed, most sharply at the start of {row['when']}: {row['how']}."
-    if row["verdict"] == NO_EVIDENCE:
-        return "No clear evidence of change. A rare new sense could have been missed."
-    return "Too few usages or documents to tell whether it changed."
+def ranked_lines(found: Discovery) -> str:
+    """The same for a terminal. Where no vocabulary was scanned, it has every word.
+
+    Examples
+    --------
+    >>> found = lscnb.discover(corpus, periods=60, words=["stock"], model=encoder)
+    >>> ranked_lines(found)[:18]
+    'stock  no evidence'
+    """
+    words = found.examined
+    shown = words.loc[found.changed] if len(words) < len(found.words) else words
+    width, lines = max(map(len, shown.index), default=0), []
+    for word, row in shown.iterrows():
+        lines.append(f"{word:<{width}}  {wording.summary(row)}")
+        if word in found.changed:
+            caution = f"; caution: {row['caution']}" if row["caution"] else ""
+            lines.append(f"{'':<{width}}    {row['kind']}, {row['evidence']} evidence{caution}")
+    if others := len(found.words) - len(shown):
+        lines.append(f"No change was found in {count(others, 'other word')}.")
+    return "\n".join(lines) + "\n"
 
 
-def _senses(found: Discovery, word: str) -> str:
-    quotations, parts = found.quotations(word), []
+def _senses(found: Discovery, word: str, number: int) -> str:
+    quotations, parts = found.quotations(word, number), []
     senses, sources = found.senses_of(word), references(quotations)
     for _, sense in senses[senses["sense"] != OTHER].iterrows():
+        link = html.escape(usages_link(word=word, sense=sense["name"]))
+        title = f'<a href="{link}"><b>{html.escape(sense["name"])}</b></a>'
         fate = f" ({_FATES[sense['fate']]})" if sense["fate"] else ""
-        company = f"Near: {sense['company']}" if sense["company"] else ""
-        title = html.escape(_sense_name(sense["sense"]) + fate)
-        parts.append(f"<p><b>{title}.</b> {html.escape(company)}</p>")
+        lists = {"Used like": sense["used_like"], "Found near": sense["company"]}
+        about = html.escape(" ".join(f"{name}: {words}." for name, words in lists.items() if words))
+        parts.append(f'<p class="sense">{title}{fate} <span class="about">{about}</span></p>')
         for row, usage in quotations[quotations["sense"] == sense["sense"]].iterrows():
             sentence = marked(usage["context"], usage["start"], usage["end"])
             source = f"<cite>{html.escape(sources[row])}</cite>"
@@ -123,19 +132,21 @@ def word_card(found: Discovery, word: str, picture: str) -> str:
     True
     """
     row = found.words.loc[word]
-    is_changed = row["verdict"] == CHANGED
-    caution = f"Caution: {row['caution']}." if is_changed and row["caution"] else ""
-    details = (
-        f"From {row['sampled']:,} of {count(row['occurrences'], 'occurrence')} ({row['forms']})."
-    )
+    summary = wording.summary(row)
+    verdict, details = f"{html.escape(summary[0].upper() + summary[1:])}.", []
+    if word in found.changed:
+        verdict += f" {_certainty(row)}"
+        verdict += f'</p><p class="caution">{_caution(row)}' if row["caution"] else ""
+        details += [f"In the sample, {row['how']}."] if row["how"] else []
+    occurrences = count(row["occurrences"], "occurrence")
+    details.append(f"From {row['sampled']:,} of {occurrences} ({row['forms']}).")
     if pd.notna(row["q"]):
-        details += f" Shift {row['shift']:.3f}, q {row['q']:.2g}."
-    if is_changed and found.counts.shape[1] > 2:
-        details += f" {row['agreement']:.0%} of resamples of the documents agree on the date."
+        q = "below 0.001" if row["q"] < 0.001 else f"{row['q']:.2g}"
+        details.append(f"Shift {row['shift']:.3f}, q {q}.")
     return (
         f'<article class="card {AS_TYPED}" id="{_anchor(word)}"><h4>{html.escape(word)}</h4>'
-        f'<p class="verdict">{html.escape(_verdict(row))}</p>'
-        + (f'<p class="caution">{html.escape(caution)}</p>' if caution else "")
-        + f"{picture}{_senses(found, word)}"
-        f'<p class="note"><small>{html.escape(details)}</small></p></article>'
+        f'<p class="verdict">{verdict}</p>{picture}{_senses(found, word, 2 if picture else 1)}'
+        f'<p class="note"><small>{html.escape(" ".join(details))} '
+        f'<a href="{html.escape(usages_link(word=word))}">Read the usages.</a></small></p>'
+        "</article>"
     )

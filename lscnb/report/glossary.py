@@ -3,6 +3,7 @@
 import re
 
 from lscnb.data.catalogue import BENCHMARKS, LANGUAGE_NAMES
+from lscnb.embedding.models import MODELS, SENSE_ENCODERS
 from lscnb.plots.style import label
 
 TERMS = {
@@ -25,8 +26,7 @@ TERMS = {
     "mBERT": "multilingual BERT, a pretrained language model",
     "XLM-R": "a pretrained multilingual language model",
     "XL-LEXEME": "a large model that was trained to tell senses apart",
-    "sense-small": "lscnb's quick model for telling senses apart",
-    "sense-base": "lscnb's larger model for telling senses apart",
+    **{name: MODELS[name].about for name in SENSE_ENCODERS},
     "r@1": "the share of words whose nearest neighbour is the same in all runs",
     "PPMI-SVD": "word vectors that are made from counts of neighbouring words",
     "logDice": "how strongly two words go together; at most 14",

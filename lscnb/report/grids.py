@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from lscnb.embedding.models import SENSE_ENCODERS
+from lscnb.embedding.models import DOWNLOAD_ADVICE, SENSE_ENCODERS
 from lscnb.evaluation.published import averages
 from lscnb.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
 from lscnb.plots.style import label
@@ -117,7 +117,7 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
         pairs = own[["model", "benchmark"]].drop_duplicates()
         by_model = pairs.groupby("model", sort=False)["benchmark"]
         which = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in by_model)
-        notes.append(f"Not run ({which}): {reason}.")
+        notes.append(f"Not run ({which}): {reason.removesuffix(DOWNLOAD_ADVICE)}.")
     if others := " ".join(cells["benchmark"][cells["other_words"]].unique()):
         notes.append(f"Scored on other words than the paper's, and so in no average: {others}.")
     return notes + footnotes(cells[cells["status"] != NOT_RUN])

@@ -1,12 +1,10 @@
 """Builds report.html, one self-contained file, from a run's executed notebooks and manifest."""
 
-import base64
 import html
 import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +13,17 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
-from lscnb.cache import write_text
 from lscnb.errors import LscnbError
-from lscnb.report.bibliography import bibliography
+from lscnb.files.keeping import replace_text
+from lscnb.plots.images import embedded
+from lscnb.report.bibliography import bibliography, cited_in
 from lscnb.report.glossary import terms_in
 from lscnb.report.privacy import without_local_paths, without_marked_sentences
 
 # Code, and users' sentences and words, where "gold" or "de" is not one of our terms.
 _NOT_PROSE = re.compile(r"<(pre|article|ol|tbody|svg)\b.*?</\1>", re.DOTALL)
+# A lesson is for whoever has the notebook open, and so is anything interactive.
+_NOT_REPORTED = {"parameters", "injected-parameters", "interactive", "lesson"}
 _OWN_TEXTS = ("own-corpus", "workbench")  # what these found comes first
 
 
@@ -32,6 +33,7 @@ class Section:
     title: str
     body: str
     findings: Sequence[str] = ()
+    parts: Sequence[tuple[str, str]] = ()  # the anchor and title of each, for the contents
 
 
 def _prose(markdown: str) -> BeautifulSoup:
@@ -40,7 +42,8 @@ def _prose(markdown: str) -> BeautifulSoup:
     for link in soup.select("a.anchor-link"):
         link.decompose()
     for heading in soup.select("h1, h2, h3, h4, h5"):
-        heading.name, heading.attrs = f"h{int(heading.name[1]) + 1}", {}
+        heading.name = f"h{int(heading.name[1]) + 1}"
+        heading.attrs = {"id": "-".join(re.findall(r"\w+", heading.get_text().lower()))}
     return soup
 
 
@@ -50,23 +53,25 @@ def _output(output: Any) -> str:
     if "application/vnd.jupyter.widget-view+json" in data:
         return ""
     if "text/html" in data:
-        return data["text/html"]
-    if "image/png" in data:
-        return f'<img alt="" src="data:image/png;base64,{data["image/png"]}">'
-    return f"<pre>{html.escape(data['text/plain'])}</pre>" if "text/plain" in data else ""
+        content = data["text/html"]
+    elif "image/png" in data:
+        content = f'<img alt="" src="data:image/png;base64,{data["image/png"]}">'
+    else:
+        content = f"<pre>{html.escape(data['text/plain'])}</pre>" if "text/plain" in data else ""
+    is_value = output.output_type == "execute_result"  # which could hold a sentence, unmarked
+    return f'<div class="sentence scroll">{content}</div>' if is_value else content
 
 
 def _section(path: Path, sentences: bool) -> Section:
-    title, parts = path.stem, []
+    title, parts, headings = path.stem, [], list[tuple[str, str]]()
     for cell in nbformat.read(path, as_version=4).cells:
-        if {"parameters", "injected-parameters", "interactive"} & set(
-            cell.metadata.get("tags", [])
-        ):
+        if _NOT_REPORTED & set(cell.metadata.get("tags", [])):
             continue
         if cell.cell_type == "markdown":
             prose = _prose(cell.source)
             if title == path.stem and (heading := prose.find("h2")):
                 title = heading.extract().get_text()
+            headings += [(str(own["id"]), own.get_text()) for own in prose.select("h3")]
             parts.append(str(prose))
         elif cell.cell_type == "code":
             parts.append(f'<pre class="code">{html.escape(cell.source)}</pre>')
@@ -74,26 +79,26 @@ def _section(path: Path, sentences: bool) -> Section:
             if any(output.output_type == "error" for output in cell.outputs):
                 break  # the notebook ended here, as "not run"
     body = "\n".join(parts)
-    return Section(
-        f"notebook-{path.stem}", title, body if sentences else without_marked_sentences(body)
-    )
+    body = body if sentences else without_marked_sentences(body)
+    return Section(f"notebook-{path.stem}", title, body, parts=headings)
 
 
 def _shown(value: Any) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def embedded(path: Path, description: str) -> str:
+def stored_image(path: Path, description: str) -> str:
     """A PNG file as an HTML image."""
-    source = base64.b64encode(path.read_bytes()).decode()
-    return f'<img alt="{html.escape(description)}" src="data:image/png;base64,{source}">'
+    return (
+        f'<img alt="{html.escape(description)}" src="{embedded(path.read_bytes(), "image/png")}">'
+    )
 
 
 def _opening(folder: Path, steps: dict[str, Any]) -> dict[str, str]:
     offered = [step["opening"] for step in steps.values() if step.get("opening")]
     opening = offered[0] if offered else {}
     path = folder / "figures" / opening.get("figure", "")
-    return opening | {"picture": embedded(path, opening["caption"]) if path.is_file() else ""}
+    return opening | {"picture": stored_image(path, opening["caption"]) if path.is_file() else ""}
 
 
 def render_report(
@@ -108,10 +113,9 @@ def render_report(
     for section in sections:
         prose = BeautifulSoup(_NOT_PROSE.sub("", section.body), "html.parser")
         section_terms.append(terms_in(prose.get_text(" "), known))
-    template = resources.files(__package__).joinpath("report.html.j2").read_text(encoding="utf-8")
     content = (
-        jinja2.Environment(autoescape=True)
-        .from_string(template)
+        jinja2.Environment(loader=jinja2.PackageLoader("lscnb", "report"), autoescape=True)
+        .get_template("report.html.j2")
         .render(
             opening=opening,
             opening_terms=opening_terms,
@@ -120,7 +124,7 @@ def render_report(
             **rest,
         )
     )
-    write_text(path, content)
+    replace_text(path, content)
     return path
 
 
@@ -140,7 +144,7 @@ def opening_text(folder: Path) -> str:
     return _opening(folder, steps).get("text", "")
 
 
-def write_report(folder: Path, *, sentences: bool = True) -> Path:
+def write_report(folder: Path, *, sentences: bool = True, path: Path | None = None) -> Path:
     """A run made without sentences never shows them, nor warnings, which can quote them."""
     manifest, steps = _read_manifest(folder)
     sentences = sentences and manifest["params"].get("report_sentences", True)
@@ -153,13 +157,13 @@ def write_report(folder: Path, *, sentences: bool = True) -> Path:
     def listed(field: str) -> list[str]:
         return list(dict.fromkeys(item for step in steps.values() for item in step.get(field, [])))
 
-    write_text(folder / "citations.bib", bibliography(listed("citations")))
+    replace_text(folder / "citations.bib", bibliography(listed("citations")))
     sections = [
         replace(_section(folder / f"{stem}.ipynb", sentences), findings=step.get("findings", []))
         for stem, step in steps.items()
     ]
     return render_report(
-        folder / "report.html",
+        path or folder / "report.html",
         _opening(folder, steps),
         sections,
         name=manifest["params"]["name"],
@@ -175,4 +179,5 @@ def write_report(folder: Path, *, sentences: bool = True) -> Path:
         data=merged("data"),
         warnings=listed("warnings") if sentences else [],
         citations=listed("citations"),
+        references=cited_in(" ".join(listed("citations"))),
     )

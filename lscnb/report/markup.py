@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from lscnb.plots.images import embedded
 from lscnb.plots.style import label
 from lscnb.report.grids import NOTHING, number
 
@@ -68,6 +69,13 @@ def to_html(table: pd.DataFrame, caption: str = "", notes: Iterable[str] = ()) -
         f'<figure class="{AS_TYPED}{kind}"><figcaption>{html.escape(caption)}</figcaption>'
         f'<div class="scroll"><table><thead>{line("th", [html.escape(h) for h in header])}</thead>'
         f"<tbody>{body}</tbody></table></div>{notes_html(notes)}</figure>"
+    )
+
+
+def pdf_link(name: str, content: bytes) -> str:
+    return (
+        f'<a class="download" download="{html.escape(name)}.pdf" '
+        f'href="{embedded(content, "application/pdf")}">Download this figure (PDF)</a>'
     )
 
 

@@ -11,13 +11,14 @@ import pandas as pd
 from IPython.display import HTML, display
 from matplotlib.figure import Figure
 
-from lscnb.cache import content_key, slug, write_text, writing
+from lscnb.cache import content_key, slug, writing
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
-from lscnb.files.table_writer import to_csv, write_table
+from lscnb.files.keeping import look_after, replace_text, replacing
+from lscnb.files.table_writer import replace_table, to_csv
 from lscnb.plots.images import image, render
 from lscnb.report.index import list_figure
 from lscnb.report.latex import to_latex
-from lscnb.report.markup import AS_TYPED, notes_html, to_html, to_markdown
+from lscnb.report.markup import AS_TYPED, notes_html, pdf_link, to_html, to_markdown
 from lscnb.report.privacy import without_local_paths, without_marked_sentences, without_sentences
 
 
@@ -48,10 +49,12 @@ class Page:
 
     def save_record(self) -> None:
         path = self.folder / "records" / f"{self.notebook}.json"
-        write_text(path, json.dumps(asdict(self.record), indent=1))
+        look_after(self.folder)
+        replace_text(path, json.dumps(asdict(self.record), indent=1))
 
     def path(self, kind: str, name: str, ending: str = "") -> Path:
         """A place in the run's folder. The name may hold anything, such as a user's word."""
+        look_after(self.folder)
         safe = slug(name)
         if self._names.setdefault(safe.casefold(), safe) != safe:  # "Polish" after "polish"
             safe += f"-{content_key(name)[:4]}"
@@ -61,12 +64,11 @@ class Page:
         return table if self.sentences or "context" not in table else without_sentences(table)
 
     def _save(self, path: Path, content: bytes, *, private: bool = False) -> None:
-        paths = [path]
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
         if self.tracked and not private:
             subfolder = "tables" if path.parent.name == "tables" else ""
-            paths.append(self.tracked / subfolder / path.name)
-        for path in paths:
-            with writing(path) as scratch:
+            with writing(self.tracked / subfolder / path.name) as scratch:
                 scratch.write_bytes(content)
 
     def credit(self, citation: str) -> None:
@@ -100,7 +102,10 @@ class Page:
 
     def export(self, name: str, table: pd.DataFrame, ending: str = ".csv") -> None:
         """Save a table in the run's folder, without showing it."""
-        write_table(self.shareable(table), self.path("tables", name, ending))
+        replace_table(self.shareable(table), self.path("tables", name, ending))
+
+    def export_text(self, name: str, text: str) -> None:
+        replace_text(self.path("tables", name, ".txt"), text)
 
     def table(
         self,
@@ -133,12 +138,12 @@ class Page:
 
     def picture(self, name: str, figure: Figure, description: str, *, svg: bool = False) -> str:
         """Save a figure as PNG and PDF, and with `svg` as that too. Returns it as HTML."""
-        png = render(figure, "png")
+        png, pdf = render(figure, "png"), render(figure, "pdf")
         self._save(self.path("figures", name, ".png"), png)
-        self._save(self.path("figures", name, ".pdf"), render(figure, "pdf"))
+        self._save(self.path("figures", name, ".pdf"), pdf)
         if svg:
             self._save(self.path("figures", name, ".svg"), render(figure, "svg"), private=True)
-        return image(figure, description, png)
+        return image(figure, description, png) + pdf_link(slug(name), pdf)
 
     def figure(
         self,
@@ -153,7 +158,7 @@ class Page:
         notes = [without_local_paths(note) for note in notes]
         self.show(self.picture(name, figure, caption, svg=svg), caption, notes)
         if self.tracked:
-            list_figure(self.tracked, slug(name), " ".join([caption, *notes]))
+            list_figure(self.tracked, slug(name), "\n".join([caption, *notes]))
 
     def show(self, markup: str, caption: str, notes: Iterable[str] = ()) -> None:
         """Show HTML as a figure."""

@@ -32,6 +32,8 @@ def without_marked_sentences(body: str) -> str:
     soup = BeautifulSoup(body, "html.parser")
     for sentence in soup.select(".sentence"):
         sentence.decompose()
+    for link in soup.select('a[href^="#usages"]'):
+        link.unwrap()
     for table in soup.select("figure.sentences .scroll"):
         table.replace_with(BeautifulSoup(notes_html([LEFT_OUT]), "html.parser"))
     return str(soup)

@@ -14,7 +14,7 @@ import pandas as pd
 from filelock import FileLock
 
 from lscnb import cache
-from lscnb.data.words import bare
+from lscnb.data.lemmas import bare
 from lscnb.errors import Unavailable, count, warn
 from lscnb.progress import progress
 from lscnb.senses.annotators import PAIR, UNREADABLE, Annotator

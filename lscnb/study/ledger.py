@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ from lscnb.embedding.models import Model
 from lscnb.errors import LscnbWarning, Unavailable
 from lscnb.evaluation.published import update_results
 from lscnb.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
+from lscnb.files import keeping
 from lscnb.files.table_writer import to_csv
 from lscnb.measures.graded import MEASURES, find_measure
 from lscnb.report.privacy import without_local_paths
@@ -147,9 +149,23 @@ class Ledger:
         measures = (measures or params.measures) if by_measure else [""]
         return [one(*cell) for cell in product(names, models, measures)]
 
+    @contextmanager
+    def _listing(self, name: str) -> Iterator[Path]:
+        """In a run's folder, a file of the user's may have this name too."""
+        path = self.store.folder.parent / name
+        if self.inputs.page.tracked:
+            yield path
+            return
+        if not keeping.is_as_written(path):
+            keeping.remove(path)
+        yield path
+        keeping.note_written(path)
+
     def list_verdicts(self, verdicts: pd.DataFrame) -> None:
-        write_text(self.store.folder.parent / "verdicts.csv", to_csv(verdicts))
+        with self._listing("verdicts.csv") as path:
+            write_text(path, to_csv(verdicts))
 
     def list_results(self, cells: pd.DataFrame, table: int) -> None:
         """Add the cells of one of the first paper's tables to results.csv."""
-        update_results(self.store.folder.parent / "results.csv", cells, table)
+        with self._listing("results.csv") as path:
+            update_results(path, cells, table)

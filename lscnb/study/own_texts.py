@@ -2,15 +2,16 @@
 
 from typing import Any
 
+import pandas as pd
+
 from lscnb.cache import content_key
-from lscnb.data.cleaning import clean_corpus, clean_usages
 from lscnb.data.corpus import Corpus
 from lscnb.data.corpus_reader import read_corpus
+from lscnb.data.opening import Texts, open_texts, open_usages
 from lscnb.discovery.labels import keep_edits
-from lscnb.discovery.texts import Texts, open_texts, open_usages
 from lscnb.discovery.workbench import Workbench, open_workbench
 from lscnb.embedding.recipe import is_left_open
-from lscnb.embedding.vectors import language_of
+from lscnb.embedding.vectors import Vectors, embed, language_of
 from lscnb.errors import NotApplicable
 from lscnb.report.glossary import in_words
 from lscnb.study.params import sense_entry, short_name
@@ -30,15 +31,15 @@ class OwnTexts:
         params = self.params
         options: dict[str, Any] = {"language": params.language} | params.reading_options
         if params.corpus:
-            options |= params.model_dump(include={"dates_from", "remove"})
+            options |= params.model_dump(include={"metadata", "dates_from", "remove", "clean"})
             corpus = read_corpus(params.corpus, **options)
             self.study.inputs.used(corpus.name, corpus.fingerprint)
-            return open_texts(clean_corpus(corpus, params.clean), params.language)
+            return open_texts(corpus, params.language)
         if not params.usages:
             raise NotApplicable("the params name neither a corpus nor usages")
-        usages = open_usages(params.usages, **options)
+        usages = open_usages(params.usages, clean=params.clean, **options)
         self.study.inputs.used(self.name, content_key(usages["context"].tolist())[:12])
-        return clean_usages(usages, params.clean)
+        return usages
 
     def texts(self) -> Texts:
         return self.study.inputs.memo.once(("own texts",), self._read)
@@ -46,6 +47,9 @@ class OwnTexts:
     def _model_options(self, texts: Texts) -> dict[str, Any]:
         language = texts.language if isinstance(texts, Corpus) else language_of(texts)
         return self.study.inputs.model_options(self.model, language)
+
+    def embed(self, usages: pd.DataFrame) -> Vectors:
+        return embed(usages, **self._model_options(self.texts()))
 
     def _keep_edits(self) -> None:
         keep_edits(self.study.page.path("tables", "concordance", ".csv"), self.params.labels_file)

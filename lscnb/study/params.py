@@ -1,5 +1,6 @@
 """Every param of a study, with its default and its check. docs/params.md explains them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_origin
 
@@ -35,6 +36,8 @@ from lscnb.word2vec.google_books import VERSIONS
 
 FORMAT = 1
 PUBLISHED_MODELS = ("bert", "mbert", "xlmr", "xl-lexeme")
+# These are lists of "word/name = text", where the text may have commas of its own.
+_ENTRIES, _BETWEEN_ENTRIES = ("definitions", "examples", "groups"), r",(?=[^,/=]+/[^,=]+=)"
 
 
 def short_name(name: str) -> str:
@@ -176,6 +179,7 @@ class Params(BaseModel):
     encoding: str | None = None
     sheet: str | None = None
     day_first: bool | None = None
+    metadata: str | None = None
     dates_from: Annotated[str, one_of("dates_from", "name", "folder")] | None = None
     remove: str | None = None
     clean: list[Annotated[str, one_of("repair", *REPAIRS)]] = []
@@ -200,6 +204,7 @@ class Params(BaseModel):
     one_sense_per_document: list[str] = []
     labels: SheetPath | None = None
     definitions: list[Annotated[str, checked_by(sense_entry)]] = []
+    groups: list[Annotated[str, checked_by(sense_entry)]] = []
     examples: list[Annotated[str, checked_by(sense_entry)]] = []
 
     @field_validator("*", mode="before")
@@ -207,7 +212,8 @@ class Params(BaseModel):
     def _as_people_write_it(cls, value: Any, info: Any) -> Any:
         field = cls.model_fields[info.field_name]
         if get_origin(field.annotation) is list and isinstance(value, str | int):
-            parts = value.split(",") if isinstance(value, str) else [value]
+            comma = _BETWEEN_ENTRIES if info.field_name in _ENTRIES else ","
+            parts = re.split(comma, value) if isinstance(value, str) else [value]
             value = [
                 part.strip() if isinstance(part, str) else part for part in parts if part != ""
             ]
@@ -254,6 +260,12 @@ class Params(BaseModel):
     def systems(self) -> dict[str, Path]:
         """The other systems whose `answers` are given."""
         return dict(map(answers_entry, self.answers))
+
+    @property
+    def named_groups(self) -> dict[str, tuple[str, list[str]]]:
+        """From "author/West = FRA, USA": each group's column, and its values there."""
+        entries = map(sense_entry, self.groups)
+        return {name: (column, re.split(r"\s*,\s*", values)) for column, name, values in entries}
 
     @property
     def sense_encoders(self) -> list[str]:

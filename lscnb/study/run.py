@@ -17,7 +17,6 @@ from lscnb.files.table_reader import NoHeader
 from lscnb.report.html_report import write_report
 from lscnb.report.index import write_index
 from lscnb.study.cached_work import note_cached
-from lscnb.study.countdown import start_countdown
 from lscnb.study.params import Params
 from lscnb.study.params_file import TRACKED, find_params, load_params, paper_grid
 from lscnb.study.run_folder import RunFolder, claim, earlier_steps as earlier_steps
@@ -86,13 +85,13 @@ def run_notebooks(params: Params, notebooks: Sequence[Path]) -> Path:
     logging.getLogger("papermill").setLevel(logging.ERROR)
     with claim(params):
         Store((TRACKED if paper_grid(params) else params.folder) / "store").migrate()
+        if params.folder.resolve() in {notebook.resolve().parent for notebook in notebooks}:
+            raise LscnbError(f"A run in {params.folder} would overwrite its own notebooks.")
         keep_edits(params.folder / "tables" / "concordance.csv", params.labels_file)
         run = RunFolder(params)
         run.unfinished += [notebook.stem for notebook in notebooks]
-        countdown = start_countdown(params, [notebook_name(path) for path in notebooks])
         for number, notebook in enumerate(notebooks, 1):
-            place = f"{number} of {len(notebooks)}{countdown.before(notebook_name(notebook))}"
-            print(f"Running {notebook.stem} ({place})", file=sys.stderr)
+            print(f"Running {notebook.stem} ({number} of {len(notebooks)})", file=sys.stderr)
             with run.running(notebook.stem):
                 seconds = _execute(notebook, params)
             path = params.folder / "records" / f"{notebook_name(notebook)}.json"

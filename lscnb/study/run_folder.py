@@ -1,6 +1,6 @@
 """A run's folder: its manifest, and the rule that all its files come from the params named there.
 
-The manifest lists the files that each notebook wrote, and only those are ever deleted.
+The manifest lists the files that each notebook wrote, and only those are ever removed.
 """
 
 import json
@@ -17,13 +17,15 @@ from filelock import FileLock, Timeout
 
 from lscnb.cache import content_key, write_text
 from lscnb.errors import LscnbError
+from lscnb.files import keeping
 from lscnb.study.params import Params
 from lscnb.study.params_file import INCIDENTAL
 
 MANIFEST_FORMAT = 1
 PACKAGES = "lscnb torch transformers numpy scipy pandas scikit-learn numba gensim papermill"
 OUTPUT_FOLDERS = ("tables", "figures", "graphs", "records")
-SHARED_OUTPUTS = ("store/*/*.json", "store/not-run.json", "results.csv", "verdicts.csv")
+STORED = ("store/*/*.json", "store/not-run.json")
+LISTS = ("results.csv", "verdicts.csv")
 BEFORE_UPGRADE = "before-upgrade"
 
 
@@ -109,8 +111,8 @@ class RunFolder:
             "seed": params.seed,
             "versions": _versions(),
         }
-        for name in ("report.html", "citations.bib") if earlier else ():
-            (self.folder / name).unlink(missing_ok=True)
+        keeping.look_after(self.folder)
+        self._remove_files(["report.html", "citations.bib"] if earlier else [])
         if earlier and not _has_same_params(earlier, params):
             self._clear(earlier)
 
@@ -124,24 +126,31 @@ class RunFolder:
                     shutil.move(self.folder / name, aside)
         for stem in list(self.files):
             self._remove(stem)
-        self._delete([path for pattern in SHARED_OUTPUTS for path in self.folder.glob(pattern)])
+        self._remove_files(keeping.written_in(self.folder).keys() & LISTS)
+        for path in [path for pattern in STORED for path in self.folder.glob(pattern)]:
+            path.unlink()
+            self._remove_empty_folders(path)
 
-    def _delete(self, paths: Iterable[Path]) -> None:
-        for path in paths:
+    def _remove_empty_folders(self, path: Path) -> None:
+        with suppress(OSError):  # it stops at the first folder that is not empty
+            for parent in path.relative_to(self.folder).parents[:-1]:
+                (self.folder / parent).rmdir()
+
+    def _remove_files(self, names: Iterable[str]) -> None:
+        for path in (self.folder / name for name in names):
             if self.folder.resolve() in path.resolve().parents:
-                path.unlink(missing_ok=True)
-                with suppress(OSError):  # it stops at the first folder that is not empty
-                    for parent in path.relative_to(self.folder).parents[:-1]:
-                        (self.folder / parent).rmdir()
+                keeping.remove(path)
+                self._remove_empty_folders(path)
 
     def _remove(self, stem: str) -> None:
         self.steps.pop(stem, None)
-        self._delete(self.folder / name for name in self.files.pop(stem, []))
+        self._remove_files(self.files.pop(stem, []))
 
     def _outputs(self) -> set[tuple[str, int]]:
-        paths = (path for name in OUTPUT_FOLDERS for path in (self.folder / name).rglob("*"))
-        files = (path for path in paths if path.is_file())
-        return {(p.relative_to(self.folder).as_posix(), p.stat().st_mtime_ns) for p in files}
+        """What lscnb wrote, which leaves out any file that the user saves during a run."""
+        names = keeping.written_in(self.folder)
+        ours = {n: self.folder / n for n in names if n.partition("/")[0] in OUTPUT_FOLDERS}
+        return {(name, path.stat().st_mtime_ns) for name, path in ours.items() if path.exists()}
 
     def save(self) -> None:
         lists = {"steps": self.steps, "files": self.files, "unfinished": self.unfinished}
@@ -151,13 +160,17 @@ class RunFolder:
     def running(self, stem: str) -> Iterator[None]:
         """Take away what a notebook wrote last time, and note what it writes now."""
         self._remove(stem)
+        executed = self.folder / f"{stem}.ipynb"
+        self._remove_files([executed.name])
         self.save()
         before = self._outputs()
         try:
             yield
         finally:
             written = sorted(name for name, _ in self._outputs() - before)
-            self.files[stem] = [f"{stem}.ipynb", *written]
+            self.files[stem] = [executed.name, *written]
+            if executed.exists():
+                keeping.note_written(executed)
             self.save()
 
     def finish(self, stem: str, step: dict[str, Any]) -> None:

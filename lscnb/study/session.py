@@ -22,6 +22,8 @@ from lscnb.study.params_file import TRACKED, find_params, paper_grid, read_value
 from lscnb.study.run_folder import apart_from_other_runs
 from lscnb.study.store import Store
 
+_INJECTED = "# Parameters\n"  # begins the cell that papermill adds
+
 
 @dataclass(frozen=True)
 class Study:
@@ -61,6 +63,16 @@ def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
     if not any(isinstance(value, Study) for value in variables.values()):
         return plain
     return {name: value for name, value in plain.items() if name in Params.model_fields}
+
+
+def _is_whole_study(settings: dict[str, Any], variables: Mapping[str, Any]) -> bool:
+    """A few values that are typed into a notebook only change its usual study.
+
+    Those that papermill or a program passes are a whole one, as are those that name other texts.
+    """
+    cells = variables.get("In")
+    is_typed = cells is not None and not any(cell.startswith(_INJECTED) for cell in cells)
+    return bool(settings) and (not is_typed or bool(settings.keys() & {"corpus", "usages"}))
 
 
 def _show_warnings(page: Page) -> None:
@@ -121,22 +133,20 @@ def open_study(
     notebook
         The name under which its findings are recorded.
     study_file
-        A params file, or the name of one. With no file and no variable, it is `default`.
+        A params file, or the name of one. With none, it is `default`, unless the variables come
+        from papermill or name the texts.
     variables
         The notebook's `globals()`. Those set in its parameters cell, or by papermill, replace
         the file's values.
     tracked
         Whether the paper's study also writes this notebook's results to figures/.
-
-    Examples
-    --------
-    >>> open_study("mine", "quick", {"seed": 1}).params.seed
-    1
     """
     enter_project()
     settings = _settings(variables)
-    study_file = study_file or (None if settings else default)
+    study_file = study_file or (None if _is_whole_study(settings, variables) else default)
     values = read_values(find_params(study_file)) if study_file else {}
+    if settings.get("period_years"):
+        values.pop("periods", None)
     params = apart_from_other_runs(check_params(values | settings, "params"))
     study = make_study(notebook, params, tracked=tracked)
     prepare_kernel(study)

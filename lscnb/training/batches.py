@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from lscnb.embedding.tokens import Tokens, sense_tokens, target_tokens
-from lscnb.training.examples import Pair, TaggedUsage, TrainingSet
+from lscnb.training.examples import Lesson, Pair, TaggedUsage, TrainingSet
+from lscnb.training.swaps import swap_some
 
 BATCH_TOKENS = 768
 PAIR_WINDOW = 48
@@ -28,7 +29,13 @@ class SenseBatch:
     weights: list[float]
 
 
-Batch = PairBatch | SenseBatch
+@dataclass(frozen=True)
+class LessonBatch:
+    targets: list[Tokens]
+    vectors: np.ndarray  # the teacher's
+
+
+Batch = PairBatch | SenseBatch | LessonBatch
 
 
 def token_count(batch: Batch) -> int:
@@ -91,16 +98,37 @@ def _sense_batches(
             yield SenseBatch([tokens[row] for row in rows], [usages[row] for row in rows], weights)
 
 
+def _lesson_batches(
+    lessons: Sequence[Lesson], tokenizer: Any, window: int, rng: np.random.Generator
+) -> Iterator[Batch]:
+    stock = [text[start:end] for lesson in lessons for text, start, end in lesson.spans]
+    for block in _shuffled_blocks(len(lessons), rng):
+        chosen = [lessons[position] for position in block]
+        tokens = [
+            sense_tokens(tokenizer, swap_some(own.spans, stock, rng), window) for own in chosen
+        ]
+        for group in _group_by_length([len(own[0].ids) for own in tokens], rng):
+            targets = [target for position in group for target in tokens[position]]
+            yield LessonBatch(targets, np.concatenate([chosen[n].vectors for n in group]))
+
+
+def _stream(
+    data: TrainingSet, tokenizer: Any, window: int, rng: np.random.Generator
+) -> Iterator[Batch]:
+    if data.tagged:
+        return _sense_batches(data.tagged, tokenizer, window, rng)
+    if data.lessons:
+        return _lesson_batches(data.lessons, tokenizer, window, rng)
+    return _pair_batches(data.pairs, tokenizer, rng)
+
+
 def plan_batches(
     sets: Sequence[TrainingSet], tokenizer: Any, *, tokens: int, window: int, seed: int
 ) -> list[Batch]:
     """Batches that hold `tokens` tokens in all, drawn from the sets by their shares."""
     chooser, *generators = np.random.default_rng(seed).spawn(len(sets) + 1)
     streams = [
-        _sense_batches(data.tagged, tokenizer, window, rng)
-        if data.tagged
-        else _pair_batches(data.pairs, tokenizer, rng)
-        for data, rng in zip(sets, generators, strict=True)
+        _stream(data, tokenizer, window, rng) for data, rng in zip(sets, generators, strict=True)
     ]
     shares = np.array([data.share for data in sets], dtype=float)
     batches: list[Batch] = []

@@ -1,6 +1,8 @@
-"""The two kinds of training data."""
+"""The three kinds of training data."""
 
 from dataclasses import dataclass
+
+import numpy as np
 
 Span = tuple[str, int, int]  # a context, and the start and end of the target in it
 
@@ -23,6 +25,14 @@ class TaggedUsage:
     candidates: tuple[int, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """The words of one passage, and a teacher's vector for each."""
+
+    spans: tuple[Span, ...]
+    vectors: np.ndarray
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     name: str
@@ -31,3 +41,7 @@ class TrainingSet:
     commercial_use: bool | None
     pairs: tuple[Pair, ...] = ()
     tagged: tuple[TaggedUsage, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.pairs or self.tagged or self.lessons)

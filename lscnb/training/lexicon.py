@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from lscnb.data.words import WORD, lemmatise
+from lscnb.data.lemmas import lemmatise
+from lscnb.data.patterns import WORD
 from lscnb.files.streams import open_zip
 from lscnb.training.examples import TaggedUsage
 

@@ -5,12 +5,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lscnb.training.batches import PairBatch, SenseBatch
+from lscnb.training.batches import Batch, LessonBatch, PairBatch, SenseBatch
 
 SHARPNESS = 16  # cosines are multiplied by this before the softmax
 RANDOM_SENSES = 2000
 MARGIN = 0.5  # the cosine distance beyond which two senses are far enough apart
 PAIR_WEIGHT = 8
+LESSON_WEIGHT = 16
 
 
 def pair_loss(vectors: Tensor, batch: PairBatch) -> Tensor:
@@ -40,3 +41,19 @@ def sense_loss(
     losses = losses + functional.cross_entropy(logits, answers, reduction="none")
     weights = vectors.new_tensor(batch.weights)
     return (weights * losses).sum() / weights.sum()
+
+
+def lesson_loss(vectors: Tensor, batch: LessonBatch) -> Tensor:
+    """Give each word the teacher's vector."""
+    cosines = (vectors * vectors.new_tensor(batch.vectors)).sum(dim=1)
+    return LESSON_WEIGHT * (1 - cosines).mean()
+
+
+def batch_loss(
+    vectors: Tensor, batch: Batch, definitions: Tensor, rng: np.random.Generator
+) -> Tensor:
+    if isinstance(batch, PairBatch):
+        return pair_loss(vectors, batch)
+    if isinstance(batch, LessonBatch):
+        return lesson_loss(vectors, batch)
+    return sense_loss(vectors, batch, definitions, rng)

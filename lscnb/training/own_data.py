@@ -1,5 +1,6 @@
 """A user's judged pairs, or usages labelled with senses, become training pairs."""
 
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -7,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from lscnb.data.catalogue import load_benchmark
-from lscnb.data.usages import read_usages
+from lscnb.data.usages import SCHEMA, SourceRow, assemble, warn_of_findings
 from lscnb.errors import LscnbError, NotApplicable, count, warn
+from lscnb.files.table_reader import NoHeader, read_table
 from lscnb.training.examples import Pair, Span, TrainingSet
 
 FEWEST_OF_A_KIND = 50  # pairs of one sense, and pairs of two
@@ -51,18 +53,34 @@ def _labelled_pairs(usages: pd.DataFrame, name: str, seed: int) -> list[Pair]:
     return pairs
 
 
+def _read_labelled(source: Path | pd.DataFrame) -> pd.DataFrame:
+    """Training has no use for dates, so a table need have none."""
+    needs = [[role for role in roles if role != "period"] for roles in SCHEMA.needs]
+    try:
+        table = read_table(source, replace(SCHEMA, needs=needs))
+    except NoHeader:
+        raise LscnbError(
+            f"{getattr(source, 'name', 'The table')} needs columns that are headed word, text "
+            "and sense."
+        ) from None
+    rows = [SourceRow(table, number, record | {"period": "1"}) for number, record in table]
+    reading = assemble(table.name, rows, None)
+    warn_of_findings(table.name, reading)
+    return reading.usages
+
+
 def load_own(source: str | Path | pd.DataFrame, seed: int) -> TrainingSet:
     """From a folder in the WUG layout, or a table of usages with a column `sense`."""
     if isinstance(source, pd.DataFrame):
         name = "the table"
-        pairs = _labelled_pairs(read_usages(source), name, seed)
+        pairs = _labelled_pairs(_read_labelled(source), name, seed)
     else:
         path = Path(source).expanduser().resolve()
         name = path.name
         if path.is_dir():
             pairs = _judged_pairs(path)
         else:
-            pairs = _labelled_pairs(read_usages(path), name, seed)
+            pairs = _labelled_pairs(_read_labelled(path), name, seed)
     same = sum(pair.likeness > 0.5 for pair in pairs)
     if min(same, len(pairs) - same) < FEWEST_OF_A_KIND:
         raise NotApplicable(

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import torch
 
-from lscnb.embedding.encoder import choose_device, load_adapters, load_parts, max_length
+from lscnb.embedding.devices import choose_device, cpu_has_bfloat16
+from lscnb.embedding.encoder import load_adapters, load_parts, max_length
 from lscnb.embedding.head import Head, load_head
 from lscnb.embedding.models import Model, model_folder, pinned_model
 from lscnb.embedding.sense_folder import HEAD, Card, read_card
@@ -39,7 +40,10 @@ class StartingPoint(NamedTuple):
 def _dtype(precision: str, device: torch.device) -> torch.dtype:
     if precision != "auto":
         return getattr(torch, precision)
-    reduced = device.type == "cuda" and torch.cuda.is_bf16_supported()
+    if device.type == "cuda":
+        reduced = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        reduced = device.type == "cpu" and cpu_has_bfloat16()
     return torch.bfloat16 if reduced else torch.float32
 
 

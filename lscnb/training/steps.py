@@ -11,8 +11,8 @@ from torch import Tensor
 from lscnb import cache
 from lscnb.errors import LscnbError
 from lscnb.progress import progress
-from lscnb.training.batches import Batch, PairBatch, token_count
-from lscnb.training.losses import pair_loss, sense_loss
+from lscnb.training.batches import Batch, token_count
+from lscnb.training.losses import batch_loss
 from lscnb.training.trainee import Trainee
 
 WARM_UP = 0.08
@@ -70,11 +70,8 @@ def take_steps(
     with progress(total=sum(sizes), initial=sum(sizes[:taken]), **options) as bar:
         for step in range(taken, len(batches)):
             batch = batches[step]
-            vectors = trainee(batch.targets)
-            if isinstance(batch, PairBatch):
-                loss = pair_loss(vectors, batch)
-            else:
-                loss = sense_loss(vectors, batch, definitions, np.random.default_rng([seed, step]))
+            rng = np.random.default_rng([seed, step])
+            loss = batch_loss(trainee(batch.targets), batch, definitions, rng)
             if not loss.isfinite():
                 raise LscnbError(f"Training diverged at step {step}. Try a lower learning rate.")
             optimiser.zero_grad()

@@ -9,11 +9,12 @@ import pandas as pd
 import torch
 
 from lscnb import cache
+from lscnb.data.corpus_reader import read_corpus
 from lscnb.embedding.definitions import embed_definitions
-from lscnb.embedding.models import Model, hub_model, pinned_model, resolve_model
-from lscnb.embedding.sense_folder import CARD, Card
+from lscnb.embedding.models import Model, hub_model, model_folder, pinned_model, resolve_model
+from lscnb.embedding.sense_folder import CARD, Card, read_card
 from lscnb.errors import LscnbError, some
-from lscnb.training import held_out
+from lscnb.training import held_out, teaching
 from lscnb.training.batches import PAIR_WINDOW, plan_batches
 from lscnb.training.examples import TrainingSet
 from lscnb.training.own_data import load_own
@@ -26,6 +27,8 @@ DEFINITION_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 DEFAULT_DATA = tuple(name for name, data in PUBLISHED_SETS.items() if data.commercial_use)
 STANDARDISING_BATCHES = 24
 PASSES_OVER_OWN_DATA = 2
+PASSES_OVER_LESSONS = 2  # each time with other words swapped
+LESSONS_SHARE = 0.85  # of the batches, if there is a teacher
 _CHECKPOINT = ".checkpoint-"
 
 Data: TypeAlias = str | Path | pd.DataFrame
@@ -46,6 +49,36 @@ def _load_data(data: Sequence[Data], seed: int) -> list[TrainingSet]:
             )
     published = [str(item) for item in data if _is_published(item)]
     return [load_own(item, seed) for item in own] + [load_published(name) for name in published]
+
+
+def _with_lessons(
+    sets: Sequence[TrainingSet],
+    texts: Sequence[Data],
+    teacher: Model,
+    *,
+    tokens: int,
+    seed: int,
+    device: str,
+) -> list[TrainingSet]:
+    """Add a set of lessons for each corpus, and one for the sentences of each set of pairs."""
+    if not teacher.tells_senses:
+        raise LscnbError(f"The teacher must be a sense encoder, and {teacher.source} is not.")
+    sources = {corpus.name: teaching.corpus_sentences(corpus) for corpus in map(read_corpus, texts)}
+    sources |= {data.name: teaching.pair_sentences(data) for data in sets if data.pairs}
+    share = sum(data.share for data in sets) * LESSONS_SHARE / (1 - LESSONS_SHARE) / len(sources)
+    size = tokens * LESSONS_SHARE / PASSES_OVER_LESSONS / len(sources)
+    name, card = Path(teacher.source).name, read_card(model_folder(teacher.source))
+    taught = [
+        TrainingSet(
+            f"{source}, as read by {name}",
+            share,
+            f"that of the text, and that of {name}",
+            card.commercial_use,
+            lessons=teaching.make_lessons(sentences, teacher, device, tokens=size, seed=seed),
+        )
+        for source, sentences in sources.items()
+    ]
+    return [*sets, *filter(len, taught)]
 
 
 def _prepare_folder(folder: Path) -> None:
@@ -75,8 +108,7 @@ def _definition_model(card: Card, precision: str) -> Model:
 def _with_data(card: Card, sets: Sequence[TrainingSet]) -> Card:
     """An encoder that is trained further keeps the licences of what it first learnt from."""
     described = [
-        {"name": data.name, "examples": len(data.pairs or data.tagged), "licence": data.licence}
-        for data in sets
+        {"name": data.name, "examples": len(data), "licence": data.licence} for data in sets
     ]
     allowed = {card.commercial_use, *(data.commercial_use for data in sets)}
     commercial_use = next(answer for answer in (False, None, True) if answer in allowed)
@@ -88,6 +120,8 @@ def train(
     *,
     base: str | Path = SMALL_BASE,
     data: Sequence[Data] = DEFAULT_DATA,
+    teacher: str | Path | None = None,
+    texts: Sequence[Data] = (),
     tokens: int | None = None,
     seed: int = 0,
     device: str = "auto",
@@ -107,12 +141,15 @@ def train(
     data
         Names of published sets, folders of judged pairs in the WUG layout, and tables of usages
         with a column `sense`. By default, the published sets that allow commercial use.
+    teacher
+        A sense encoder to learn from. It reads the sentences of the pairs in `data`, and `texts`.
+    texts
+        Corpora without labels, for the teacher to read.
     tokens
         How long to train. By default 700,000 tokens, or 300,000 for a model that is wider than
         sense-small; on a user's data alone, at most two passes over it.
     precision
-        "auto" is "bfloat16" on CUDA and "float32" elsewhere. "bfloat16" is quicker on CPUs that
-        have it.
+        "auto" is "bfloat16" where the processor or GPU has it in hardware, and else "float32".
 
     Returns
     -------
@@ -127,15 +164,21 @@ def train(
     """
     if tokens is not None and tokens < 1:
         raise LscnbError(f"Training needs at least one token, not {tokens}.")
+    if texts and not teacher:
+        raise LscnbError("Texts without labels need a teacher, such as sense-base.")
     folder = Path(out).expanduser()
     model = resolve_model(str(base), precision=precision)
     loaded = _load_data([data] if isinstance(data, Data) else data or DEFAULT_DATA, seed)
-    sets, apart = zip(*(held_out.split(each, seed) for each in loaded), strict=True)
+    splits = [held_out.split(each, seed) for each in loaded]
+    sets = [kept for kept, _ in splits]
     _prepare_folder(folder)
 
     torch.manual_seed(seed)
     trainee, tokenizer, card, schedule = starting_point(model, device)
     schedule = replace(schedule, tokens=tokens or _default_tokens(sets, schedule))
+    if teacher:
+        reader = resolve_model(str(teacher), precision=precision).on(device)
+        sets = _with_lessons(sets, texts, reader, tokens=schedule.tokens, seed=seed, device=device)
     definitions = torch.empty(0)
     if any(each.tagged for each in sets):
         embedder = _definition_model(card, precision)
@@ -150,7 +193,7 @@ def train(
     if model.tells_senses:
         settings["trained_further_from"] = Path(model.source).name
     run = cache.content_key(model.key, settings, repr(batches[:: len(batches) // 50 + 1]))
-    test_pairs = [pair for pairs in apart for pair in pairs]
+    test_pairs = [pair for _, pairs in splits for pair in pairs]
     before = held_out.pair_accuracy(trainee, tokenizer, test_pairs)
     rates = schedule.adapter_rate, schedule.head_rate
     checkpoint = folder / f"{_CHECKPOINT}{run}"

@@ -8,7 +8,8 @@ from pathlib import Path, PurePosixPath
 from lscnb.files.streams import open_zip
 from lscnb.training.examples import Pair, Span
 
-_AM2ICO_FILE = re.compile(r".*/data/(ar|de|fi|id|ja|ko|ru|tr|zh)/(dev|dev_larger|test)\.tsv")
+# The publisher also has ru/dev_larger, which repeats 500 pairs of ru/dev and is left out.
+_AM2ICO_FILE = re.compile(r".*/data/((ar|de|fi|id|ja|ko|ru|tr|zh)/(dev|test)|de/dev_larger)\.tsv")
 _MARKED = re.compile(r"(.*?)<word>(.+?)</word>(.*)")
 
 

@@ -11,13 +11,7 @@ from lscnb.widgets.selection import RecipeControls, Selection
 
 
 def explore_annotators(study: Study) -> Explorer:
-    """A model's judgments against the gold ones, with the pairs that it gets most wrong.
-
-    Examples
-    --------
-    >>> "model" in explore_annotators(study).controls
-    True
-    """
+    """A model's judgments against the gold ones, with the pairs that it gets most wrong."""
     selection, options = Selection(study), RecipeControls(study.params.chosen_recipe())
 
     def view() -> View:

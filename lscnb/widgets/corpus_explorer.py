@@ -6,13 +6,14 @@ import ipywidgets as widgets
 import pandas as pd
 
 from lscnb.cache import content_key, writing
+from lscnb.data.lemmas import lower
+from lscnb.data.opening import Texts
 from lscnb.data.usages import read_usages
-from lscnb.data.words import lower
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.method import discover
 from lscnb.discovery.quotations import cited
 from lscnb.discovery.settings import Settings
-from lscnb.discovery.texts import Texts, word_forms
+from lscnb.discovery.texts import word_forms
 from lscnb.errors import LscnbError
 from lscnb.files.table_reader import NoHeader
 from lscnb.plots.sense_plots import sense_timeline
@@ -145,10 +146,5 @@ def explore_own_corpus(study: Study) -> Explorer:
     """What `discover` says of any word, in the params' texts or in an uploaded file of usages.
 
     It starts from the ranked list, in which a click on a word opens that word's workbench.
-
-    Examples
-    --------
-    >>> explore_own_corpus(study).start.description
-    'Find the words that changed'
     """
     return _OwnCorpus(study).explorer

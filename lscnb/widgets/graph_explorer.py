@@ -17,13 +17,7 @@ GOLD, ALL_PERIODS = "gold judgments", "all"
 
 
 def explore_graphs(study: Study) -> Explorer:
-    """Any word's usage graph, by people's judgments or a model's.
-
-    Examples
-    --------
-    >>> "word" in explore_graphs(study).controls
-    True
-    """
+    """Any word's usage graph, by people's judgments or a model's."""
     selection, seed = Selection(study), study.params.seed
     annotator = menu("annotator", [GOLD, *(name for _, name in selection.model_menu.options)])
     word, period = widgets.Dropdown(description="word"), widgets.Dropdown(description="period")

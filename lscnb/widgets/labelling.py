@@ -7,28 +7,31 @@ from functools import partial
 import ipywidgets as widgets
 import pandas as pd
 
+from lscnb.discovery.checking import sample_to_check, sorting_accuracy
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.quotations import ORDERS, concordance, sorting_accuracy
+from lscnb.discovery.quotations import ORDERS, concordance
 from lscnb.discovery.shares import sense_shares
+from lscnb.discovery.sources import references
 from lscnb.discovery.workbench import Workbench
 from lscnb.errors import LscnbError, count
 from lscnb.plots.sense_plots import sense_timeline
-from lscnb.report.article import references
 from lscnb.report.markup import AS_TYPED, marked
 from lscnb.study.own_texts import OwnTexts
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, offer, slowly
 
 PAGE = 6
+TEACH, CHECK = "teach the sorting", "check a random sample"
 
 
 def _text_box(name: str, placeholder: str = "") -> widgets.Text:
     return widgets.Text(description=name, placeholder=placeholder, continuous_update=False)
 
 
-def _describe(usage: pd.Series, source: str) -> str:
+def _describe(usage: pd.Series, source: str, is_check: bool) -> str:
+    """A check does not show how the usage was sorted, which would sway the reader."""
     state = "your label" if usage["labelled"] else f"sorted, {usage['confidence']:.0%} sure"
-    about = html.escape(f"{source}. {usage['sense']} ({state})")
+    about = html.escape(source if is_check else f"{source}. {usage['sense']} ({state})")
     sentence = marked(usage["context"], usage["start"], usage["end"])
     return f'<div class="usage {AS_TYPED}">{sentence}<br><small>{about}</small></div>'
 
@@ -37,6 +40,7 @@ class _Labelling:
     def __init__(self, study: Study, only: str | None) -> None:
         self.study, self.only = study, only
         self.word = widgets.Dropdown(description="word")
+        self.task = widgets.Dropdown(description="clicks", options=[TEACH, CHECK])
         self.periods = _text_box("periods", "1840-1899 1900-1920, or 10")
         self.search = _text_box("search")
         self.order = widgets.Dropdown(description="sort by", options=ORDERS)
@@ -47,25 +51,26 @@ class _Labelling:
         self.unused_senses: dict[str, set[str]] = {}  # typed in, and not yet clicked
         self.pending: Callable[[Workbench], None] | None = None
         rows = [
-            [self.word, self.periods],
+            [self.word, self.task, self.periods],
             [self.search, self.order, self.page],
             [self.new_sense, self.renamed],
         ]
         self.explorer = Explorer(study, "workbench", rows, self.view, below=[self.lines])
 
     def _click(self, row: int, sense: str) -> None:
-        self.pending = lambda bench: bench.label([row], sense)
+        self.pending = lambda bench: bench.label([row], sense, as_check=self.task.value == CHECK)
         self.explorer.redraw()
 
     def _line(self, usage: pd.Series, source: str, senses: list[str]) -> widgets.HBox:
-        buttons = []
+        buttons, is_check = [], self.task.value == CHECK
+        given = usage["checked_as"] if is_check else usage["labelled"] and usage["sense"]
         for sense in senses:
-            is_label = usage["labelled"] and usage["sense"] == sense
+            is_label = given == sense
             button = widgets.Button(description=sense, button_style="success" if is_label else "")
             chosen = "" if is_label else sense  # a second click takes the label back
             button.on_click(lambda _, chosen=chosen: self._click(usage.name, chosen))
             buttons.append(button)
-        text = widgets.HTML(_describe(usage, source))
+        text = widgets.HTML(_describe(usage, source, is_check))
         return widgets.VBox([text, widgets.HBox(buttons)]).add_class("line")
 
     def _show_page(self, usages: pd.DataFrame, senses: list[str]) -> None:
@@ -109,6 +114,7 @@ class _Labelling:
         self._apply_edits(bench, word)
         usages = self._in_periods(bench).sorted(word)
         listed = concordance(usages, self.search.value, self.order.value)
+        listed = sample_to_check(usages) if self.task.value == CHECK else listed
         senses = sorted({*bench.senses(word), *self.unused_senses.get(word, ())})
         self._show_page(listed, [*senses, OTHER])
         advice = sorting_accuracy(usages) if senses else "Type a name under new sense to begin."
@@ -121,11 +127,5 @@ class _Labelling:
 
 
 def label_senses(study: Study, word: str | None = None) -> Explorer:
-    """Label the usages of a word, or of the params' words, by clicking. Each click is saved.
-
-    Examples
-    --------
-    >>> label_senses(study).start.description
-    'Find the usages'
-    """
+    """Label the usages of a word, or of the params' words, by clicking. Each click is saved."""
     return _Labelling(study, word).explorer

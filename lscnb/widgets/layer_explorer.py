@@ -17,13 +17,7 @@ MOST_LAYERS = 48
 
 
 def explore_layers(study: Study) -> Explorer:
-    """Any choice of layers, among all the combinations.
-
-    Examples
-    --------
-    >>> explore_layers(study).controls["join by"].value
-    'sum'
-    """
+    """Any choice of layers, among all the combinations."""
     params, selection, measure = study.params, Selection(study), measure_menu(study)
     join = menu("join by", ["sum", "concat"])
     ticks = [

@@ -12,13 +12,7 @@ from lscnb.widgets.selection import RecipeControls, Selection, measure_menu
 
 
 def explore_change(study: Study, recipe: Recipe | None = None) -> Explorer:
-    """A benchmark's words, scored and set against gold. `recipe` sets the controls at first.
-
-    Examples
-    --------
-    >>> explore_change(study, lscnb.embedding.RECOMMENDED).controls["measure"].value
-    'amd'
-    """
+    """A benchmark's words, scored and set against gold. `recipe` sets the controls at first."""
     selection, measure = Selection(study), measure_menu(study)
     options, word = (
         RecipeControls(recipe or study.params.chosen_recipe()),

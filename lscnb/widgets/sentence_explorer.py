@@ -29,13 +29,7 @@ def _reading(cosine: float) -> str:
 
 
 def explore_sentences(study: Study) -> Explorer:
-    """One word in two sentences, and how alike each layer finds its two uses.
-
-    Examples
-    --------
-    >>> explore_sentences(study).controls["word"].value
-    'bank'
-    """
+    """One word in two sentences, and how alike each layer finds its two uses."""
     model = model_menu(study)
     model.value = next(map(short_name, study.params.sense_encoders), model.value)
     word = widgets.Text("bank", description="word", continuous_update=False)

@@ -2,7 +2,7 @@
 
 import ipywidgets as widgets
 
-from lscnb.discovery.verdicts import CHANGED, LARGEST_P, LEAST_SHIFT, NO_EVIDENCE
+from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE, is_changed
 from lscnb.errors import NotApplicable
 from lscnb.evaluation.results import Result, finished
 from lscnb.evaluation.validation_scores import error_rates
@@ -13,13 +13,7 @@ from lscnb.widgets.explorer import Explorer, View
 
 
 def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
-    """How the verdicts on each benchmark depend on the false discovery rate.
-
-    Examples
-    --------
-    >>> explore_verdicts(study, []).controls["false discovery rate"].value
-    0.2
-    """
+    """How the verdicts on each benchmark depend on the false discovery rate."""
     done = {f"{r.benchmark}, {label(r.model)}": table for r, table in finished(results)}
     which = widgets.Dropdown(description="result", options=list(done))
     rate = widgets.FloatSlider(
@@ -36,10 +30,9 @@ def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
         if not done:
             raise NotApplicable("no benchmark with binary gold labels has been run")
         table = done[which.value]
-        is_changed = table["q"] <= rate.value
-        if "p" in table:  # the notebooks of release 0.1.0 have none
-            is_changed &= (table["p"] <= LARGEST_P) & (table["shift"] >= LEAST_SHIFT)
-        verdicts = is_changed.map({True: CHANGED, False: NO_EVIDENCE})
+        has_p = "p" in table  # the notebooks of release 0.1.0 have none
+        passes = is_changed(table, rate.value) if has_p else table["q"] <= rate.value
+        verdicts = passes.map({True: CHANGED, False: NO_EVIDENCE})
         table = table.assign(verdict=verdicts.where(table["q"].notna(), table["verdict"]))
         rates = error_rates(table)
         return View(

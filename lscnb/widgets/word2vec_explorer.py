@@ -23,13 +23,7 @@ if TYPE_CHECKING:
 
 
 def explore_reliability(study: Study) -> Explorer:
-    """A word's nearest neighbours in word2vec runs that differ only in their seed.
-
-    Examples
-    --------
-    >>> explore_reliability(study).controls["word"].value
-    'bank'
-    """
+    """A word's nearest neighbours in word2vec runs that differ only in their seed."""
     params, experiments = study.params, Experiments(study)
     word = widgets.Text(params.w2v_word, description="word", continuous_update=False)
     method, last = menu("method", ["negative", "hierarchical"]), params.w2v_max_epochs

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lscnb import cache
 from lscnb.data.corpus import Corpus
-from lscnb.data.words import sentences, tokenise
+from lscnb.data.patterns import plain_sentences, plain_words
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.files.streams import blocks
 from lscnb.progress import progress
@@ -27,8 +27,8 @@ Years = tuple[int, int]  # first and last
 def corpus_sentences(corpus: Corpus) -> Iterator[tuple[str, list[str]]]:
     """Each sentence as (document id, lower-cased words)."""
     for id, paragraph in corpus.paragraphs():
-        for sentence in sentences(paragraph):
-            if words := tokenise(sentence):
+        for sentence in plain_sentences(paragraph):
+            if words := plain_words(sentence):
                 yield id, words
 
 

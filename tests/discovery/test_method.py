@@ -1,19 +1,21 @@
 """In the test corpus, "bank" goes from water to money in 1900, and no other word changes."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import lscnb
-from lscnb.discovery.sampling import is_for_scanning, lot
-from lscnb.discovery.scan import choose_leads
-from lscnb.discovery.settings import Settings
-from lscnb.discovery.vocabulary import Vocabulary
+from lscnb.discovery.artefacts import Pieces
+from lscnb.discovery.verdicts import q_values
+from lscnb.discovery.vocabulary import count_words
 from lscnb.errors import LscnbWarning
 
 HALVES = ["1840-1899", "1900-1959"]
+WATER = {"river", "boat", "fish", "shore", "stream", "wave", "sail", "deep"}
+MONEY = {"loan", "cash", "debt", "coin", "price", "fund", "tax", "rich"}
 
 
 @pytest.fixture
@@ -24,11 +26,10 @@ def discover(corpus_folder, sense_encoder):
     return call
 
 
-def test_a_scan_finds_the_word_that_changed_and_tests_it_on_other_sentences(discover):
+def test_a_scan_finds_the_word_that_changed(discover):
     found = discover(periods=HALVES, leads=3)
     assert found.changed == ["bank"] and len(found.examined) == 3 < len(found.words)
     assert "the" not in found.words.index
-    assert not any(is_for_scanning(lot(0, text)) for text in found.usages["context"])
     assert found.counts.loc["bank"].tolist() == [144, 144]
     kinds = found.new_and_vanished.set_index("lemma")["kind"]
     assert (kinds["loan"], kinds["river"]) == ("new", "vanished") and "army" not in kinds
@@ -42,6 +43,58 @@ def test_the_verdict_and_the_senses_tell_one_story(discover):
     assert {"gained", "lost"} <= set(fates["bank"]) and set(fates["stock"]) == {""}
     gained = found.senses.query("fate == 'gained' and share > 0.5")
     assert len(gained) == 3 and (gained["date"].astype(int) >= 1900).all()
+
+
+def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
+    found = discover(periods=40, words=["bank"])
+    bank, usages = found.words.loc["bank"], found.usages
+    assert set(bank["from"].split(" (")[0].split(", ")) <= WATER
+    assert set(bank["to"].split(" (")[0].split(", ")) <= MONEY
+    assert (bank["kind"], bank["evidence"], bank["year"]) == ("new sense", "strong", 1900)
+    later = usages[usages["year"] >= 1900]
+    assert f"{(later['name'] == bank['to']).sum()} of {len(later)} from then on" in bank["how"]
+    assert {bank["from"], bank["to"]} <= set(found.senses["name"])
+
+
+def test_a_change_does_not_vanish_when_its_senses_would_be_merged(discover):
+    found = discover(periods=HALVES, words=["bank"], sense_likeness=0.01)
+    assert found.changed == ["bank"] and found.words["from"]["bank"] != found.words["to"]["bank"]
+
+
+def test_a_word_that_the_early_texts_lack_is_new(discover):
+    loan = discover(periods=HALVES, words=["loan"]).words.loc["loan"]
+    assert (loan["verdict"], loan["reason"]) == ("new", "it is first used in 1900-1959")
+
+
+def test_reprints_of_one_sentence_count_once_and_at_their_first_date(discover, corpus_folder):
+    shutil.copytree(corpus_folder, "letters")
+    for year in range(1990, 1960, -1):
+        Path(f"letters/{2000 - year} of {year}.txt").write_text("Loan cash stock debt coin fund.")
+    found = discover("letters", periods=["1840-1899", "1900-1999"], words=["stock"])
+    assert found.changed == [] and found.usages.query("year > 1960")["year"].tolist() == [1961]
+
+
+def test_the_words_that_a_scan_passed_over_count_as_tests():
+    p = pd.Series([0.001, np.nan, 0.04])
+    assert q_values(p).tolist() == pytest.approx([0.002, np.nan, 0.04], nan_ok=True)
+    assert q_values(p, scanned=100).tolist() == pytest.approx([0.1, np.nan, 1], nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "is_piece"),
+    [
+        ("We thank Mr. Ban Ki-moon for it.", "moon", True),
+        ("In sub-Saharan Africa.", "sub", True),
+        ("The com munity met.", "com", True),
+        ("He bought a Master Lock.", "Master", True),
+        ("A long-term plan.", "term", False),
+        ("Master of all.", "Master", False),
+    ],
+)
+def test_a_piece_of_a_name_or_of_another_word_is_no_usage(text, word, is_piece):
+    corpus = lscnb.read_corpus(pd.DataFrame({"year": [1], "text": text + " community" * 3}))
+    start = text.index(word)
+    assert Pieces(count_words(corpus), names=False)(text, start, start + len(word)) == is_piece
 
 
 def test_a_hundred_periods(discover, corpus_folder):
@@ -101,12 +154,3 @@ def test_an_absent_word_is_named_and_kept(discover):
 def test_a_mistake_is_explained(discover, options, message):
     with pytest.raises(lscnb.LscnbError, match=message):
         discover(**options)
-
-
-def test_a_word_that_grew_much_more_frequent_is_a_lead_whatever_its_shift():
-    counts = pd.DataFrame(
-        {"early": [90, 90, 90, 90, 30], "late": [90, 90, 90, 95, 400]}, [*"abcde"]
-    )
-    vocabulary = Vocabulary(counts, counts.sum(axis=1), None)
-    scanned = pd.Series([0.5, 0.4, 0.3, 0.2, 0], counts.index)
-    assert list(choose_leads(scanned, vocabulary, Settings(leads=4))) == [*"abce"]

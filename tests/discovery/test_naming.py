@@ -1,10 +1,15 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import lscnb
+from lscnb.discovery import keep_edits
+from lscnb.discovery.naming import same_sense
+from lscnb.discovery.sheets import marked
 from lscnb.errors import LscnbWarning
+from lscnb.measures import unit
 
 SHEET = Path("sense-names.csv")
 
@@ -53,3 +58,45 @@ def test_a_sheet_of_format_1_is_migrated(discover):
     named(discover(), "river", "money")[old_columns].to_csv(SHEET, index=False)
     assert commonest(discover(seed=5)) == ["river", "money"]
     assert pd.read_csv(SHEET)["examples"].str.contains("[[bank]]", regex=False).all()
+
+
+def test_a_name_that_was_typed_under_sense_is_taken_as_one(discover):
+    sheet = named(discover(), "river", "money")
+    sheet.assign(sense=sheet["name"], name="").to_csv(SHEET, index=False)
+    assert commonest(discover()) == ["river", "money"]
+
+
+def test_a_name_never_moves_to_a_sense_that_is_merely_the_nearest():
+    vigour, fuel = np.eye(40)[:2] + np.eye(40)[2] * 1.5
+    usages = unit(
+        np.repeat([vigour, fuel], 50, axis=0) + np.random.default_rng(0).normal(0, 0.1, (100, 40))
+    )
+    senses = np.repeat(["1", "2"], 50)
+    assert same_sense(usages[-5:], usages[:-5], senses[:-5]) == "2"
+    assert same_sense(usages[-5:], usages[:50], senses[:50]) is None
+
+
+def corrected(usages, sense):
+    """The user moves the first usage to this sense, in the exported concordance."""
+    table = usages.assign(**{"found as": usages["sense"]})
+    table.loc[table.index[0], "sense"] = sense
+    table.to_csv("concordance.csv", index=False)
+    assert keep_edits(Path("concordance.csv"), Path("labels.csv")) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*in none of the periods")
+def test_a_correction_follows_its_sense_and_not_the_senses_number(discover):
+    options = {"labels": "labels.csv", "per_period": 200, "max_senses": 2, "sense_likeness": 0.6}
+    first = discover(periods=["1840-1859", "1900-1959"], **options)
+    corrected(first, commonest(first)[1])
+    second = discover(periods=["1840-1899", "1900-1919"], **options)
+    assert commonest(first) == commonest(second)[::-1] == ["2", "1"]
+    assert second.set_index("id")["sense"][first["id"].iloc[0]] == "2"
+
+
+def test_a_bare_number_in_an_old_sheet_of_labels_is_kept_and_not_applied(discover):
+    usages = discover()
+    old = pd.DataFrame({"word": "bank", "sense": "7", "text": marked(usages[:1]), "format": 1})
+    old.to_csv("labels.csv", index=False)
+    with pytest.warns(LscnbWarning, match="labels.csv, row 2: kept, but not used"):
+        assert discover(labels="labels.csv")["sense"].equals(usages["sense"])

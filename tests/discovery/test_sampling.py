@@ -1,8 +1,9 @@
 from collections import Counter
 
+import numpy as np
 from hypothesis import given, strategies as st
 
-from lscnb.discovery.sampling import Balanced, is_for_scanning, lot
+from lscnb.discovery.sampling import Balanced, balanced_order, lot
 
 
 def sample(writers, size, order):
@@ -26,5 +27,9 @@ def test_a_prolific_writer_gets_no_more_than_the_others():
     assert set(taken.values()) == {4}
 
 
-def test_about_half_of_the_sentences_are_for_scanning():
-    assert 450 < sum(is_for_scanning(lot(3, f"sentence {n}")) for n in range(1000)) < 550
+@given(st.lists(st.integers(0, 3), max_size=40), st.integers(0, 9))
+def test_items_at_hand_are_dealt_one_from_each_writer_in_turn(writers, seed):
+    order = balanced_order(np.array(writers, dtype=int), np.random.default_rng(seed)).tolist()
+    dealt = [writers[place] for place in order]
+    turns = [dealt[:n].count(writer) for n, writer in enumerate(dealt)]
+    assert sorted(order) == list(range(len(writers))) and turns == sorted(turns)

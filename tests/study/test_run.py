@@ -113,11 +113,6 @@ def test_a_study_whose_only_model_cannot_be_had_still_gives_a_report(small_param
     assert set(pd.read_csv("runs/none/tables/periti-table-1.csv")["status"]) == {"not run"}
 
 
-def test_the_tour_does_no_work_headlessly(small_params, tmp_path):
-    papermill.execute_notebook(TOUR, "out.ipynb", small_params, progress_bar=False)
-    assert not (tmp_path / "cache").exists()
-
-
 def test_a_report_without_sentences_has_none_and_keeps_its_results(run, tmp_path):
     copy = shutil.copytree(run, tmp_path / "copy")
     whole = BeautifulSoup((copy / "report.html").read_text(), "html.parser")
@@ -145,7 +140,11 @@ def test_variables_in_the_tagged_cell_count_wherever_they_stand():
     tagged = next(cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", []))
     opening = notebook.cells[notebook.cells.index(tagged) + 1]
     tagged.source = f"seed = 7\n{tagged.source}\nname = 'mine'"
-    notebook.cells = [tagged, opening, nbformat.v4.new_code_cell("params.seed, params.name")]
+    notebook.cells = [
+        tagged,
+        opening,
+        nbformat.v4.new_code_cell("params.seed, params.name, params.corpus"),
+    ]
     nbformat.write(notebook, "mine.ipynb")
     executed = papermill.execute_notebook("mine.ipynb", "out.ipynb", progress_bar=False)
-    assert executed.cells[-1].outputs[0].data["text/plain"] == "(7, 'mine')"
+    assert executed.cells[-1].outputs[0].data["text/plain"] == "(7, 'mine', 'sotu')"

@@ -27,6 +27,8 @@ def quick_notebooks(monkeypatch):
         study.inputs.used("texts", Path("data").read_text() if Path("data").exists() else "")
         for word in params.words:
             study.page.export(f"{notebook.stem}-{word}", pd.DataFrame({"seed": [params.seed]}))
+            if word == "saves":
+                (params.folder / "tables/saved.csv").write_text("mine")
             if word == "fails":
                 raise LscnbError("It failed.")
         html = '<p class="sentence">A secret.</p>'
@@ -37,7 +39,6 @@ def quick_notebooks(monkeypatch):
         return 0
 
     monkeypatch.setattr(run, "_execute", execute)
-    monkeypatch.setattr("lscnb.study.countdown.estimate_seconds", lambda *_: {})
 
 
 def run_with(notebooks=NOTEBOOKS, **values):
@@ -46,7 +47,7 @@ def run_with(notebooks=NOTEBOOKS, **values):
 
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
-    undated = (path for path in files if path.name != "manifest.json")
+    undated = (path for path in files if path.name not in ("manifest.json", ".written.json"))
     return {path.relative_to(folder): path.read_bytes() for path in undated}
 
 
@@ -73,10 +74,26 @@ def test_any_sequence_of_runs_leaves_what_the_last_alone_would(runs):
 
 def test_the_users_own_files_stay():
     run_with(words=["car"])
-    for name in ("labels.csv", "sense-names.csv", "tables/mine.csv"):
+    for name in ("labels.csv", "sense-names.csv", "tables/mine.csv", "verdicts.csv", "results.csv"):
         Path("out", name).write_text("mine")
     run_with(words=["wire"])
-    assert sum(content == b"mine" for content in contents("out").values()) == 3
+    assert sum(content == b"mine" for content in contents("out").values()) == 5
+
+
+def test_a_file_that_is_saved_during_a_run_stays_and_an_edited_output_is_kept():
+    run_with(words=["car", "saves"])
+    Path("out/tables/01-first-car.csv").write_text("my notes")
+    run_with(words=["wire"])
+    assert Path("out/tables/saved.csv").read_text() == "mine"
+    assert [path.read_text() for path in Path("out/kept").iterdir()] == ["my notes"]
+
+
+def test_the_users_own_verdicts_are_kept_when_a_notebook_lists_its_own():
+    run_with()
+    Path("out/verdicts.csv").write_text("mine")
+    study = make_study("validation", check_params({"out": "out"}, "test"))
+    study.ledger.list_verdicts(pd.DataFrame({"lemma": ["car"]}))
+    assert [path.read_text() for path in Path("out/kept").iterdir()] == ["mine"]
 
 
 def test_what_an_earlier_release_wrote_is_set_aside():

@@ -17,6 +17,7 @@ from lscnb.embedding.head import load_head
 from lscnb.embedding.models import resolve_model
 from lscnb.training import train
 from lscnb.training.steps import rate_factor
+from lscnb.training.swaps import replace_words
 
 WEIGHTS = ["adapter_model.safetensors", "head.safetensors"]
 
@@ -96,6 +97,25 @@ def test_a_finished_encoder_is_never_overwritten(sense_encoder, model, make_labe
     with pytest.raises(lscnb.LscnbError, match="already holds an encoder"):
         train(sense_encoder, base=model, data=[make_labelled(random.Random(0))])
     assert (load_file(Path(sense_encoder, "head.safetensors"))["linear.bias"] == before).all()
+
+
+def test_a_student_learns_its_teachers_senses_from_text_without_labels(
+    sense_encoder, make_model, make_labelled, corpus_folder
+):
+    table = make_labelled(random.Random(2), 4).drop(columns="period")
+    options = {"teacher": sense_encoder, "texts": [corpus_folder], "tokens": 40_000}
+    train("student", base=make_model(2), data=[table], **options)
+    usages = lscnb.read_usages(make_labelled(random.Random(3)))
+    student, teacher = (lscnb.embed(usages, m).of("bank") for m in ("student", sense_encoder))
+    assert (student * teacher).sum(axis=2).mean() > 0.6
+
+
+def test_swapped_words_take_the_places_of_the_true_ones():
+    spans = [("The old bank fell.", 4, 7), ("The old bank fell.", 8, 12)]
+    assert replace_words(spans, ["a", "bank"]) == [
+        ("The a bank fell.", 4, 5),
+        ("The a bank fell.", 6, 10),
+    ]
 
 
 def test_the_rate_rises_and_then_falls():

@@ -1,0 +1,121 @@
+"""From a word as it is written to its lemma."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+
+NOUNS_CAPITALISED = ("de", "lb")  # so that case tells lemmas apart: Essen and essen
+
+_POS_ENDING = re.compile(r"(?<=.)_(nn|vb|jj|rb)$")
+_LEMMATISER_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
+_OLD_LETTERS = str.maketrans(
+    {"ſ": "s", "İ": "i", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st"}
+)
+_SUPERSCRIPT_E, _UMLAUT = "\u0364", "\u0308"
+# Tried on a word that the dictionary lacks, as "pattern>replacement".
+_OLD_SPELLINGS = {
+    "en": r"(?<=[aeiourl])u(?=[aeio'])>v ^v(?=[^aeiou])>u vv>w ^i(?=[aeou])>j 'd$>ed eth$>ed ie$>y",
+    "de": r"th>t ey>ei (?<=\w{3})ir(?=t|en|ung)>ier c(?=[aoulrt])>k c(?=[ei])>z ß>ss",
+    "fr": r"[éë]>è oi(?=[st]$|ent$)>ai ae>æ",
+    "sv": r"hv>v fv>v (?<=[aeiouyåäö])f$>v dt$>t",
+    "ru": r"ъ$> ѣ>е і>и ѳ>ф",
+}
+_KOREAN_PARTICLE = re.compile(r"(?<=[가-힣]{2})(에서|에게|으로|[은는이가을를의에와과도로])$")
+
+
+def bare(lemma: str) -> str:
+    """The word without a part-of-speech ending such as "_nn"."""
+    return _POS_ENDING.sub("", lemma)
+
+
+def fold(word: str) -> str:
+    """Lower case without accents or old letter shapes."""
+    if word.isascii():
+        return word.lower()
+    decomposed = unicodedata.normalize("NFKD", word.casefold().replace("ı", "i"))
+    return "".join(char for char in decomposed if not unicodedata.combining(char))
+
+
+def lower(text: str, language: str | None = None) -> str:
+    """Lower case, with today's letter shapes. In Turkish the capital of "ı" is "I"."""
+    if language in ("tr", "az"):
+        text = text.replace("I", "ı")
+    if text.isascii():
+        return text.lower()
+    text = text.translate(_OLD_LETTERS).lower()
+    if _SUPERSCRIPT_E in text:
+        return unicodedata.normalize("NFC", text.replace(_SUPERSCRIPT_E, _UMLAUT))
+    return text
+
+
+def has_lemmatiser(language: str) -> bool:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return _LEMMATISER_CODES.get(language, language) in SUPPORTED_LANGUAGES
+
+
+def _look_up(word: str, language: str) -> str:
+    import simplemma
+
+    if not word or not has_lemmatiser(language):
+        return word
+    return simplemma.lemmatize(word, lang=_LEMMATISER_CODES.get(language, language))
+
+
+@functools.lru_cache(maxsize=1 << 18)
+def lemmatise(word: str, language: str) -> str:
+    """The dictionary's lemma in lower case, or the word in a language with no dictionary."""
+    return _look_up(word, language).lower()
+
+
+def is_known(word: str, language: str) -> bool:
+    """Whether the lemmatiser's dictionary has this word."""
+    import simplemma
+
+    code = _LEMMATISER_CODES.get(language, language)
+    return bool(word) and has_lemmatiser(language) and simplemma.is_known(word, lang=code)
+
+
+def _respellings(word: str, language: str) -> Iterator[str]:
+    """The word after one rule, after another, and after all the rules so far."""
+    after_all = word
+    for rule in _OLD_SPELLINGS.get(language, "").split():
+        pattern, replacement = rule.split(">")
+        after_all = re.sub(pattern, replacement, after_all)
+        yield from (re.sub(pattern, replacement, word), after_all)
+
+
+def _modern(word: str, language: str) -> str:
+    if language == "fr" and "oe" in word and is_known(word.replace("oe", "œ"), language):
+        return word.replace("oe", "œ")
+    if language not in _OLD_SPELLINGS or is_known(word, language):
+        return word
+    changed = (new for new in _respellings(word, language) if new != word)
+    return next((new for new in changed if is_known(new, language)), word)
+
+
+def normal_form(written: str, language: str | None) -> str:
+    """In lower case, but for a capital that marks a noun."""
+    form = lower(written, language).replace("’", "'")
+    return form.capitalize() if language in NOUNS_CAPITALISED and written[:1].isupper() else form
+
+
+@functools.lru_cache(maxsize=1 << 18)
+def lemma_of(written: str, language: str | None) -> str:
+    """The lemma under which a word of running text is counted and found."""
+    form = normal_form(written, language)
+    if language == "ko":
+        return _KOREAN_PARTICLE.sub("", form)
+    if not language or form.endswith("'"):  # an elided word is no abbreviation: m' is not mètre
+        return form
+    modern = _modern(form.lower(), language)
+    lemma = _look_up(modern.capitalize() if form[:1].isupper() else modern, language)
+    return lemma if language in NOUNS_CAPITALISED else lemma.lower()
+
+
+def attested(lemma: str, form: str, occurs: Callable[[str], bool]) -> str:
+    """The dictionary makes "developed" a form of "develope", which a corpus will not have."""
+    stem = lemma[:-1]
+    is_suspect = form.startswith(lemma) and form != lemma and lemma.endswith("e")
+    return stem if is_suspect and not occurs(lemma) and occurs(stem) else lemma

@@ -1,0 +1,79 @@
+"""Finds what is probably not text, or not one text, near the start of a corpus's documents."""
+
+from collections import Counter
+from itertools import islice
+
+import regex
+
+from lscnb.data.corpus import Corpus
+from lscnb.errors import some, warn
+
+DOCUMENTS_SAMPLED, PARAGRAPHS_SAMPLED = 12, 60
+FEWEST_HEADS = 3
+_LIKELY_MARKS = [
+    r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］",  # Aozora Bunko's ruby and notes
+    r"PageV\d+P\d+|~~|^# (?=\p{Arabic})|\bms\d+\b(?= \p{Arabic})",  # OpenITI's pages and lines
+    r"</?[a-zA-Z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>",
+    r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]",
+    r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain|Applause|Laughter)[^\]]*\]",
+    r"^\[\p{Lu}[^\]]{0,40}\]$",
+    r"(?:https?://|www\.)\S*\w",
+    r"\$[^$]*[\\^_][^$]*\$",  # LaTeX
+    r"©.{0,100}(?:[Aa]ll rights reserved\.?|$)",
+]
+_CAPITALS = r"\p{Lu}{2,}(?:[ ,'’]+\p{Lu}{2,})+"
+_RUNNING_HEAD = regex.compile(rf"\b\d{{1,4}} ({_CAPITALS})|({_CAPITALS})\.? \d{{1,4}}\b")
+
+
+def _sample(corpus: Corpus) -> dict[str, list[str]]:
+    ids = list(corpus.documents["id"])
+    chosen = {*ids[:: max(1, len(ids) // DOCUMENTS_SAMPLED)], ids[-1]}
+    sample: dict[str, list[str]] = {}
+    for id, text in corpus.reader(chosen):
+        if len(sample.setdefault(id, [])) < PARAGRAPHS_SAMPLED:
+            sample[id].append(text.replace("\n", " "))
+    return sample
+
+
+def _running_heads(texts: list[str]) -> list[str]:
+    heads = Counter("".join(head) for text in texts for head in _RUNNING_HEAD.findall(text))
+    often = (head for head, number in heads.most_common(5) if number >= FEWEST_HEADS)
+    return [rf"\d+ {head}\.?|{head}\.? \d+" for head in often]
+
+
+def _only_in(text: str, encoding: str, other: str) -> list[str]:
+    characters = Counter(regex.findall(r"\p{Han}", text))
+    own = (c for c, _ in characters.most_common() if c.encode(encoding, "ignore"))
+    return list(islice((c for c in own if not c.encode(other, "ignore")), 4))
+
+
+def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
+    scripts = {}
+    for id, paragraphs in sample.items():
+        text = "".join(paragraphs)
+        old, new = _only_in(text, "big5", "gb2312"), _only_in(text, "gb2312", "big5")
+        if len(old) != len(new) and not regex.search(r"\p{Hiragana}|\p{Hangul}", text):
+            scripts[len(old) > len(new)] = f"{id} ({''.join(max(old, new, key=len))})"
+    if len(scripts) == 2:
+        warn(
+            f"{name} has traditional characters, as in {scripts[True]}, and simplified ones, as in "
+            f"{scripts[False]}. A word counts as two in the two scripts, so convert the texts to "
+            "one, or list both forms, as in 经济/經濟."
+        )
+
+
+def warn_of_marks(corpus: Corpus) -> None:
+    sample = _sample(corpus)
+    _warn_of_two_scripts(corpus.name, sample)
+    texts = [text for paragraphs in sample.values() for text in paragraphs]
+    found = {
+        pattern: marks
+        for pattern in [*_LIKELY_MARKS, *_running_heads(texts)]
+        if (marks := [mark for text in texts for mark in regex.findall(pattern, text)])
+    }
+    if found:
+        quoted = some(dict.fromkeys(repr(m[:40]) for own in found.values() for m in own[:2]), 6)
+        warn(
+            f"{corpus.name} has marks that are read as text, such as {quoted}. To take them "
+            f"out, set remove to this pattern: {'|'.join(found)}"
+        )

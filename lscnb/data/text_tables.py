@@ -1,0 +1,86 @@
+"""Corpora that are tables, with a document in each row."""
+
+import io
+from collections.abc import Collection, Iterator
+
+import pandas as pd
+
+from lscnb.cache import content_key
+from lscnb.data.dating import DATE_NAMES
+from lscnb.data.periods import DATE_PATTERN, is_undated, period_label
+from lscnb.errors import LscnbError, count, leave_out, some, warn
+from lscnb.files.paragraphs import paragraphs
+from lscnb.files.table_reader import Record, Schema, Table, clean
+
+MAX_DOCUMENT = 50_000_000  # characters in one cell; a file may be of any length
+AUTHOR_NAMES = "author authors writer speaker speaker_name rep_name creator byline artist username"
+
+DOCUMENTS = Schema(
+    {
+        "text": "text content body full_text speech speech_content speech_text transcript lyrics "
+        "abstract abstract_note article review comment selftext tweet message document context "
+        "sentence",
+        "date": DATE_NAMES,
+        "id": "id identifier doc_id document_id",
+    },
+    needs=[("text", "date")],
+    max_field=MAX_DOCUMENT,
+    patterns={"date": DATE_PATTERN, "text": r"\w+(text|content|body)"},
+)
+
+Tables = dict[str, Table]  # by the prefix of their rows' ids
+
+
+def _id(prefix: str, number: int, record: Record) -> str:
+    return prefix + (clean(record.get("id", "")) or f"row{number}")
+
+
+def row_paragraphs(tables: Tables, joint: str, ids: Collection[str]) -> Iterator[tuple[str, str]]:
+    unread = set(ids)
+    for prefix, table in tables.items():
+        for number, record in table.records(faults=[]):
+            if (id := _id(prefix, number, record)) in unread:
+                unread.remove(id)
+                text = io.StringIO(record["text"], newline=None)
+                yield from ((id, paragraph) for paragraph in paragraphs(text, joint=joint))
+
+
+def row_documents(table: Table, prefix: str = "") -> list[dict[str, str]]:
+    documents: dict[str, dict[str, str]] = {}
+    text_of: dict[str, str] = {}
+    rows: set[str] = set()
+    empty, repeated = [], []
+    faults: list[LscnbError] = []
+    for number, record in table.records(faults):
+        id, text = _id(prefix, number, record), record.pop("text")
+        text_key = content_key(text)
+        if text_of.setdefault(id, text_key) != text_key:
+            raise table.error(number, f"the id {id!r} is used twice, for different texts")
+        if id in documents or content_key(record, text_key) in rows:
+            repeated.append(number)
+        elif is_undated(date := period_label(clean(record["date"]))):
+            cause = f"{date!r} is no date" if date else "the date is empty"
+            faults.append(table.error(number, cause))
+        else:
+            rows.add(content_key(record, text_key))
+            empty += [] if text.strip() else [number]
+            cells = {name: clean(cell) for name, cell in record.items()}
+            documents[id] = cells | {"id": id, "date": date}
+    leave_out(table.name, "row", faults, len(documents))
+    if repeated:
+        warn(f"{table.name}: left out {count(len(repeated), 'repeated row')}: {some(repeated)}.")
+    if empty:
+        warn(f"{table.name}: there is no text in row {some(empty)}.")
+    return list(documents.values())
+
+
+def with_authors(name: str, table: pd.DataFrame, header: str | None) -> pd.DataFrame:
+    """Copy the column that has this header, or else a usual one, to the column `author`."""
+    columns = {str(column).casefold().replace(" ", "_"): column for column in table}
+    wanted = [header.casefold().replace(" ", "_")] if header else AUTHOR_NAMES.split()
+    found = next((columns[own] for own in wanted if own in columns), None)
+    if header and not found:
+        raise LscnbError(f"{name} has no column {header!r} with authors in it.")
+    if not found or found.casefold() == "author":
+        return table
+    return table.assign(**{columns.get("author", "author"): table[found]})

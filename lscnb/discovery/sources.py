@@ -1,0 +1,66 @@
+"""Where a usage is from: its document, its writer, and how to cite it."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from lscnb.data.dating import stem
+
+_GENERATED_ID = re.compile(r"(?:(.+):)?row(\d+)")
+
+
+def find_column(table: pd.DataFrame, *names: str) -> str | None:
+    """The first of these columns that the table has, in any case."""
+    columns = {str(column).lower(): column for column in table}
+    return next((columns[name.lower()] for name in names if name.lower() in columns), None)
+
+
+def _filled(table: pd.DataFrame, names: Sequence[str], otherwise: pd.Series) -> pd.Series:
+    if column := find_column(table, *names):
+        values = table[column].astype(object).fillna("").astype(str).str.strip()
+        return values.where(values != "", otherwise)
+    return otherwise
+
+
+def documents_of(table: pd.DataFrame) -> pd.Series:
+    """Each row's document. A row that names none is a document of its own."""
+    names = ["document", "document_id", "doc_id", "doc", "text_id", "file", "filename", "title"]
+    return _filled(table, names, table["id"].astype(str))
+
+
+def writers_of(table: pd.DataFrame) -> pd.Series:
+    """Each row's author or, where that is not known, its document."""
+    return _filled(table, ["author", "writer", "speaker"], documents_of(table))
+
+
+def years_of(table: pd.DataFrame) -> pd.Series | None:
+    """Each row's year, if all have one."""
+    years = pd.to_numeric(table["year"], errors="coerce") if "year" in table else None
+    return None if years is None or years.isna().any() else years.astype(int)
+
+
+def source_columns(usages: pd.DataFrame) -> list[str]:
+    """Those that say where a usage is from."""
+    choices = ["date", "period"], ["author"], ["title", "document", "id"]
+    return [column for names in choices if (column := find_column(usages, *names))]
+
+
+def _document_name(document: str, date: str) -> str:
+    """A file is named without its ending and its date, and a row of a table is called one."""
+    if match := _GENERATED_ID.fullmatch(document):
+        return f"row {match[2]} of {match[1] or 'the table of texts'}"
+    name = stem(document.rpartition("/")[2]).replace(date, "").replace("_", " ")
+    return name.strip(" -–,.()")
+
+
+def references(usages: pd.DataFrame) -> pd.Series:
+    """For each usage: its author, title and date, as far as they are known."""
+    nothing = pd.Series("", usages.index)
+    choices = ["author"], ["title"], ["document", "id"], ["date", "period"]
+    columns = [_filled(usages, names, nothing) for names in choices]
+    cited = [
+        [author, title if author or title else _document_name(document, date), date]
+        for author, title, document, date in zip(*columns, strict=True)
+    ]
+    return pd.Series([", ".join(filter(None, row)) for row in cited], usages.index, dtype=str)

@@ -1,0 +1,90 @@
+"""Counting and finding agree on what a word is, in any language and spelling."""
+
+import pandas as pd
+import pytest
+from hypothesis import given, strategies as st
+
+from lscnb import find_usages, read_corpus
+from lscnb.data.languages import with_language
+from lscnb.data.words import sentence_spans, sentences, word_spans, written_words
+from lscnb.discovery.vocabulary import count_words
+from lscnb.errors import InputWarning
+
+
+def corpus_of(language, *texts):
+    table = pd.DataFrame({"text": texts, "year": range(1900, 1900 + len(texts))})
+    return read_corpus(table, language=language)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "word", "number"),
+    [
+        ("zh", "学校很大。孩子们喜欢学校。", "学校", 2),
+        ("zh", "商人 民主 。 人民 劳动 。", "人民", 1),
+        ("ja", "町の学校は古い。学校に行く。", "学校", 2),
+        ("ko", "정부는 말했다. 정부의 계획이다.", "정부", 2),
+        ("th", "ฉันไปโรงเรียน โรงเรียนใหญ่มาก", "โรงเรียน", 2),
+        ("hi", "लड़का पानी पीता है। पानी ठंडा है।", "पानी", 2),
+        ("fa", "او در کتاب\u200cخانه است. کتاب خوب است.", "کتاب", 1),
+        ("fr", "Il m'attend à un mètre de là.", "mètre", 1),
+        ("fr", "L’école ferme, et l'École aussi.", "école", 2),
+        ("fr", "Son coeur, ton cœur.", "cœur", 2),
+        ("fr", "Le siége et le siège.", "siège", 2),
+        ("de", "Wir schulen sie in zwei Schulen und einer Schule.", "Schule", 2),
+        ("de", "Er macht es, denn er hat Macht.", "Macht", 1),
+        ("de", "Ein Theil der Teile.", "Teil", 2),
+        ("en", "They loueth and we love.", "love", 2),
+        ("en", "We developed it, and they develop it.", "develop", 2),
+        ("en", "The car's _car_ is at https://example.org/car/", "car", 2),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*marks that are read as text")
+def test_a_word_is_counted_scanned_and_found_alike(language, text, word, number):
+    corpus = corpus_of(language, text)
+    vocabulary = count_words(corpus)
+    assert vocabulary.counts.loc[word].sum() == len(find_usages(corpus, [word])) == number
+    assert word in set(vocabulary.content_forms())
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "scanned"),
+    [
+        (
+            "fr",
+            "Lorsqu'il pleut aujourd'hui, quelqu'un et le vélo et le vélo.",
+            {"pleuvoir", "vélo"},
+        ),
+        ("de", "Die Zeit und das Jahr sind nicht hier.", {"Zeit", "Jahr"}),
+        ("pl", "To jest maszyna i to jest maszyna.", {"maszyna"}),
+        ("en", "See the xxiv and 1850 of it, a mix.", {"mix"}),
+    ],
+)
+def test_grammar_and_numerals_are_not_scanned_and_common_nouns_are(language, text, scanned):
+    assert set(count_words(corpus_of(language, text)).content_forms()) == scanned
+
+
+def test_sentences_end_where_a_reader_would_end_them():
+    expected = ['"Go!" said Mr. Ames of St. Paul.', "वह घर गया।", "他来了。", "A 😀 ran."]
+    assert list(sentences(" ".join(expected))) == expected
+
+
+@given(st.text("ab Z.!'_-\n工厂😀𝒜é", max_size=60))
+def test_spans_lie_on_the_words_and_sentences_hold_them_all(text):
+    assert [text[start:end] for start, end in word_spans(text)] == written_words(text)
+    held = "".join(text[start:end] for start, end in sentence_spans(text))
+    assert "".join(held.split()) == "".join(text.split())
+
+
+def test_the_language_is_told_or_doubted():
+    english = "It was the best that we could do, and they were not at all glad of it."
+    with pytest.warns(InputWarning, match="looks like 'en', and not like 'de'"):
+        with_language(corpus_of("de", english))
+    with pytest.warns(InputWarning, match="It looks like 'de'"):
+        german = corpus_of(None, "Es ist nicht so, dass wir die Stadt und das Land nicht kennen.")
+        assert with_language(german).language == "de"
+    assert with_language(corpus_of(None, english)).language == "en"
+
+
+def test_two_chinese_scripts_are_named():
+    with pytest.warns(InputWarning, match="traditional characters, as in row1 .[學這]"):
+        corpus_of("zh", "這是學校。", "这是学校。")

@@ -1,0 +1,54 @@
+"""The encoders that come with lscnb, on their real base models."""
+
+import pandas as pd
+import pytest
+
+import lscnb
+from lscnb.embedding import MODELS, SENSE_ENCODERS, devices
+from lscnb.embedding.models import Model
+from lscnb.plots.style import model_colour
+
+# Two usages of one sense, and then one of another.
+TRIPLES = {
+    "bank": [
+        "She put her savings in the bank.",
+        "The bank refused him a loan.",
+        "We sat on the bank of the river.",
+    ],
+    "wire": [
+        "The fence was made of wire.",
+        "A copper wire ran along the wall.",
+        "He sent her a wire from Paris to say he was safe.",
+    ],
+    "Schloss": [
+        "Der König wohnte im Schloss.",
+        "Das Schloss hat viele Säle und einen Park.",
+        "Der Schlüssel steckte im Schloss der Tür.",
+    ],
+}
+
+
+@pytest.mark.hub
+@pytest.mark.parametrize("name", SENSE_ENCODERS)
+def test_usages_of_one_sense_are_nearer_than_usages_of_two(name):
+    rows = [(word, 1900, text) for word, texts in TRIPLES.items() for text in texts]
+    vectors = lscnb.embed(
+        lscnb.read_usages(pd.DataFrame(rows, columns=["word", "year", "text"])), name
+    )
+    for word in TRIPLES:
+        one, same, other = vectors.of(word)[:, 0]
+        assert one @ same > max(one @ other, same @ other), word
+
+
+@pytest.mark.parametrize(("flags", "expected"), [("avx2 amx_bf16", "bfloat16"), ("avx2", "auto")])
+def test_only_a_sense_encoder_runs_in_bfloat16_and_only_in_hardware(
+    flags, expected, monkeypatch, tmp_path
+):
+    (tmp_path / "cpuinfo").write_text(f"flags : {flags}")
+    monkeypatch.setattr(devices, "CPU_INFO", tmp_path / "cpuinfo")
+    assert Model("a", "1", 1, True, tells_senses=True).on("cpu").precision == expected
+    assert Model("a", "1", 12, True).on("cpu").precision == "auto"
+
+
+def test_every_model_has_a_colour_of_its_own():
+    assert len({model_colour(name) for name in MODELS}) == len(MODELS)
