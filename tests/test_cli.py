@@ -168,7 +168,7 @@ def test_check_shows_a_corpus_as_it_was_read(cli, corpus_folder, tmp_path):
 
 def test_the_stored_results_give_a_report_without_any_model(cli, tmp_path):
     figures = Path(__file__).parents[1] / "figures"
-    assert cli("report", figures) == (0, "runs/papers.html\n")
-    report = (tmp_path / "runs/papers.html").read_text()
+    assert cli("report", figures, "--out", "mine.html") == (0, "mine.html\n")
+    report = (tmp_path / "mine.html").read_text()
     assert report.count("<table") == len(list(figures.glob("tables/*.md")))
     assert report.count("<img") == len(list(figures.glob("*.png"))) + 1

@@ -1,4 +1,4 @@
-"""Runs the examples in the docstrings of public functions. Those of `lscnb` itself must have one."""
+"""Runs the examples in public docstrings. Each function of `lscnb` itself must have one."""
 
 import doctest
 import importlib

@@ -7,7 +7,7 @@ import pytest
 from lscnb.plots.style import label
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "figures/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "figures/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_readmes_table_is_the_one_in_figures():

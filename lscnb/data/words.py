@@ -41,7 +41,7 @@ _AFTER_ORDINAL = regex.compile(
     r"(?<=\b\d\d?\.)\s+(?:Jahr(?:hundert|tausend)|Jh\b|(?:Januar|Februar|März|Mai|Juni|Juli"
     r"|Oktober|Dezember)\b|(?:April|August|September|November) \d{4})"
 )
-_GOES_ON = regex.compile(r"""\s*["'‘“„«(\[—-]*\s?\p{Ll}|[,;]""")
+_GOES_ON = regex.compile(r"""\s*["'‘“„«(\[—-]*\s?\p{Ll}|[,;]|\s*\d""")
 
 
 def _words_in(chunk: str) -> tuple[str, ...]:
@@ -96,7 +96,7 @@ def is_abbreviated(text: str, end: int) -> bool:
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """ICU's sentences, less its breaks after an abbreviation, and in '"Go!" he said.'"""
+    """ICU's sentences, less its breaks after an abbreviation, or before a digit or lower case."""
     start = 0
     for following in accumulate(map(len, SentenceBreaker(text.replace("\n", " "), "und"))):
         end = start + len(text[start:following].rstrip())

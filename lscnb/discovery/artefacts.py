@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 import pandas as pd
 import regex
 
-from lscnb.data.lemmas import NOUNS_CAPITALISED, lower
+from lscnb.data.lemmas import NOUNS_CAPITALISED, bare, lower
 from lscnb.discovery.sources import writers_of
 from lscnb.discovery.vocabulary import Vocabulary
 from lscnb.embedding.vectors import language_of
@@ -20,6 +20,7 @@ _PREFIX = regex.compile(
 )
 _INSIDE_SENTENCE = regex.compile(r"[\p{L},;] $")
 _NAME_BEFORE = regex.compile(r"\S \p{Lu}\p{Ll}*-$")
+_NUMBER_AFTER = regex.compile(r"\. ?\d")  # as in "para. 12"
 _WORD_BEFORE = regex.compile(r"(\p{L}+)(?:-|- | )$")
 _WORD_AFTER = regex.compile(r"(-|- | )(\p{L}+)")
 
@@ -31,7 +32,7 @@ def _has_capital_of_a_name(text: str, start: int, language: str | None) -> bool:
 
 @dataclass(frozen=True)
 class Pieces:
-    """Tells the occurrences that are a piece of a name or of another word."""
+    """Tells the occurrences that are a piece of a name, of a reference or of another word."""
 
     vocabulary: Vocabulary
     names: bool  # whether they are wanted
@@ -51,9 +52,11 @@ class Pieces:
         before, after = _WORD_BEFORE.search(left), _WORD_AFTER.match(text, end)
         return bool(
             (is_name and not self.names)
+            or _NUMBER_AFTER.match(text, end)
             or (before and self._is_broken(word, before[1], before[1] + word))
             or (after and self._is_broken(word, after[2], word + after[2]))
-            or (after and after[1] != " " and _PREFIX.fullmatch(word))
+            or (after and after[1] != " " and _PREFIX.fullmatch(word.lower()))
+            or (before and "-" in before[0] and _PREFIX.fullmatch(before[1].lower()))
         )
 
 
@@ -86,11 +89,10 @@ def cautions(
         if is_name[own].mean() > MOSTLY and is_name[others].mean() < 1 - MOSTLY:
             yield f"{called} may be a name", True
         form, share = _commonest(forms[own])
-        if share > 0.9 and (forms[others] == form).mean() < 0.1:
-            yield (
-                f"{called} is the form {form}, which may be another word",
-                not form.startswith(lemma[:-1].lower()),
-            )
+        if form != bare(lemma).lower() and share > 0.9 and (forms[others] == form).mean() < 0.1:
+            is_regular = form.startswith(bare(lemma)[:-1].lower())
+            doubt = "" if is_regular else ", which may be another word"
+            yield f"{called} is nearly always written {form}{doubt}", not is_regular
         for other in used_like[sense][:3]:
             if _is_one_letter_off(lemma, other):
                 yield f"{called} may be a misprint for {other}", True

@@ -13,6 +13,7 @@ from lscnb.embedding.vectors import language_of
 
 SPAN = 5  # words on either side
 LOW_LOG_DICE = 0  # stands in for that of two words that never meet
+FIXED_PHRASE = 0.5  # the least share of a sense that has it
 _GAPS = ("", " ", "-")  # between the words of a phrase
 
 
@@ -122,8 +123,8 @@ def _phrases(text: str, start: int, end: int) -> set[str]:
     return {text[a:b] for a, b in before[-1:] + after[:1]}
 
 
-def typical_phrases(usages: pd.DataFrame) -> dict[str, tuple[str, float]]:
-    """For each sense that has one: the phrase that is most its own, and the share that has it."""
+def typical_phrases(usages: pd.DataFrame) -> dict[str, tuple[str, bool]]:
+    """For each sense that has one: the phrase that is most its own, and whether it is fixed."""
     language, spans = language_of(usages), usages[["context", "start", "end"]].to_numpy()
     own_case = language in NOUNS_CAPITALISED
     phrases = [{own if own_case else lower(own) for own in _phrases(*span)} for span in spans]
@@ -138,5 +139,6 @@ def typical_phrases(usages: pd.DataFrame) -> dict[str, tuple[str, float]]:
         met = Counter(phrase for row in rows for phrase in sorted(phrases[row]))
         if merits := {phrase: merit(phrase, n) for phrase, n in met.items() if n > 1}:
             best = max(merits, key=merits.__getitem__)
-            typical[str(sense)] = best, met[best] / len(rows)
+            is_fixed = met[best] >= FIXED_PHRASE * len(rows)
+            typical[str(sense)] = best, is_fixed and has_content(written_words(best)[0], language)
     return typical

@@ -11,7 +11,7 @@ from lscnb.discovery.artefacts import cautions
 from lscnb.discovery.breaks import find_break
 from lscnb.discovery.company import company, typical_phrases
 from lscnb.discovery.explanation import Explanation, explain, gains
-from lscnb.discovery.induction import OTHER, Closeness, induce_senses, typicality
+from lscnb.discovery.induction import OTHER, Closeness, early_and_late, induce_senses, typicality
 from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.lexicon import Lexicon, sense_names, used_like
 from lscnb.discovery.naming import Embed, SenseNames, with_labels
@@ -38,6 +38,13 @@ def compare_times(usages: pd.DataFrame, vectors: np.ndarray, settings: Settings)
     return {"p": found.p, "shift": moved, "break": found.period}
 
 
+def _explained(senses: np.ndarray, vectors: np.ndarray, is_later: pd.Series) -> float:
+    """The share of the shift that is left if each usage is replaced by the mean of its sense."""
+    means = pd.DataFrame(vectors).groupby(senses).transform("mean").to_numpy()
+    told, whole = (shift(own, is_later, is_later.index) for own in (means, vectors))
+    return told / max(whole, 1e-9)
+
+
 @dataclass(frozen=True, eq=False)
 class Examined:
     usages: pd.DataFrame  # with `sense`, `name` and `typicality`
@@ -60,11 +67,10 @@ class Examiner:
         """Dates are looked at only if the senses that are found without them hide the change."""
         lemma, most = usages["lemma"].iloc[0], self.settings.max_senses
         senses = induce_senses(vectors, self.closeness, most)
-        if is_later is not None:
-            means = pd.DataFrame(vectors).groupby(senses).transform("mean").to_numpy()
-            told, whole = (shift(own, is_later, usages["id"]) for own in (means, vectors))
-            if told < EXPLAINED * whole:
-                senses = induce_senses(vectors, self.closeness, most, is_later.to_numpy())
+        if is_later is not None and _explained(senses, vectors, is_later) < EXPLAINED:
+            senses = induce_senses(vectors, self.closeness, most, is_later.to_numpy())
+            if len(set(senses) - {OTHER}) < 2 <= most:
+                senses = early_and_late(vectors, is_later.to_numpy())
         if self.names:
             senses = self.names.apply(lemma, senses, vectors, self.embed)
         if self.labels:
@@ -91,7 +97,6 @@ class Examiner:
             "how": wording.how(explanation, names),
             "caution": "; ".join(doubts),
             "is_artefact": any(doubts.values()),
-            "closeness": explanation.closeness,
         }
 
     def examine(

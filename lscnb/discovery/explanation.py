@@ -19,7 +19,7 @@ NEW_SENSE, LOST_SENSE, SHIFT, NEW_COMPANY = KINDS = (
 # A sense has moved if its share changed by SMALL_MOVE and FACTOR-fold, or else by LARGE_MOVE.
 SMALL_MOVE, FACTOR, LARGE_MOVE = 0.1, 3, 0.25
 RARE = 0.05
-ONE_MEANING = 0.8  # two senses that are closer than this differ only in their company
+ONE_MEANING = 0.85  # two senses that are closer than this differ only in their company
 FEWEST_YEARS = 5  # with fewer distinct years, a change is dated by its period
 
 
@@ -32,7 +32,6 @@ class Explanation:
     old: str  # the sense that lost most
     new: str  # the sense that gained most
     kind: str
-    closeness: float
     dates: dict[str, object]  # when, agreement and, if years are known, year, earliest and latest
 
 
@@ -115,6 +114,4 @@ def explain(
     groups = [vectors[(usages["sense"] == sense).to_numpy()] for sense in (old, new)]
     is_one = old == new or min(map(len, groups)) < 2
     closeness = 1.0 if is_one else float(Closeness(0, relative=True).between(groups)[0, 1])
-    return Explanation(
-        is_later, moves, old, new, _kind(moves, old, new, closeness), closeness, dates
-    )
+    return Explanation(is_later, moves, old, new, _kind(moves, old, new, closeness), dates)

@@ -96,6 +96,13 @@ def induce_senses(
     return senses
 
 
+def early_and_late(vectors: np.ndarray, is_later: np.ndarray) -> np.ndarray:
+    """Two senses, for a change that no groups show: the usages nearer to either time's mean."""
+    means = unit(np.array([vectors[~is_later].mean(axis=0), vectors[is_later].mean(axis=0)]))
+    leans_late = (vectors @ means.T).argmax(axis=1) == 1
+    return np.where(leans_late == (leans_late.mean() > 0.5), "1", "2").astype(object)
+
+
 def typicality(vectors: np.ndarray, senses: np.ndarray) -> np.ndarray:
     """Each usage's cosine with the mean of its sense."""
     result = np.zeros(len(vectors))

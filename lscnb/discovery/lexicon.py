@@ -16,7 +16,6 @@ MOST_USAGES = 24  # of one word, or the common ones would be near everything
 CANDIDATES = 12
 RIVALRY = 0.5  # how much a word's likeness to another sense of the same word counts against it
 WORDS_IN_A_NAME = 2
-FIXED_PHRASE = 0.5  # the share of a sense that a phrase must have to be shown in any case
 
 
 def _share_a_stem(word: str, other: str) -> bool:
@@ -76,16 +75,16 @@ def used_like(likeness: pd.DataFrame) -> dict[str, list[str]]:
 
 
 def sense_names(
-    like: Mapping[str, list[str]], phrases: Mapping[str, tuple[str, float]]
+    like: Mapping[str, list[str]], phrases: Mapping[str, tuple[str, bool]]
 ) -> dict[str, str]:
-    """A phrase is added where most of a sense has it, or where two senses would sound alike."""
+    """A phrase is added where it is a fixed one, or where two senses would sound alike."""
     chosen = {sense: words[:WORDS_IN_A_NAME] for sense, words in like.items() if sense.isdigit()}
     names = {sense: sense for sense in like}
     for sense, words in chosen.items():
-        phrase, share = phrases.get(sense, ("", 0))
+        phrase, is_fixed = phrases.get(sense, ("", False))
         is_shared = any({*words} & {*own} for other, own in chosen.items() if other != sense)
         name = ", ".join(words)
-        if phrase and (is_shared or share >= FIXED_PHRASE or not name):
+        if phrase and (is_shared or is_fixed or not name):
             name = f"{name} ({phrase})" if name else phrase
         names[sense] = name if name and name not in names.values() else f"{name or 'sense'} {sense}"
     return names

@@ -37,7 +37,7 @@ from lscnb.progress import progress
 NEW_WORDS = 30  # and as many vanished ones
 WORD_COLUMNS = [
     *("verdict", "shift", "p", "q", "when", "agreement", "how", "caution", "kind", "from", "to"),
-    *("year", "earliest", "latest", "evidence", "reason", "closeness"),
+    *("year", "earliest", "latest", "evidence", "reason"),
 ]
 
 

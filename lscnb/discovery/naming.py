@@ -1,7 +1,7 @@
 """What a user said of the senses that `discover` finds, carried over to another run.
 
 A sense's number means nothing in the next run. So a name, or a correction, is stored with typical
-usages of its sense, and goes only to a sense among whose usages those would be typical again.
+usages of its sense, and goes only to a sense for which those are typical again.
 """
 
 from collections.abc import Callable, Mapping
@@ -29,6 +29,8 @@ FORMAT = 3  # format 1 has no `examples`, but ids in `anchors`; format 2 repeats
 COLUMNS = ["word", "sense", "name", "hint", "anchors", "examples", "format"]
 _OURS = [column for column in COLUMNS if column != "name"]
 SAME_SENSE = 0.9  # the least cosine between the mean of a sense and that of its examples
+# A sense that also holds another meaning has usages much further from the examples.
+FURTHER = 0.08
 
 Embed = Callable[[pd.DataFrame], np.ndarray]
 
@@ -36,12 +38,14 @@ Embed = Callable[[pd.DataFrame], np.ndarray]
 def same_sense(examples: np.ndarray, vectors: np.ndarray, senses: np.ndarray) -> str | None:
     """The sense that these typical usages clearly stand for, if there is one."""
     means = {s: unit(vectors[senses == s].mean(axis=0)) for s in sorted(set(senses) - {OTHER})}
-    cosines = {sense: mean @ unit(examples.mean(axis=0)) for sense, mean in means.items()}
+    centre = unit(examples.mean(axis=0))
+    cosines = {sense: mean @ centre for sense, mean in means.items()}
     nearest = max(cosines, key=cosines.__getitem__, default=None)
     if nearest is None or cosines[nearest] < SAME_SENSE:
         return None
-    members = vectors[senses == nearest] @ means[nearest]
-    return nearest if np.median(examples @ means[nearest]) >= np.quantile(members, 0.1) else None
+    members = vectors[senses == nearest]
+    own, theirs = (np.quantile(members @ mean, 0.2) for mean in (means[nearest], centre))
+    return nearest if own - theirs <= FURTHER else None
 
 
 def with_labels(

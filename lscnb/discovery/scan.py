@@ -7,7 +7,7 @@ and with them every other word in those windows. It then reads more of the words
 import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, product, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -25,24 +25,27 @@ from lscnb.discovery.vocabulary import Vocabulary, corpus_key
 from lscnb.embedding.chunks import Span
 from lscnb.errors import LscnbError, warn
 
+METHOD = 1  # part of the key of what is cached
 MOST_WORDS = 8000  # which bounds time and memory, however large the corpus
 LEXICON_WORDS, LEXICON_USAGES = 2000, 3  # the words that can name a sense
 # For each lead: how many words are read, and how many usages of each, early and again late.
 FIRST_ROUND, SECOND_ROUND = (4, 8), (1.5, 16)
+FEWEST_COMPARED, MOST_COMPARED = 3, 60  # usages on a side
 MOST_OF_ONE_WRITER = 4  # usages of a word that are only met beside another
 NOISE = 0.3  # about one standard error of a shift, times the number of usages on a side
 SMOOTHING = 5  # occurrences added to each count, so that rare words do not have the largest ratios
 
 
-def _periods_at_ends(counts: np.ndarray, settings: Settings) -> tuple[int, int] | None:
-    """The last of a word's early periods and the first of its late ones.
+def _ends(
+    documents: np.ndarray, outermost: tuple[int, int], settings: Settings
+) -> tuple[int, int] | None:
+    """The last document of a word's early usages, and the first of its late ones, by rank in time.
 
-    Each side reaches in from its end only until it has enough. A word that is rare at one end
-    makes do with fewer.
+    Each side is the corpus's `outermost` period, and reaches further in only until it has enough.
     """
+    in_order = np.sort(documents)
     for least in (settings.min_frequency, min(settings.min_usages, settings.min_frequency)):
-        early = int((counts.cumsum() < least).sum())
-        late = int((counts[::-1].cumsum() >= least).sum()) - 1
+        early, late = max(in_order[least - 1], outermost[0]), min(in_order[-least], outermost[1])
         if early < late:
             return early, late
     return None
@@ -76,6 +79,7 @@ class Scan:
         self.lemma_of = vocabulary.content_forms(**options)
         self.key = corpus_key(corpus), options, settings.seed
         self.readings: list[Reading] = []
+        self._ends: dict[str, tuple[int, int]] = {}
         self._rounds: list[list[tuple[Span, int]]] = []  # windows, each with its sentence
 
     @functools.cached_property
@@ -96,12 +100,14 @@ class Scan:
         return places[balanced_order(self._about(places, "writer"), rng)]
 
     def _sides(self) -> dict[str, Sides]:
-        sides, size = {}, len(self.vocabulary.tokens)
+        sides, periods = {}, self.corpus.documents["period"]
+        outermost = periods.eq(periods.min()).sum() - 1, periods.ne(periods.max()).sum()
         for lemma, places in self._places.items():
-            periods = self._about(places, "period")
-            ends = _periods_at_ends(np.bincount(periods, minlength=size), self.settings)
-            if ends and len(places) >= 2 * self.settings.min_frequency:
-                earlier, later = places[periods <= ends[0]], places[periods >= ends[1]]
+            documents = self._about(places, "document")
+            is_frequent = len(places) >= 2 * self.settings.min_frequency
+            if is_frequent and (ends := _ends(documents, outermost, self.settings)):
+                self._ends[lemma] = ends
+                earlier, later = places[documents <= ends[0]], places[documents >= ends[1]]
                 sides[lemma] = self._spread(lemma, earlier), self._spread(lemma, later)
         if not sides:
             raise LscnbError(
@@ -111,6 +117,11 @@ class Scan:
         if len(sides) == MOST_WORDS:
             warn(f"Only the commonest {MOST_WORDS:,} words are scanned.")
         return sides
+
+    def _side_of(self, lemma: str, document: int) -> int | None:
+        """0 for an early usage, 1 for a late one, and None for any other."""
+        early, late = self._ends.get(lemma, (-1, np.inf))
+        return 0 if document <= early else 1 if document >= late else None
 
     def _lemmas_in(self, target: Span) -> set[str]:
         spans = [target, *other_words(target, self.corpus.language)]
@@ -147,7 +158,7 @@ class Scan:
             self._read(cache.cached_json(path, self._choose_lexicon), "Reading the vocabulary")
 
     def _usages_read(self) -> tuple[pd.DataFrame, np.ndarray]:
-        """The lemma, sentence, writer and period of each word so far, and the vectors."""
+        """The lemma, sentence, writer and side of each word so far, and the vectors."""
         tables = []
         for windows, reading in zip(self._rounds, self.readings, strict=True):
             sentences = np.array([sentence for _, sentence in windows])[reading.words["window"]]
@@ -160,40 +171,36 @@ class Scan:
             "is_target", ascending=False, kind="stable"
         )
         table = table.drop_duplicates(["lemma", "sentence"])
-        has_room = table.groupby(["lemma", "writer", "period"]).cumcount() < MOST_OF_ONE_WRITER
+        table["side"] = list(map(self._side_of, table["lemma"], table["document"]))
+        table = table.dropna(subset="side")
+        has_room = table.groupby(["lemma", "writer", "side"]).cumcount() < MOST_OF_ONE_WRITER
         vectors = np.concatenate([reading.vectors for reading in self.readings])
         return table[has_room | table["is_target"]], vectors
 
     def _read_more(self, sides: dict[str, Sides], lemmas: Iterable[str], enough: int) -> None:
         """Bring both sides of these words to enough usages, counting those that are met anyway."""
         read, _ = self._usages_read()
-        met = Counter(zip(read["lemma"], read["period"], strict=True))
+        met = Counter(zip(read["lemma"], read["side"], strict=True))
         taken = set(zip(read["lemma"], read["sentence"], strict=True))
-        period_of, chosen, wanted = self._index.about["period"].to_numpy(), [], set(lemmas)
-        for lemma, side in ((w, side) for w, own in sides.items() if w in wanted for side in own):
-            periods = set(self._about(side, "period").tolist())
-            lacking = max(0, enough - sum(met[lemma, period] for period in periods))
-            unread = (
-                own for own in self._windows(side[: 3 * enough]) if (lemma, own[1]) not in taken
-            )
-            for target, sentence in islice(unread, lacking):
+        document_of, chosen, wanted = self._index.about["document"].to_numpy(), [], set(lemmas)
+        for lemma, side in product(filter(wanted.__contains__, sides), (0, 1)):
+            windows = self._windows(sides[lemma][side][: 3 * enough])
+            unread = (own for own in windows if (lemma, own[1]) not in taken)
+            for target, sentence in islice(unread, max(0, enough - met[lemma, side])):
                 chosen.append((target, sentence))
                 for other in self._lemmas_in(target):
-                    met[other, period_of[sentence]] += 1
+                    met[other, self._side_of(other, document_of[sentence])] += 1
                     taken.add((other, sentence))
         self._read(chosen, f"Reading {len(wanted):,} candidates")
 
-    def _shifts(self, sides: dict[str, Sides]) -> pd.Series:
+    def _shifts(self) -> pd.Series:
         read, vectors = self._usages_read()
         shifts = {}
-        for lemma, own in read[read["lemma"].isin(sides)].groupby("lemma"):
-            earlier, later = (
-                own[own["period"].isin(self._about(s, "period"))][:60] for s in sides[lemma]
-            )
-            if min(len(earlier), len(later)) >= 3:
-                both = pd.concat([earlier, later])
-                moved = shift(vectors[both.index], both.index.isin(later.index), both["writer"])
-                shifts[lemma] = moved - NOISE / np.sqrt(len(earlier) * len(later))
+        for lemma, own in read.groupby(["lemma", "side"]).head(MOST_COMPARED).groupby("lemma"):
+            is_later = own["side"].to_numpy() == 1
+            if min(is_later.sum(), (~is_later).sum()) >= FEWEST_COMPARED:
+                noise = NOISE / np.sqrt(is_later.sum() * (~is_later).sum())
+                shifts[lemma] = shift(vectors[own.index], is_later, own["writer"]) - noise
         return pd.Series(shifts, dtype=float).sort_values(ascending=False, kind="stable")
 
     def _is_mostly_pieces(self, sides: Sides) -> bool:
@@ -210,10 +217,10 @@ class Scan:
             whole = (lemma for lemma in lemmas if not self._is_mostly_pieces(sides[lemma]))
             return list(islice(whole, round(share * leads)))
 
-        rankings = [frame[::2], frame[1::2], subject, trend, self._shifts(sides).index]
+        rankings = [frame[::2], frame[1::2], subject, trend, self._shifts().index]
         self._read_more(sides, best(_in_turn(rankings), FIRST_ROUND[0]), FIRST_ROUND[1])
-        self._read_more(sides, best(self._shifts(sides).index, SECOND_ROUND[0]), SECOND_ROUND[1])
-        shifts = self._shifts(sides)
+        self._read_more(sides, best(self._shifts().index, SECOND_ROUND[0]), SECOND_ROUND[1])
+        shifts = self._shifts()
         overall = views.rank(pct=True).sum(axis=1) + shifts.rank(pct=True).reindex(
             views.index, fill_value=0
         )
@@ -231,7 +238,7 @@ class Scan:
     def find_leads(self) -> tuple[list[str], pd.Series]:
         """The leads, and the shift of every word that was scanned."""
         choices = self.settings.min_frequency, self.settings.min_usages, self.settings.leads
-        path = cache.entry("scans", *self.key, self.reader.key, choices)
+        path = cache.entry("scans", *self.key, self.reader.key, choices, METHOD)
         found = cache.cached_json(path, self._scan)
         self.read_lexicon()
         for windows in found["rounds"][len(self._rounds) - 1 :]:

@@ -49,7 +49,7 @@ class Settings:
     unit: Literal["document", "usage"] = "document"
     false_discovery_rate: float = 0.2
     max_senses: int = 5
-    sense_likeness: float = 0.9  # chosen on en, no12 and no23
+    sense_likeness: float = 0.75  # chosen on en, no12 and no23
     sense_threshold: float | None = None
     sense_present: int = 5
     sense_absent: int = 2

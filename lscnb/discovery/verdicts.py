@@ -15,7 +15,7 @@ CHANGED, NEW, VANISHED, NO_EVIDENCE, TOO_LITTLE, NOT_EXAMINED = VERDICTS = (
 STRONG, MODERATE, WEAK = GRADES = ("strong", "moderate", "weak")
 STRONG_Q, MODERATE_Q = 0.005, 0.05
 LARGEST_P = 0.05
-LEAST_SHIFT = 0.025  # all words drift: four in five of the stable words of en stay below this
+LEAST_SHIFT = 0.025  # all words drift: this passes a fifth of the stable ones of en, no12, no23
 
 
 def q_values(p: pd.Series, scanned: int = 0) -> pd.Series:

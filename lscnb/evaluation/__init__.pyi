@@ -1,3 +1,7 @@
+from .altered_corpora import (
+    with_planted_senses as with_planted_senses,
+    with_shuffled_dates as with_shuffled_dates,
+)
 from .annotator_scores import (
     HUMANS as HUMANS,
     RECORDED_GPT4 as RECORDED_GPT4,

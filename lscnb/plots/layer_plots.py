@@ -53,7 +53,8 @@ def curves(cells: pd.DataFrame) -> Figure:
     """
     cells = _by_layer(cells)
     groups = cells.groupby(["benchmark", "measure"], sort=False)
-    figure, grid = panels(len(groups), cells["measure"].nunique(), (2.6, 1.9), sharey=True)
+    columns = cells["measure"].nunique() if cells["benchmark"].nunique() > 1 else 2
+    figure, grid = panels(len(groups), columns, (2.9, 2.1), sharey=True)
     for axes, ((benchmark, measure), panel) in zip(grid, groups, strict=True):
         for model, own in panel.groupby("model", sort=False):
             colour = model_colour(model)
@@ -68,7 +69,7 @@ def curves(cells: pd.DataFrame) -> Figure:
         axes.grid(axis="y", alpha=0.3)
     figure.supxlabel("layer")
     figure.supylabel("Spearman correlation with gold")
-    shared_legend(figure, 6)
+    shared_legend(figure, 3)
     return figure
 
 

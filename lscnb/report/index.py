@@ -3,10 +3,13 @@
 import csv
 import json
 from pathlib import Path
+from typing import TypeVar
 
 from lscnb.cache import write_text
 from lscnb.evaluation.published import count_matches
 from lscnb.report.markup import markdown_text, to_markdown
+
+T = TypeVar("T")
 
 _INTRODUCTION = """# Tables and figures
 
@@ -17,17 +20,24 @@ first paper.
 """
 _ONE_WORD = ("projection-", "sense-shares-", "usage-graphs-")  # many, so linked and not shown
 _GROUPS = {
-    ("periti-",): "Periti and Tahmasebi (2024)",
+    ("periti-", "layer-"): "Periti and Tahmasebi (2024)",
     ("hellrich-",): "Hellrich and Hahn (2016)",
     _ONE_WORD: "Each benchmark's most changed word",
     ("",): "Further results",
 }
 
 
+def figure_file(folder: Path, name: str) -> Path | None:
+    """A figure is a picture, or a live graph."""
+    paths = (folder / f"{name}.{ending}" for ending in ("png", "html"))
+    return next((path for path in paths if path.exists()), None)
+
+
 def read_captions(folder: Path) -> dict[str, str]:
+    """Any notes on a figure follow its caption, each on a line of its own."""
     path = folder / "store" / "captions.json"
     captions = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return {name: text for name, text in captions.items() if (folder / f"{name}.png").exists()}
+    return {name: text for name, text in captions.items() if figure_file(folder, name)}
 
 
 def list_figure(folder: Path, name: str, caption: str) -> None:
@@ -43,15 +53,22 @@ def _matches(folder: Path) -> str:
     return to_markdown(count_matches(folder / "results.csv", on_other_words), caption)
 
 
-def _figure(name: str, caption: str) -> str:
-    if name.startswith(_ONE_WORD):
-        return f"- [{name}]({name}.png): {markdown_text(caption)}"
-    return f"\n![{name}]({name}.png)\n\n{markdown_text(caption)}"
+def _figure(path: Path, caption: str) -> str:
+    caption = markdown_text(caption.replace("\n", " "))
+    if path.name.startswith(_ONE_WORD) or path.suffix != ".png":
+        return f"- [{path.stem}]({path.name}): {caption}"
+    return f"\n![{path.stem}]({path.name})\n\n{caption}"
 
 
-def grouped(entries: dict[str, str]) -> dict[str, list[str]]:
+def _place(name: str) -> tuple[bool, str]:
+    """A paper's tables come before its figures, but those of the layers follow Table 4."""
+    stem = Path(name).stem.replace("layer-", "periti-table-4-")
+    return "-figure-" in stem, stem
+
+
+def grouped(entries: dict[str, T]) -> dict[str, list[T]]:
     """Entries by the name of their file become lists by the title of their part."""
-    waiting, groups = dict(entries), {}
+    waiting, groups = {name: entries[name] for name in sorted(entries, key=_place)}, {}
     for prefixes, title in _GROUPS.items():
         if own := [waiting.pop(name) for name in list(waiting) if name.startswith(prefixes)]:
             groups[title] = own
@@ -63,9 +80,9 @@ def write_index(folder: Path) -> None:
         path.stem: f"- [{path.read_text(encoding='utf-8').splitlines()[0]}](tables/{path.name})"
         for path in sorted(folder.glob("tables/*.md"))
     }
-    entries |= {
-        f"{name}.png": _figure(name, caption) for name, caption in read_captions(folder).items()
-    }
+    for name, caption in read_captions(folder).items():
+        if path := figure_file(folder, name):
+            entries[path.name] = _figure(path, caption)
     lines = [_INTRODUCTION]
     if (folder / "results.csv").exists():
         lines += ["## Matches\n", _matches(folder)]

@@ -42,8 +42,17 @@ def marked(context: str, start: int, end: int) -> str:
     return f"{left}<mark>{target}</mark>{right}"
 
 
+def _coverage(table: pd.DataFrame) -> str:
+    """The column `over` as a note, since it would make a wide table far wider."""
+    said = table[table["over"] != NOTHING].drop_duplicates(["model", "over"])
+    models = said.groupby("over", sort=False)["model"].agg(", ".join)
+    return f"Averages are over {'; '.join(f'{over} ({who})' for over, who in models.items())}."
+
+
 def to_html(table: pd.DataFrame, caption: str = "", notes: Iterable[str] = ()) -> str:
     """A table with the columns context, start and end shows them as one marked sentence."""
+    if {"over", "model", "average"} <= set(table.columns):
+        table, notes = table.drop(columns="over"), [_coverage(table), *notes]
     sentences = None
     if {"context", "start", "end"} <= set(table.columns):
         sentences = [marked(*row) for row in table[["context", "start", "end"]].to_numpy()]

@@ -11,7 +11,7 @@ import pandas as pd
 from IPython.display import HTML, display
 from matplotlib.figure import Figure
 
-from lscnb.cache import content_key, slug, writing
+from lscnb.cache import content_key, slug, write_text, writing
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.keeping import look_after, replace_text, replacing
 from lscnb.files.table_writer import replace_table, to_csv
@@ -159,6 +159,13 @@ class Page:
         self.show(self.picture(name, figure, caption, svg=svg), caption, notes)
         if self.tracked:
             list_figure(self.tracked, slug(name), "\n".join([caption, *notes]))
+
+    def graph(self, name: str, markup: str, caption: str) -> None:
+        """Show a live graph. Its tracked copy has no sentences."""
+        self.show(markup, caption)
+        if self.tracked:
+            write_text(self.tracked / f"{slug(name)}.html", without_marked_sentences(markup))
+            list_figure(self.tracked, slug(name), caption)
 
     def show(self, markup: str, caption: str, notes: Iterable[str] = ()) -> None:
         """Show HTML as a figure."""

@@ -1,17 +1,34 @@
 """The report of both papers, drawn from the tracked tables and figures. It runs no model."""
 
 import html
+import json
+import re
+import textwrap
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
-from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
+import lscnb
+from lscnb.data.catalogue import BENCHMARKS
+from lscnb.embedding.models import DOWNLOAD_ADVICE, MODELS
 from lscnb.evaluation.published import AVERAGE
+from lscnb.measures.graded import MEASURES
 from lscnb.plots.style import label
-from lscnb.report.html_report import Section, embedded, render_report
-from lscnb.report.index import grouped, read_captions
+from lscnb.report.bibliography import cited_in
+from lscnb.report.html_report import Section, render_report, stored_image
+from lscnb.report.index import figure_file, grouped, read_captions
+from lscnb.report.markup import notes_html, pdf_link, to_html
 
+PAPERS = "Periti and Tahmasebi (2024), and Hellrich and Hahn (2016)"
+LONGEST_TITLE = 70  # characters, in the contents
 OPENING_FIGURE = "against-published"
+
+
+class _Entry(NamedTuple):
+    anchor: str
+    caption: str
+    markup: str
 
 
 def holds_stored_results(folder: Path) -> bool:
@@ -19,18 +36,25 @@ def holds_stored_results(folder: Path) -> bool:
 
 
 def _summary(folder: Path) -> str:
-    cells = pd.read_csv(folder / "tables" / "periti-table-1.csv").query("measure == 'apd'")
+    cells = pd.read_csv(folder / "tables" / "periti-table-1.csv")
     own = cells[(cells["benchmark"] != AVERAGE) & cells["other_words"].eq(False)]
-    gaps = own["difference"].dropna().abs()
-    means = cells[cells["benchmark"] == AVERAGE]
+    own = own.dropna(subset="difference")
+    near = own["difference"].abs().le(0.03).groupby(own["measure"], sort=False)
+    matches = ", ".join(f"{is_near.sum()} of {len(is_near)} for {label(m)}" for m, is_near in near)
+    means = cells[(cells["benchmark"] == AVERAGE) & (cells["measure"] == "apd")]
     best = means.loc[means["value"].idxmax()]
     text = (
         "This report repeats two studies of how to measure change in the meaning of words. "
-        "Periti and Tahmasebi (2024) rank words by change with language models: of the "
-        f"{len(gaps)} results for their best measure, APD, that could be repeated here, "
-        f"{(gaps <= 0.03).sum()} are within 0.03 of the published Spearman correlation. "
-        f"The best model run here is {label(best['model'])}, whose rankings correlate with "
-        f"people's at {best['value']:.2f} on average."
+        "Periti and Tahmasebi (2024) rank words by change with language models and four measures. "
+        "Of the results in their Table 1 that could be repeated on the same words, these are "
+        f"within 0.03 of the published Spearman correlation: {matches}. The Norwegian data here "
+        "has corrected offsets of its target words, which accounts for much of the largest gap."
+    )
+    if not cells.query("model == 'xl-lexeme'")["value"].count():
+        text += " Their best model, XL-LEXEME, was never run here."
+    text += (
+        f" The best that was run is {label(best['model'])}, whose rankings correlate with people's "
+        f"at {best['value']:.2f} on average."
     )
     claims = folder / "tables" / "hellrich-claims.csv"
     if claims.exists():
@@ -42,32 +66,60 @@ def _summary(folder: Path) -> str:
     return text
 
 
-def _table(path: Path) -> str:
-    caption, table, *notes = map(markdown2html_mistune, path.read_text("utf-8").split("\n\n"))
-    return (
-        f'<figure><figcaption>{caption}</figcaption><div class="scroll">{table}</div>'
-        f'<div class="note">{"".join(notes)}</div></figure>'
-    )
+def _as_typed(markdown: str) -> str:
+    return re.sub(r"\\(.)", r"\1", markdown).replace(DOWNLOAD_ADVICE, "").strip()
 
 
-def _figure(path: Path, caption: str) -> str:
-    return (
-        f"<figure>{embedded(path, caption)}<figcaption>{html.escape(caption)}</figcaption></figure>"
-    )
+def _table(path: Path) -> _Entry:
+    caption, lines, *notes = path.read_text("utf-8").split("\n\n")
+    header, _, *rows = ([*map(_as_typed, line[1:-1].split(" | "))] for line in lines.splitlines())
+    markup = to_html(pd.DataFrame(rows, columns=header), _as_typed(caption), map(_as_typed, notes))
+    return _Entry(f"table-{path.stem}", _as_typed(caption), markup)
+
+
+def _figure(path: Path, text: str) -> _Entry:
+    caption, *notes = text.split("\n")
+    if path.suffix == ".html":
+        picture = path.read_text("utf-8")
+    else:
+        picture = stored_image(path, caption) + pdf_link(
+            path.stem, path.with_suffix(".pdf").read_bytes()
+        )
+    below = f"<figcaption>{html.escape(caption)}</figcaption>{notes_html(notes)}"
+    return _Entry(f"figure-{path.stem}", caption, f"<figure>{picture}{below}</figure>")
+
+
+def _section(number: int, title: str, entries: list[_Entry]) -> Section:
+    body = "".join(f'<div id="{own.anchor}">{own.markup}</div>' for own in entries)
+    parts = [
+        (own.anchor, textwrap.shorten(own.caption, LONGEST_TITLE, placeholder=" …"))
+        for own in entries
+    ]
+    return Section(f"part-{number}", title, body, parts=parts)
+
+
+def _last_computed(folder: Path) -> str:
+    files = (json.loads(path.read_text("utf-8")) for path in folder.glob("store/*/*.json"))
+    return max((result["saved"][:10] for own in files for result in own["results"]), default="")
 
 
 def write_stored_report(folder: Path, path: Path) -> Path:
     captions = read_captions(folder)
-    entries = {table.stem: _table(table) for table in sorted(folder.glob("tables/*.md"))}
-    entries |= {
-        f"{name}.png": _figure(folder / f"{name}.png", text) for name, text in captions.items()
-    }
-    sections = [
-        Section(f"part-{number}", title, "".join(own))
-        for number, (title, own) in enumerate(grouped(entries).items())
-    ]
+    entries = {table.stem: _table(table) for table in folder.glob("tables/*.md")}
+    for name, text in captions.items():
+        if file := figure_file(folder, name):
+            entries[file.name] = _figure(file, text)
+    sections = [_section(n, *part) for n, part in enumerate(grouped(entries).items())]
     opening = {"text": _summary(folder)}
     if OPENING_FIGURE in captions:
         opening["caption"] = captions[OPENING_FIGURE]
-        opening["picture"] = embedded(folder / f"{OPENING_FIGURE}.png", opening["caption"])
-    return render_report(path, opening, sections, name="two papers, repeated")
+        opening["picture"] = stored_image(folder / f"{OPENING_FIGURE}.png", opening["caption"])
+    used = [*BENCHMARKS.values(), *MODELS.values(), *MEASURES.values()]
+    return render_report(
+        path,
+        opening,
+        sections,
+        name="two papers, repeated",
+        made=f"Made with lscnb {lscnb.__version__}, from results up to {_last_computed(folder)}.",
+        references=cited_in(" ".join([PAPERS, *(entry.citation for entry in used)])),
+    )

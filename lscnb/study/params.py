@@ -198,6 +198,7 @@ class Params(BaseModel):
     sense_absent: Annotated[int, Field(ge=0)] = 2
     sense_threshold: Rate | None = None
     sense_names: SheetPath | None = None
+    validate_scan: bool = False
     word_pages: Positive = 6
     also_scan: list[Annotated[str, one_of("kind of word", "names", "function-words")]] = []
     independent_unit: Annotated[str, one_of("unit", "document", "usage")] = "document"

@@ -74,6 +74,7 @@ def test_a_name_never_moves_to_a_sense_that_is_merely_the_nearest():
     senses = np.repeat(["1", "2"], 50)
     assert same_sense(usages[-5:], usages[:-5], senses[:-5]) == "2"
     assert same_sense(usages[-5:], usages[:50], senses[:50]) is None
+    assert same_sense(usages[-5:], usages[:-5], np.repeat("1", 95)) is None
 
 
 def corrected(usages, sense):

@@ -1,0 +1,54 @@
+"""What a user of release 0.2.0 has works with today's package. See make_0_2_0_archive.py."""
+
+import importlib
+import inspect
+import json
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import yaml
+
+from lscnb.study.params_file import load_params
+from lscnb.study.run import run_study
+
+
+@pytest.fixture(autouse=True)
+def release():
+    zipfile.ZipFile(Path(__file__).with_name("release-0.2.0.zip")).extractall()
+
+
+def test_every_public_name_is_there_and_takes_the_same_arguments():
+    for package, public in json.loads(Path("names.json").read_text()).items():
+        for name, arguments in public.items():
+            value = getattr(importlib.import_module(package), name)
+            if arguments:
+                assert list(inspect.signature(value).parameters)[:1] == arguments[:1], name
+                assert set(arguments) <= set(inspect.signature(value).parameters), name
+
+
+def test_its_params_files_are_read():
+    names = [load_params(str(path)).name for path in sorted(Path("params").iterdir())]
+    assert names == ["google-books", "my-corpus", "my-method", "paper", "quick", "workbench"]
+
+
+def test_its_notebooks_for_ones_own_texts_run_with_its_sheets(small_params, corpus_folder):
+    def marked(year, line=0):
+        text = (corpus_folder / f"letter-{year}.txt").read_text().splitlines()[line]
+        return text.replace("bank", "[[bank]]")
+
+    Path("params/small.yaml").write_text(yaml.dump(small_params))
+    Path("runs/small").mkdir(parents=True)
+    label = {"word": "bank", "sense": "money", "text": marked(1950), "format": 1}
+    pd.DataFrame([label]).to_csv("runs/small/labels.csv", index=False)
+    examples = " | ".join(marked(1845, line) for line in range(8))
+    name = {"word": "bank", "sense": "river", "name": "river", "anchors": "", "format": 2}
+    pd.DataFrame([name | {"examples": examples}]).to_csv("runs/small/sense-names.csv", index=False)
+
+    run_study("small", {}, ["own-corpus", "validation", "workbench"])
+    senses = pd.read_csv("runs/small/tables/senses.csv").query("lemma == 'bank' and share > 0.5")
+    assert senses["sense"].iloc[0] == "river"
+    assert marked(1950) in set(
+        pd.read_csv("runs/small/labels.csv").query("sense == 'money'")["text"]
+    )
