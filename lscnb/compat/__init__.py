@@ -24,6 +24,7 @@ MOVED = {
     "data.tables": "files.table_reader",
     "data.wordnet": "word2vec.wordnet",
     "embedding.encoding": "embedding.chunks",
+    "embedding.substitutes": "compat.substitutes",
     "evaluation.annotators": "evaluation.annotator_scores",
     "evaluation.claims": "word2vec.claims",
     "evaluation.layers": "evaluation.layer_choice",

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from lscnb.compat.induction import OTHER, sense_counts, sense_fates
+from lscnb.compat.substitutes import substitutes
 from lscnb.data.words import bare, tokenise
 from lscnb.embedding.models import Model
-from lscnb.embedding.substitutes import substitutes
 
 SHOWN = 6
 ASKED = 8  # typical usages of a sense that the masked model sees

@@ -53,7 +53,8 @@ def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
         text = "".join(paragraphs)
         old, new = _only_in(text, "big5", "gb2312"), _only_in(text, "gb2312", "big5")
         if len(old) != len(new) and not regex.search(r"\p{Hiragana}|\p{Hangul}", text):
-            scripts[len(old) > len(new)] = f"{id} ({''.join(max(old, new, key=len))})"
+            is_old = len(old) > len(new)
+            scripts[is_old] = f"{id} ({''.join(old if is_old else new)})"
     if len(scripts) == 2:
         warn(
             f"{name} has traditional characters, as in {scripts[True]}, and simplified ones, as in "

@@ -75,7 +75,7 @@ def holds_usages(source: str | Path | pd.DataFrame, **reading: Any) -> bool:
     if not columns.keys() <= SCHEMA.names.keys():
         return False
     schema = replace(SCHEMA, max_field=MAX_DOCUMENT)
-    options = {name: reading.get(name) for name in ("encoding", "sheet")}
+    options: dict[str, Any] = {name: reading.get(name) for name in ("encoding", "sheet")}
     try:
         table = read_table(source, schema, columns=columns, surveyed=False, **options)
     except NoHeader as error:

@@ -89,7 +89,8 @@ def cautions(
         if is_name[own].mean() > MOSTLY and is_name[others].mean() < 1 - MOSTLY:
             yield f"{called} may be a name", True
         form, share = _commonest(forms[own])
-        if form != bare(lemma).lower() and share > 0.9 and (forms[others] == form).mean() < 0.1:
+        is_other = form.removesuffix("s") != bare(lemma).lower().removesuffix("s")
+        if is_other and share > 0.9 and (forms[others] == form).mean() < 0.1:
             is_regular = form.startswith(bare(lemma)[:-1].lower())
             doubt = "" if is_regular else ", which may be another word"
             yield f"{called} is nearly always written {form}{doubt}", not is_regular

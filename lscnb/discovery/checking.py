@@ -8,6 +8,7 @@ from scipy.stats import binomtest
 
 from lscnb.discovery.sampling import lot
 from lscnb.discovery.sheets import identity, marked
+from lscnb.errors import count
 
 CHECKED_PER_PERIOD = 20
 NOT_CHECKED = "The sorting has not been checked, so its accuracy is not known."
@@ -57,7 +58,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     --------
     >>> usages = pd.DataFrame({"sense": list("aabb"), "checked_as": list("aaba"), "period": 1})
     >>> sorting_accuracy(usages)
-    'Of 4 usages that were drawn at random within each period and read, 3 had been sorted
+    'Of 4 usages drawn at random within each period and read, 3 had been sorted
     correctly (75%; 95% interval 30% to 95%).'
     """
     sorted_as, read = sorted_and_read(usages)
@@ -67,6 +68,6 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     low, high = binomtest(right, checked).proportion_ci(method="wilson")
     unread = sorted(set(usages["period"]) - set(usages["period"][read != ""]))
     return (
-        f"Of {checked} usages that were drawn at random within each period and read, {right} had "
+        f"Of {count(checked, 'usage')} drawn at random within each period and read, {right} had "
         f"been sorted correctly ({right / checked:.0%}; 95% interval {low:.0%} to {high:.0%})."
     ) + (f" None was read from {', '.join(map(str, unread))}." if unread else "")

@@ -36,7 +36,8 @@ class Index:
     def span(self, place: int) -> Span:
         number = self.starts.searchsorted(place, side="right") - 1
         text = self.sentences[number]
-        return text, *word_spans(text)[place - self.starts[number]]
+        start, end = word_spans(text)[place - self.starts[number]]
+        return text, start, end
 
     @functools.cached_property
     def _is_reprint(self) -> np.ndarray:

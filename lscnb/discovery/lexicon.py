@@ -23,6 +23,11 @@ def _share_a_stem(word: str, other: str) -> bool:
     return shorter in longer or len(commonprefix([shorter, longer])) >= max(4, len(shorter) - 2)
 
 
+def _as_used(lemma: str, forms: list[str]) -> str:
+    """A lemma that the texts do not write, such as "disable" for "disabled", would mislead."""
+    return lemma if lemma in forms else max(sorted(forms), key=forms.count)
+
+
 class Lexicon:
     def __init__(self, readings: Iterable[Reading], lemma_of: Callable[[str], str | None]) -> None:
         """`lemma_of` gives None for a word that should name nothing."""
@@ -41,7 +46,9 @@ class Lexicon:
         words["turn"] = words.groupby("lemma").cumcount()
         is_common = words.groupby("lemma")["turn"].transform("size") >= NEAREST
         self.usages = words[is_common & (words["turn"] < MOST_USAGES)].sort_index()
-        self.codes, self.lemmas = self.usages["lemma"].factorize(sort=True)
+        self.codes, lemmas = self.usages["lemma"].factorize(sort=True)
+        forms = self.usages.groupby("lemma")["written"].agg(list)
+        self.lemmas = [_as_used(lemma, forms[lemma]) for lemma in lemmas]
         vectors = np.concatenate([reading.vectors for reading in readings])
         self.vectors = vectors[self.usages.index].astype(np.float32)
 

@@ -34,12 +34,6 @@ from lscnb.errors import LscnbError, Unavailable, count
 TOKEN_BUDGET = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 
 
-def choose_dtype(precision: str, device: torch.device) -> torch.dtype:
-    if precision == "auto":
-        return torch.float16 if device.type == "cuda" else torch.float32
-    return getattr(torch, precision)
-
-
 def load_pretrained(loader: Any, model: Model, **options: Any) -> Any:
     """Call `loader.from_pretrained`, asking the hub only for what is not on disk."""
     transformers.logging.set_verbosity_error()

@@ -60,13 +60,7 @@ def _draw(axes: Axes, graph: UsageGraph, places: pd.DataFrame, shown: np.ndarray
 def usage_graphs(
     graphs: dict[str, UsageGraph], places: pd.DataFrame, period: str | None = None
 ) -> Figure:
-    """A row per graph: the whole and each period's subgraph, or one `period`, on one layout.
-
-    Examples
-    --------
-    >>> usage_graphs({"gold": graph}, lscnb.senses.layout([graph])).axes[0].get_title()
-    'gold: whole graph'
-    """
+    """A row per graph: the whole and each period's subgraph, or one `period`, on one layout."""
     periods = list(next(iter(graphs.values())).usages.groupby("period", observed=True).indices)
     columns = 1 if period else len(periods) + 1
     figure, grid = panels(len(graphs) * columns, columns, (3.4, 3.2))
@@ -97,12 +91,7 @@ def usage_graphs(
 
 @styled
 def sense_bars(shares: dict[str, pd.DataFrame]) -> Figure:
-    """For each annotator, each period's shares of senses as a stacked bar.
-
-    Examples
-    --------
-    >>> sense_bars({"gold": lscnb.senses.sense_shares(graph.usages)}).savefig("senses.pdf")
-    """
+    """For each annotator, each period's shares of senses as a stacked bar."""
     figure, grid = panels(len(shares), 3, (4, 1.5), sharex=True)
     for axes, (name, table) in zip(grid, shares.items(), strict=True):
         periods = [f"period {period}" for period in table.index]

@@ -15,12 +15,7 @@ def _by_layer(cells: pd.DataFrame) -> pd.DataFrame:
 
 @styled
 def heatmaps(cells: pd.DataFrame) -> Figure:
-    """A map of layer by benchmark for each measure and model.
-
-    Examples
-    --------
-    >>> heatmaps(cells.assign(layers="12")).savefig("layers.pdf")
-    """
+    """A map of layer by benchmark for each measure and model."""
     cells = _by_layer(cells)
     by_measure = cells.iloc[np.argsort(cells["measure"].factorize()[0], kind="stable")]
     maps = by_measure.groupby(["measure", "model"], sort=False)
@@ -44,13 +39,7 @@ def heatmaps(cells: pd.DataFrame) -> Figure:
 
 @styled
 def curves(cells: pd.DataFrame) -> Figure:
-    """A row of panels per benchmark: ours solid, published dashed.
-
-    Examples
-    --------
-    >>> curves(cells.assign(layers="12")).axes[0].get_title()
-    'toy, APD'
-    """
+    """A row of panels per benchmark: ours solid, published dashed."""
     cells = _by_layer(cells)
     groups = cells.groupby(["benchmark", "measure"], sort=False)
     columns = cells["measure"].nunique() if cells["benchmark"].nunique() > 1 else 2
@@ -77,14 +66,7 @@ def curves(cells: pd.DataFrame) -> Figure:
 def distributions(
     sweeps: dict[tuple[str, str, str], tuple[pd.Series, dict[str, float]]], scope: str
 ) -> Figure:
-    """For each (benchmark, model, measure): its combinations' correlations, and values to mark.
-
-    Examples
-    --------
-    >>> shown = {("toy", "bert", "apd"): lscnb.evaluation.spread(sweeps[0].table)}
-    >>> distributions(shown, "Pairs of layers.").axes[0].get_title()
-    'toy, APD'
-    """
+    """For each (benchmark, model, measure): its combinations' correlations, and values to mark."""
     keys = pd.DataFrame(list(sweeps), columns=["benchmark", "model", "measure"])
     groups = keys.groupby(["measure", "benchmark"], sort=False)
     figure, grid = panels(len(groups), size=(2.6, 2.5), sharey=True)

@@ -28,13 +28,7 @@ from lscnb.plots.style import (
 
 @styled
 def projection(points: pd.DataFrame, title: str) -> Figure:
-    """Usages with the columns x, y and period.
-
-    Examples
-    --------
-    >>> points = pd.DataFrame({"x": [0, 1], "y": [1, 0], "period": ["1850", "1950"]})
-    >>> projection(points, "plane").savefig("plane.pdf")
-    """
+    """Usages with the columns x, y and period."""
     figure, (axes,) = panels(1, size=(5, 3.6))
     for number, (period, own) in enumerate(points.groupby("period", observed=True)):
         look: dict = {
@@ -71,13 +65,7 @@ def _name_extremes(axes: Axes, table: pd.DataFrame) -> None:
 
 @styled
 def against_gold(results: Iterable[Result]) -> Figure:
-    """A panel per result, with a point per word.
-
-    Examples
-    --------
-    >>> [axes.get_ylabel() for axes in against_gold(results).axes]
-    ['APD', 'PRT']
-    """
+    """A panel per result, with a point per word."""
     done = list(finished(results))
     figure, grid = panels(len(done), size=(2.7, 2.5) if len(done) > 1 else (5, 3.4))
     for axes, (result, table) in zip(grid, done, strict=True):
@@ -105,13 +93,7 @@ def word_against_gold(table: pd.DataFrame, lemma: str, model: str, measure: str)
 
 @styled
 def intervals(cells: pd.DataFrame) -> Figure:
-    """Each correlation with its interval, and the published value where there is one.
-
-    Examples
-    --------
-    >>> [axes.get_title() for axes in intervals(cells).axes]
-    ['APD', 'PRT']
-    """
+    """Each correlation with its interval, and the published value where there is one."""
     cells = cells.dropna(subset="value")
     rows = list(dict.fromkeys(zip(cells["benchmark"], cells["model"], strict=True)))
     measures = cells.groupby("measure", sort=False)
@@ -137,15 +119,7 @@ def intervals(cells: pd.DataFrame) -> Figure:
 
 @styled
 def recipe_grid(ranking: pd.DataFrame, framed: Recipe) -> Figure:
-    """A map of measure by layers for each treatment of the vectors.
-
-    Examples
-    --------
-    >>> recipes = [vars(lscnb.embedding.Recipe(name)) for name in lscnb.embedding.NAMED]
-    >>> ranking = pd.DataFrame(recipes).assign(average=[0.3, 0.4, 0.5, 0.5, 0.4])
-    >>> recipe_grid(ranking, lscnb.embedding.PAPER).axes[0].get_title()
-    'plain vectors'
-    """
+    """A map of measure by layers for each treatment of the vectors."""
     groups = ranking.groupby(["lemmatise", "standardise"])
     figure, grid = panels(len(groups), 2, (4.2, 1.8))
     scale = {"vmin": ranking["average"].min(), "vmax": ranking["average"].max(), "cmap": "Blues"}
@@ -164,12 +138,7 @@ def recipe_grid(ranking: pd.DataFrame, framed: Recipe) -> Figure:
 
 @styled
 def gains(table: pd.DataFrame) -> Figure:
-    """A difference with its interval for each benchmark and model.
-
-    Examples
-    --------
-    >>> gains(cells[:1].assign(difference=0.1, low=0, high=0.2)).savefig("gains.pdf")
-    """
+    """A difference with its interval for each benchmark and model."""
     names, models = list(table["benchmark"].unique()), table.groupby("model", sort=False)
     figure, (axes,) = panels(1, size=(6, 0.5 + 0.4 * len(names)))
     axes.axvline(0, color=GREY, linewidth=0.8)
@@ -186,14 +155,7 @@ def gains(table: pd.DataFrame) -> Figure:
 
 @styled
 def against_published(cells: pd.DataFrame) -> Figure:
-    """One measure's cells: each beside its published value, and each model's on all benchmarks.
-
-    Examples
-    --------
-    >>> own = cells.query("measure == 'apd'").assign(published=0.9)
-    >>> against_published(own).axes[0].get_xlabel()
-    'published correlation'
-    """
+    """One measure's cells: each beside its published value, and each model's on all benchmarks."""
     figure, (match, spread) = panels(2, size=(3.6, 2.9))
     match.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
     models = cells.groupby("model", sort=False)

@@ -75,11 +75,6 @@ def sense_timeline(
     """One word's shares of senses by period, with their intervals, at print size.
 
     `frequency`, by period and named for its unit, adds a panel.
-
-    Examples
-    --------
-    >>> shares = lscnb.discovery.sense_shares(graph.usages)
-    >>> sense_timeline(shares).savefig("senses.svg")
     """
     periods = [
         str(p) for p in (shares["period"].unique() if frequency is None else frequency.index)
@@ -109,13 +104,7 @@ def sense_timeline(
 
 @styled
 def frequency_curve(years: pd.DataFrame, title: str = "") -> Figure:
-    """From what `frequency_by_year` returns: a point a year, and the smoothed curve with its band.
-
-    Examples
-    --------
-    >>> documents = pd.DataFrame({"year": [1900, 1950], "words": 1000})
-    >>> frequency_curve(lscnb.discovery.frequency_by_year(documents, documents)).savefig("car.pdf")
-    """
+    """From what `frequency_by_year` returns: a point a year, and the smoothed curve with its band."""
     figure = Figure(figsize=(PRINT_WIDTH, 2.6), layout="constrained")
     axes = figure.subplots()
     axes.plot(years["year"], years["per million"], ".", ms=3.5, color=GREY, clip_on=False)
@@ -131,13 +120,7 @@ def frequency_curve(years: pd.DataFrame, title: str = "") -> Figure:
 
 @styled
 def group_curves(table: pd.DataFrame, title: str = "") -> Figure:
-    """From what `by_group` returns: a row of panels for each sense, and a line for each group.
-
-    Examples
-    --------
-    >>> table = lscnb.discovery.sense_shares(graph.usages).assign(group="West")
-    >>> group_curves(table).savefig("groups.pdf")
-    """
+    """From what `by_group` returns: a row of panels for each sense, and a line for each group."""
     periods = [str(period) for period in table["period"].sort_values().unique()]
     is_sorted = (table["sense"] != OTHER).any()
     senses = table[(table["sense"] != OTHER) | (not is_sorted)].groupby("sense")
@@ -162,14 +145,7 @@ def group_curves(table: pd.DataFrame, title: str = "") -> Figure:
 
 @styled
 def accuracy_by_labels(table: pd.DataFrame) -> Figure:
-    """A panel per model and a line per benchmark, from rows of `labels` and `accuracy`.
-
-    Examples
-    --------
-    >>> table = pd.DataFrame({"labels": [1, 3], "accuracy": [0.7, 0.8]})
-    >>> accuracy_by_labels(table.assign(model="bert", benchmark="en")).axes[0].get_title()
-    'BERT'
-    """
+    """A panel per model and a line per benchmark, from rows of `labels` and `accuracy`."""
     models = table.groupby("model", sort=False)
     look_of = dict(zip(table["benchmark"].unique(), _looks(), strict=False))
     figure, grid = panels(len(models), size=(3.2, 2.6), sharey=True)

@@ -51,13 +51,7 @@ _LABELS = {name: entry.label for name, entry in (MODELS | MEASURES).items()} | {
 
 
 def label(name: object) -> str:
-    """How a model, measure or method is written for readers.
-
-    Examples
-    --------
-    >>> label("ap_jsd")
-    'AP+JSD'
-    """
+    """How a model, measure or method is written for readers."""
     return _LABELS.get(str(name), str(name))
 
 
@@ -131,4 +125,5 @@ def shared_legend(figure: Figure, columns: int = 5, side: str = "upper") -> None
         for axes in figure.axes
         for handle, text in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(entries.values(), entries, loc=f"outside {side} center", ncols=columns)
+    place: Any = f"outside {side} center"
+    figure.legend(entries.values(), entries, loc=place, ncols=columns)

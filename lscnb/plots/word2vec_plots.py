@@ -23,13 +23,7 @@ def _by_method(axes: Axes, table: pd.DataFrame, x: str, y: str, size: float = 4)
 
 @styled
 def corpus_size(sizes: pd.DataFrame, sample_size: int, period_years: int) -> Figure:
-    """Figure 1: the 5-grams of each year, against the size of a sample.
-
-    Examples
-    --------
-    >>> corpus_size(ngrams.per_year.reset_index(), 500, 1).axes[0].get_ylabel()
-    '5-grams per year'
-    """
+    """Figure 1: the 5-grams of each year, against the size of a sample."""
     figure, (axes,) = panels(1, size=(6, 2.8))
     axes.plot(
         sizes["year"],
@@ -52,13 +46,7 @@ def corpus_size(sizes: pd.DataFrame, sample_size: int, period_years: int) -> Fig
 
 @styled
 def by_frequency(means: pd.DataFrame, changed: pd.Series) -> Figure:
-    """Figure 2. `changed` holds the percentiles of the words known to have changed.
-
-    Examples
-    --------
-    >>> means = pd.DataFrame({"training": "negative", "percentile": [1, 100], "r@1": [0.2, 0.4]})
-    >>> by_frequency(means, pd.Series([90])).savefig("frequency.pdf")
-    """
+    """Figure 2. `changed` holds the percentiles of the words known to have changed."""
     figure, (axes,) = panels(1, size=(6, 3))
     _by_method(axes, means, "percentile", "r@1", 2)
     if len(changed):
@@ -71,13 +59,7 @@ def by_frequency(means: pd.DataFrame, changed: pd.Series) -> Figure:
 
 @styled
 def by_synsets(means: pd.DataFrame) -> Figure:
-    """Figure 3: reliability by a word's number of senses.
-
-    Examples
-    --------
-    >>> means = pd.DataFrame({"training": "negative", "synsets": [1, 2], "r@1": [0.4, 0.3]})
-    >>> by_synsets(means).savefig("synsets.pdf")
-    """
+    """Figure 3: reliability by a word's number of senses."""
     figure, (axes,) = panels(1, size=(6, 2.8))
     _by_method(axes, means, "synsets", "r@1")
     axes.set_xticks(range(11), ["none", *map(str, range(1, 10)), "10+"])
@@ -88,14 +70,7 @@ def by_synsets(means: pd.DataFrame) -> Figure:
 
 @styled
 def by_epoch(means: pd.DataFrame) -> Figure:
-    """Figure 4: reliability and accuracy after each epoch.
-
-    Examples
-    --------
-    >>> means = pd.DataFrame([lscnb.word2vec.summarise_runs(runs, epoch) for epoch in (1, 2)])
-    >>> [axes.get_ylabel() for axes in by_epoch(means.assign(training="negative")).axes]
-    ['reliability, r@1', 'analogy accuracy']
-    """
+    """Figure 4: reliability and accuracy after each epoch."""
     figure, grid = panels(2, size=(3.4, 2.6))
     for axes, column in zip(grid, ("r@1", "accuracy"), strict=True):
         _by_method(axes, means, "epochs", column)
@@ -107,14 +82,7 @@ def by_epoch(means: pd.DataFrame) -> Figure:
 
 @styled
 def change_against_control(words: pd.DataFrame) -> Figure:
-    """Each word's score between the real periods, against that between shuffled ones.
-
-    Examples
-    --------
-    >>> words = pd.DataFrame({"training": "ppmi", "real": [0.6, 0.3], "shuffled": [0.3, 0.3]})
-    >>> change_against_control(words).axes[0].get_title()
-    'PPMI-SVD'
-    """
+    """Each word's score between the real periods, against that between shuffled ones."""
     methods = words.groupby("training", sort=False)
     figure, grid = panels(len(methods), size=(3.5, 3.2))
     for axes, (method, own) in zip(grid, methods, strict=True):

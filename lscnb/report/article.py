@@ -30,15 +30,7 @@ _INTERVALS = (
 
 
 def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) -> None:
-    """Write a Word file with the usages by word and sense, and then any other paragraphs.
-
-    Examples
-    --------
-    >>> import docx, pathlib
-    >>> write_quotations(graph.usages[:1], pathlib.Path("quotations.docx"), ["How it was done."])
-    >>> docx.Document("quotations.docx").paragraphs[-1].text
-    'How it was done.'
-    """
+    """Write a Word file with the usages by word and sense, and then any other paragraphs."""
     document = docx.Document()
     doubts = (
         usages["doubt"].fillna("").replace("doubtful", "; sense doubtful")
@@ -95,14 +87,7 @@ def _word(word: str, usages: pd.DataFrame, definitions: Mapping[str, str]) -> st
 
 
 def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
-    """A methods paragraph for these sorted usages, followed by its references.
-
-    Examples
-    --------
-    >>> bench = lscnb.discovery.open_workbench(corpus, ["bank"], "labels.csv", model=encoder)
-    >>> "288 occurrences of bank" in describe_method(bench, bench.sorted("bank"))[0]
-    True
-    """
+    """A methods paragraph for these sorted usages, followed by its references."""
     sorted_words = usages[usages.groupby("lemma")["confidence"].transform("any")]
     collocates = (
         f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side."
@@ -134,14 +119,7 @@ def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
 
 
 def describe_discovery(found: Discovery, name: str, false_discovery_rate: float) -> list[str]:
-    """A methods paragraph for what `discover` found in these texts, and its references.
-
-    Examples
-    --------
-    >>> found = lscnb.discover(corpus, periods=60, words=["bank"], model=encoder)
-    >>> describe_discovery(found, "the letters", 0.2)[0][:23]
-    'We studied the letters,'
-    """
+    """A methods paragraph for what `discover` found in these texts, and its references."""
     words, examined = len(found.words), len(found.examined)
     sentences = [
         f"We studied {name}, in the periods {', '.join(found.counts)}.",

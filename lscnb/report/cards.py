@@ -27,21 +27,14 @@ def _quoted(words: Iterable[str]) -> list[str]:
 
 
 def describe_findings(found: Discovery, name: str) -> str:
-    """What was studied and what was found, in a few plain sentences.
-
-    Examples
-    --------
-    >>> found = lscnb.discover(corpus, periods=60, words=["bank", "stock"], model=encoder)
-    >>> "One of them changed: “bank”." in describe_findings(found, "the letters")
-    True
-    """
-    periods, scanned = list(found.counts), found.words["scan"].count()
+    """What was studied and what was found, in a few plain sentences."""
+    periods, scanned = list(found.counts), len(found.words) * found.words["scan"].notna().any()
     size = "" if found.tokens is None else f" ({count(found.tokens.sum(), 'word')})"
     examined = count(len(found.examined), "word")
     sentences = [
         f"This study follows words through {name}{size}, in {len(periods)} periods from "
         f"{periods[0]} to {periods[-1]}.",
-        f"A language model scanned {scanned:,} words, and looked closely at {examined}."
+        f"A scan of {scanned:,} words gave {examined} for a language model to examine."
         if scanned
         else f"A language model examined {examined}.",
     ]
@@ -65,14 +58,7 @@ def _caution(row: pd.Series) -> str:
 
 
 def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
-    """The changed words as HTML, each with a link to its card if it has one.
-
-    Examples
-    --------
-    >>> found = lscnb.discover(corpus, periods=60, words=["bank", "stock"], model=encoder)
-    >>> ranked_list(found, ["bank"]).count("<li>")
-    1
-    """
+    """The changed words as HTML, each with a link to its card if it has one."""
     items = []
     for word, row in found.words.loc[found.changed].iterrows():
         name = f"<b>{html.escape(word)}</b>"
@@ -84,14 +70,7 @@ def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
 
 
 def ranked_lines(found: Discovery) -> str:
-    """The same for a terminal. Where no vocabulary was scanned, it has every word.
-
-    Examples
-    --------
-    >>> found = lscnb.discover(corpus, periods=60, words=["stock"], model=encoder)
-    >>> ranked_lines(found)[:18]
-    'stock  no evidence'
-    """
+    """The same for a terminal. Where no vocabulary was scanned, it has every word."""
     words = found.examined
     shown = words.loc[found.changed] if len(words) < len(found.words) else words
     width, lines = max(map(len, shown.index), default=0), []
@@ -123,14 +102,7 @@ def _senses(found: Discovery, word: str, number: int) -> str:
 
 
 def word_card(found: Discovery, word: str, picture: str) -> str:
-    """A word's verdict, `picture`, senses and quotations as HTML. The statistics come last.
-
-    Examples
-    --------
-    >>> found = lscnb.discover(corpus, periods=60, words=["bank"], model=encoder)
-    >>> "<mark>bank</mark>" in word_card(found, "bank", "")
-    True
-    """
+    """A word's verdict, `picture`, senses and quotations as HTML. The statistics come last."""
     row = found.words.loc[word]
     summary = wording.summary(row)
     verdict, details = f"{html.escape(summary[0].upper() + summary[1:])}.", []

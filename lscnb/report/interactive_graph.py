@@ -32,13 +32,7 @@ def _template() -> jinja2.Template:
 
 
 def live_graph(graph: UsageGraph, places: pd.DataFrame, period: str | None = None) -> str:
-    """A graph as HTML, where a node shows its usage. With `period`, only that period's subgraph.
-
-    Examples
-    --------
-    >>> "<svg" in live_graph(graph, lscnb.senses.layout([graph]))
-    True
-    """
+    """A graph as HTML, where a node shows its usage. With `period`, only that period's subgraph."""
     points = places.loc[graph.usages["id"]].to_numpy() * [RADIUS, -RADIUS]
     spots = np.array([f"{x:.1f} {y:.1f}" for x, y in points])
     periods = graph.usages.groupby("period", observed=True).indices

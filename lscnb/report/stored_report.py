@@ -114,7 +114,7 @@ def write_stored_report(folder: Path, path: Path) -> Path:
     if OPENING_FIGURE in captions:
         opening["caption"] = captions[OPENING_FIGURE]
         opening["picture"] = stored_image(folder / f"{OPENING_FIGURE}.png", opening["caption"])
-    used = [*BENCHMARKS.values(), *MODELS.values(), *MEASURES.values()]
+    used: list = [*BENCHMARKS.values(), *MODELS.values(), *MEASURES.values()]
     return render_report(
         path,
         opening,

@@ -26,7 +26,7 @@ def replace_words(spans: Sequence[Span], words: Sequence[str]) -> list[Span]:
 
 def swap_some(spans: Sequence[Span], stock: Sequence[str], rng: np.random.Generator) -> list[Span]:
     words = [
-        stock[rng.integers(len(stock))] if rng.random() < SWAPPED else text[start:end]
+        stock[int(rng.integers(len(stock)))] if rng.random() < SWAPPED else text[start:end]
         for text, start, end in spans
     ]
     return replace_words(spans, words)

@@ -8,7 +8,7 @@ from lscnb.senses.induction import calibrate, induce_senses, sense_counts, sense
 from lscnb.senses.names import apply_names
 
 from lscnb import embed
-from lscnb.embedding.substitutes import substitutes
+from lscnb.compat.substitutes import substitutes
 from lscnb.errors import InputWarning, Unavailable
 from lscnb.senses import induction
 

@@ -21,7 +21,7 @@ from lscnb.study.store import Key, Store
 ARCHIVE = Path(__file__).with_name("release-0.1.0.zip")
 # Rounding differs between processors, and these methods turn that into other clusters.
 UNSTABLE_MEASURES = ["ap_jsd", "widid", "AP+JSD", "WiDiD"]
-NEVER_PUBLIC = {"operations_per_second"}  # no notebook called it
+NEVER_PUBLIC = {"choose_dtype", "operations_per_second"}  # no notebook called them
 STEADY_TABLES = [
     *("benchmarks-as-read", "occurrences", "verdicts", "periti-table-1", "periti-table-4"),
     *("periti-table-5", "periti-table-6", "periti-table-8"),

@@ -210,9 +210,12 @@ def test_a_device_that_is_not_there_is_named(monkeypatch, device):
         encoder.choose_device(device)
 
 
-def test_half_precision_is_for_cuda_alone():
-    chosen = [encoder.choose_dtype("auto", torch.device(name)) for name in ("cuda", "mps", "cpu")]
-    assert chosen == [torch.float16, torch.float32, torch.float32]
+@pytest.mark.parametrize(
+    ("kind", "precision"), [("cuda", "float16"), ("mps", "auto"), ("cpu", "auto")]
+)
+def test_half_precision_is_for_cuda_alone(model, monkeypatch, kind, precision):
+    monkeypatch.setattr("lscnb.embedding.models.device_kind", lambda _: kind)
+    assert resolve_model(model).on("auto").precision == precision
 
 
 @pytest.mark.parametrize("changed", [None, lambda states, *_: states], ids=["gone", "other answer"])
@@ -259,7 +262,7 @@ def test_a_target_that_the_tokenizer_does_not_know_is_counted(model):
 
 
 def test_half_precision_on_cuda_is_cached_apart(model, monkeypatch):
-    monkeypatch.setattr("lscnb.embedding.models._may_have_cuda", lambda: True)
+    monkeypatch.setattr("lscnb.embedding.devices._may_have_gpu", lambda: True)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
     resolved = resolve_model(model)

@@ -189,6 +189,11 @@ def test_labels_that_were_clicked_are_there_after_a_restart(open_notebook, tmp_p
     sheet = pd.read_csv(tmp_path / "runs/workbench/labels.csv")
     assert sheet["sense"].dropna().tolist() == ["river", "coast"]
 
+    bench.get_by_label("clicks").select_option(label="check a random sample")
+    expect(bench.locator(".line button.mod-success")).to_have_count(0)
+    bench.locator(".line").first.get_by_role("button", name="river").click()
+    expect(bench.locator("p.summary")).to_contain_text("2 labelled. Of 1 usage drawn")
+
     page.locator(".jp-BreadCrumbs-home").click()
     for folder in ("params", "runs"):
         expect(page.locator(".jp-DirListing-content")).to_contain_text(folder)
