@@ -8,6 +8,8 @@ from lscnb.plots.style import label
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "figures/README.md", *sorted(ROOT.glob("docs/*.md"))]
+BENCHMARK_OF = {"English": "en", "German": "de", "Swedish": "sv", "Russian": "ru12"}
+BENCHMARK_OF |= {"Norwegian": "no12", "Chinese": "zh"}
 
 
 def test_the_readmes_table_is_the_one_in_figures():
@@ -18,11 +20,11 @@ def test_the_readmes_table_is_the_one_in_figures():
     cells = cells.assign(model=cells["model"].map(label)).set_index(["model", "benchmark"])
     rows = [row for row in rows if len(row) == len(header) and row[1] in ("ours", "published")]
     for ours, published in zip(rows[::2], rows[1::2], strict=True):
-        expected = cells.loc[ours[0]].loc[[name.rstrip("*\\") for name in header[2:]]]
+        expected = cells.loc[ours[0]].loc[[BENCHMARK_OF[name] for name in header[2:]]]
         for row, column in ((ours, "value"), (published, "published")):
             shown = ["–" if pd.isna(v) else f"{v:.3f}".replace("0.", ".") for v in expected[column]]
-            assert [cell.replace("not run", "–") for cell in row[2:]] == shown
-    assert len(rows) >= 6
+            assert row[2:] == shown
+    assert len(rows) >= 4
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

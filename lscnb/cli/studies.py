@@ -48,6 +48,7 @@ def run(
         path = run_study(params, overrides, only or [])
         if text := opening_text(path.parent):
             print(f"\n{textwrap.fill(text, 90)}\n", file=sys.stderr)
+        print("Open the report in a browser:", file=sys.stderr)
         print(path)
 
 

@@ -104,7 +104,7 @@ def sense_timeline(
 
 @styled
 def frequency_curve(years: pd.DataFrame, title: str = "") -> Figure:
-    """From what `frequency_by_year` returns: a point a year, and the smoothed curve with its band."""
+    """From what `frequency_by_year` returns: a point a year, and a smoothed curve and band."""
     figure = Figure(figsize=(PRINT_WIDTH, 2.6), layout="constrained")
     axes = figure.subplots()
     axes.plot(years["year"], years["per million"], ".", ms=3.5, color=GREY, clip_on=False)
