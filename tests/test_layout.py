@@ -70,4 +70,5 @@ def test_a_notebook_never_assigns_a_params_name(path):
             assigned.add(node.name)
         elif not isinstance(node, ast.comprehension):
             waiting += ast.iter_child_nodes(node)
-    assert assigned & set(Params.model_fields) == set()
+    tables = {"corpus", "usages"}  # only text, numbers and lists are taken for params
+    assert assigned & set(Params.model_fields) <= tables

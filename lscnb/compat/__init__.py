@@ -1,4 +1,4 @@
-"""Keeps the import paths and functions of release 0.1.0 working. Nothing here gains a feature.
+"""Keeps the import paths and functions of earlier releases working. Nothing here gains a feature.
 
 Python asks `find_spec` for a module of lscnb only when there is no such file.
 """
@@ -26,10 +26,10 @@ MOVED = {
     "embedding.encoding": "embedding.chunks",
     "embedding.substitutes": "compat.substitutes",
     "evaluation.annotators": "evaluation.annotator_scores",
-    "evaluation.claims": "word2vec.claims",
+    "evaluation.claims": "compat.claims",
     "evaluation.layers": "evaluation.layer_choice",
-    "evaluation.recipes": "evaluation.recipe_choice",
-    "evaluation.reliability": "word2vec.run_summaries",
+    "evaluation.recipes": "compat.recipes",
+    "evaluation.reliability": "compat.reliability",
     "evaluation.store": "study.store",
     "evaluation.validation": "compat.validation",
     "evaluation.verdicts": "compat.verdicts",
@@ -65,7 +65,20 @@ MOVED = {
     "widgets.verdicts": "widgets.verdict_explorer",
     "word2vec.candidates": "compat.candidates",
     "word2vec.change": "word2vec.static_change",
+    "word2vec.claims": "compat.claims",
     "word2vec.training": "word2vec.skipgram",
+}
+
+# By sub-package: the modules here that hold names which it once exported.
+ONCE_EXPORTED = {
+    "lscnb.evaluation": {
+        "recipes": ["ALL", "gains", "rank_recipes", "score_recipes"],
+        "scoring": [
+            *("binary_scores", "score_senses", "score_sorting"),
+            *("split_for_choosing", "with_few_labels"),
+        ],
+    },
+    "lscnb.word2vec": {"reliability": ["CHANGED_WORDS", "mean_by", "word_reliability"]},
 }
 
 
@@ -77,3 +90,12 @@ class _Alias(Loader):
 
 def find_spec(name: str) -> ModuleSpec | None:
     return ModuleSpec(name, _Alias()) if name.removeprefix("lscnb.") in MOVED else None
+
+
+def find_name(package: str, name: str) -> object:
+    if find_spec(f"{package}.{name}"):
+        return import_module(f"{package}.{name}")
+    for module, names in ONCE_EXPORTED[package].items():
+        if name in names:
+            return getattr(import_module(f"lscnb.compat.{module}"), name)
+    raise AttributeError(f"module {package!r} has no attribute {name!r}")

@@ -108,7 +108,7 @@ def clean_usages(usages: pd.DataFrame, repairs: Collection[str]) -> pd.DataFrame
         start=[len(left) for left, _, _ in parts],
         end=[len(left + target) for left, target, _ in parts],
     )
-    by_date = cleaned.sort_values("period", kind="stable")
+    by_date = cleaned.sort_values("period", kind="stable") if "period" in cleaned else cleaned
     repeated = by_date.duplicated(["lemma", "context", "start"]) & (DUPLICATES in repairs)
     if repeated.any():
         warn(f"Left out {count(int(repeated.sum()), 'usage')} that had occurred before.")

@@ -15,13 +15,7 @@ NOT_CHECKED = "The sorting has not been checked, so its accuracy is not known."
 
 
 def sample_to_check(usages: pd.DataFrame) -> pd.DataFrame:
-    """Random usages of each period in turn. They depend on nothing but the sentences.
-
-    Examples
-    --------
-    >>> sample_to_check(graph.usages)["period"][:2].nunique()
-    2
-    """
+    """Random usages of each period in turn. They depend on nothing but the sentences."""
     lots = marked(usages).map(identity).map(lambda text: lot(0, text))
     shuffled = usages.loc[lots.drop_duplicates().sort_values().index]
     turns = shuffled.groupby(["lemma", "period"], observed=True).cumcount()

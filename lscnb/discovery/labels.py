@@ -194,14 +194,6 @@ def keep_edits(concordance: Path, labels: Path) -> int:
     """Copy the senses that a user changed in an exported concordance to their sheet of labels.
 
     Call it before that file is written again. It returns the number of labels.
-
-    Examples
-    --------
-    >>> from pathlib import Path
-    >>> edited = benchmark.usages[:2].assign(**{"sense": ["1", "river"], "found as": "1"})
-    >>> lscnb.write_table(edited, "concordance.csv")
-    >>> keep_edits(Path("concordance.csv"), Path("labels.csv"))
-    1
     """
     if not concordance.exists() or is_as_written(concordance):
         return 0

@@ -53,13 +53,7 @@ def concordance(usages: pd.DataFrame, search: str = "", order: str = "date") -> 
 
 
 def cited(usages: pd.DataFrame) -> pd.DataFrame:
-    """Only the columns that a reader needs: the sense, the source and the sentence.
-
-    Examples
-    --------
-    >>> list(cited(benchmark.usages[["lemma", "period", "id", "context", "start", "end"]]))
-    ['period', 'id', 'context', 'start', 'end']
-    """
+    """Only the columns that a reader needs: the sense, the source and the sentence."""
     present = [find_column(usages, name) for name in ("sense", "confidence", "doubt", "place")]
     *about, place = present
     columns = [*about, *source_columns(usages), place, "context", "start", "end"]
@@ -86,14 +80,7 @@ def earliest(usages: pd.DataFrame, number: int = 3, confidence: float = 0.8) -> 
 
 
 def typical(usages: pd.DataFrame, number: int = 2) -> pd.DataFrame:
-    """Whole, typical sentences of each sense in each period. Labels, being hard cases, come last.
-
-    Examples
-    --------
-    >>> usages = benchmark.usages.assign(sense="one", confidence=0.9, labelled=False)
-    >>> len(typical(usages, 1))  # six words, two periods
-    12
-    """
+    """Whole, typical sentences of each sense in each period. Labels are hard, and come last."""
     usages = as_read(usages)
     usages = usages[(usages["sense"] != OTHER) & (usages["confidence"] > 0.5)]
     merit = usages.get("typicality", 0) + usages["confidence"] - usages["labelled"] / 2

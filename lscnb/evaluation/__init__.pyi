@@ -10,7 +10,7 @@ from .annotator_scores import (
     score_annotator as score_annotator,
 )
 from .answers import read_answers as read_answers
-from .comparisons import as_cells as as_cells, judge_rankings as judge_rankings
+from .comparisons import as_cells as as_cells, compare as compare, judge_rankings as judge_rankings
 from .layer_choice import (
     choose_on_other_words as choose_on_other_words,
     combination_cells as combination_cells,
@@ -21,11 +21,9 @@ from .layer_choice import (
     worth_of_choosing as worth_of_choosing,
 )
 from .leaderboard import (
-    binary_scores as binary_scores,
     correlations_of as correlations_of,
     differences_from as differences_from,
     side_by_side as side_by_side,
-    split_for_choosing as split_for_choosing,
 )
 from .published import (
     averages as averages,
@@ -33,20 +31,12 @@ from .published import (
     hellrich_hahn as hellrich_hahn,
     periti_tahmasebi as periti_tahmasebi,
 )
-from .recipe_choice import (
-    ALL as ALL,
-    gains as gains,
-    rank_recipes as rank_recipes,
-    score_recipes as score_recipes,
-)
 from .results import Result as Result, correlate as correlate, finished as finished
 from .statistics import beside_gold as beside_gold, human_agreement as human_agreement
 from .validation_scores import (
     CHOSEN_ON as CHOSEN_ON,
     error_rates as error_rates,
-    score_senses as score_senses,
-    score_sorting as score_sorting,
     stacked as stacked,
     with_definitions as with_definitions,
-    with_few_labels as with_few_labels,
+    with_gold_senses as with_gold_senses,
 )

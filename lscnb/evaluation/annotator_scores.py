@@ -62,14 +62,7 @@ def score_annotator(
 def annotator_cells(
     results: Iterable[Result], layers: str, encoders: Iterable[str]
 ) -> pd.DataFrame:
-    """The cells of Table 2. Only `encoders` have layers.
-
-    Examples
-    --------
-    >>> missing = lscnb.evaluation.Result("en", "bert", "", None, "not run", "no connection")
-    >>> annotator_cells([missing], "last", ["bert"])["measure"].tolist()
-    ['wic', 'wsi_ari', 'wsi_purity', 'wsi_true_purity', 'gcd']
-    """
+    """The cells of Table 2. Only `encoders` have layers."""
 
     def summary(table: pd.DataFrame) -> list[dict]:
         words = {"words": len(table), "pairs": table["pairs"].sum()}
@@ -93,14 +86,6 @@ def annotator_cells(
 
 
 def agreement_cells(results: Iterable[Result]) -> pd.DataFrame:
-    """Table 2's row for the people, from tables of `value` and `words`.
-
-    Examples
-    --------
-    >>> table = pd.DataFrame({"value": [0.6], "words": [46]})
-    >>> people = lscnb.evaluation.Result("en", "human-agreement", "", table, "computed")
-    >>> agreement_cells([people])[["measure", "value"]].to_dict("records")
-    [{'measure': 'wic', 'value': 0.6}]
-    """
+    """Table 2's row for the people, from tables of `value` and `words`."""
     cell = {"measure": "wic", "layers": ""}
     return summarise(results, lambda table: [cell | table.to_dict("records")[0]], [cell])

@@ -31,13 +31,7 @@ class Comparison:
 
 
 def as_cells(results: Iterable[Result]) -> Cells:
-    """From tables of lemma, gold and scores. A column `score` is named after its measure.
-
-    Examples
-    --------
-    >>> sorted(as_cells(results)["toy", "bert"])
-    ['apd', 'gold', 'prt']
-    """
+    """From tables of lemma, gold and scores. A column `score` is named after its measure."""
     cells: Cells = {}
     for result, table in finished(results):
         own = table.set_index("lemma").rename(columns={"score": result.measure}).sort_index()

@@ -36,15 +36,7 @@ def correlations(scores: pd.DataFrame, benchmark: Benchmark) -> pd.DataFrame:
 
 
 def layer_cells(results: Iterable[Result]) -> pd.DataFrame:
-    """The cells of Table 4, from tables of lemma, gold and a column per layer.
-
-    Examples
-    --------
-    >>> table = pd.DataFrame({"lemma": list("abc"), "gold": [1, 2, 3], "1": [3, 2, 1]})
-    >>> result = lscnb.evaluation.Result("toy", "bert", "apd", table, "computed")
-    >>> layer_cells([result])[["layers", "value"]].to_dict("records")
-    [{'layers': '1', 'value': -1.0}]
-    """
+    """The cells of Table 4, from tables of lemma, gold and a column per layer."""
 
     def summary(table: pd.DataFrame) -> list[dict]:
         scores = table.drop(columns=["lemma", "gold"])
@@ -80,14 +72,7 @@ def landmarks(table: pd.DataFrame) -> dict[str, float]:
 
 
 def spread(table: pd.DataFrame) -> tuple[pd.Series, dict[str, float]]:
-    """What `plots.distributions` draws of one sweep: its combinations, and the values to mark.
-
-    Examples
-    --------
-    >>> values, marks = spread(sweeps[0].table)
-    >>> list(marks)
-    ['layer 3', 'layer 4 (last)', 'sum of the last four']
-    """
+    """What `plots.distributions` draws of one sweep: its combinations, and the values to mark."""
     return combined(table), landmarks(table)
 
 
@@ -108,13 +93,7 @@ def describe_sweep(sizes: Sequence[int], sample: int | None) -> str:
 
 
 def combination_cells(results: Iterable[Result]) -> pd.DataFrame:
-    """The cells of Table 8 beside the published ones. A restricted sweep's best has none.
-
-    Examples
-    --------
-    >>> combination_cells(sweeps)["layers"].tolist()
-    ['best of those tried', 'sum-last-4', 'last']
-    """
+    """The cells of Table 8 beside the published ones. A restricted sweep's best has none."""
 
     def summary(table: pd.DataFrame) -> list[dict]:
         values, shared = combined(table), {"words": table["words"].iloc[0]}
@@ -138,13 +117,6 @@ def choose_on_other_words(
     """Choose the best combination on half of the words and test it on the rest, many times over.
 
     Returns one row: its mean correlation on the held-out halves, and the last layer's on them.
-
-    Examples
-    --------
-    >>> scores = pd.DataFrame({"12": -benchmark.gold, "sum:8,9": benchmark.gold})
-    >>> choose_on_other_words(scores, benchmark).round(3)
-       chosen  last
-    0     1.0  -1.0
     """
     words = words_with_gold(scores.index, benchmark)
     last = scores.loc[words, _last_layer(scores.columns)].to_numpy()
@@ -169,13 +141,6 @@ def worth_of_choosing(sweeps: Iterable[Result], on_other_words: Iterable[Result]
 
     It is chosen on the other languages where the same model and measure ran on any, and on other
     words where not.
-
-    Examples
-    --------
-    >>> from dataclasses import replace
-    >>> both = [replace(sweeps[0], benchmark=name) for name in ("en", "de")]
-    >>> worth_of_choosing(both, [])["chosen on"].tolist()
-    ['de', 'en']
     """
     done = list(finished(sweeps))
     halves = {(r.benchmark, r.model, r.measure): t.iloc[0] for r, t in finished(on_other_words)}

@@ -1,10 +1,8 @@
 """Any systems side by side, on the same words: graded change, differences, and binary change."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-import numpy as np
 import pandas as pd
-from sklearn.metrics import accuracy_score, f1_score
 
 from lscnb.errors import NotApplicable, count, unknown, warn
 from lscnb.evaluation.comparisons import compare
@@ -12,18 +10,10 @@ from lscnb.evaluation.results import Result, finished
 
 Tables = dict[str, pd.DataFrame]  # by benchmark: gold and a column for each system, by lemma
 OVERALL = "average"
-USUAL_THRESHOLD = 0.5  # standard deviations above a system's mean score
-THRESHOLDS = np.arange(-10, 21) / 10
 
 
 def side_by_side(results: Iterable[Result]) -> Tables:
-    """A system is named model/measure. Only the words that all systems scored are kept.
-
-    Examples
-    --------
-    >>> list(side_by_side(results)["toy"])
-    ['gold', 'bert/apd', 'bert/prt']
-    """
+    """A system is named model/measure. Only the words that all systems scored are kept."""
     columns: dict[str, dict[str, pd.Series]] = {}
     for result, table in finished(results):
         own, system = (
@@ -88,69 +78,3 @@ def differences_from(baseline: str, tables: Tables, seed: int = 0) -> pd.DataFra
             better = "yes" if gap["low"] > 0 else "no, worse" if gap["high"] < 0 else "not shown"
             rows.append((system, scope, *gap.values(), better))
     return pd.DataFrame(rows, columns=["system", "benchmark", "value", "low", "high", "better"])
-
-
-def split_for_choosing(
-    tables: Tables, choose_on: Sequence[str], seed: int
-) -> tuple[Tables, Tables]:
-    """The words for choosing, and those for reporting. "half" splits each benchmark at random.
-
-    Examples
-    --------
-    >>> tables = lscnb.evaluation.side_by_side(results)
-    >>> choosing, reporting = split_for_choosing(tables, ["half"], 0)
-    >>> len(choosing["toy"]), choosing["toy"].index.isin(reporting["toy"].index).any().item()
-    (2, False)
-    """
-    choosing, reporting = {}, {}
-    for name, table in tables.items():
-        if name in choose_on:
-            choosing[name] = table
-        elif "half" in choose_on:
-            choosing[name] = table.sample(frac=0.5, random_state=seed).sort_index()
-            reporting[name] = table.drop(choosing[name].index)
-        else:
-            reporting[name] = table
-    if not reporting:
-        raise NotApplicable("all the benchmarks are for choosing, and none is left to report on")
-    return choosing, reporting
-
-
-def _calls(table: pd.DataFrame, system: str, changed: pd.Series) -> pd.DataFrame:
-    scores = table[system]
-    standardised = (scores - scores.mean()) / scores.std()
-    return pd.DataFrame({"z": standardised, "changed": changed}).dropna()
-
-
-def binary_scores(
-    choosing: Tables, reporting: Tables, gold: Mapping[str, pd.Series]
-) -> pd.DataFrame:
-    """Accuracy and F1 of calling a word changed if its score is high among its benchmark's.
-
-    The threshold is the one with the best F1 on the words for choosing, if they have `gold` labels.
-
-    Examples
-    --------
-    >>> gold = {"toy": pd.Series({"plane": 1, "tip": 1, "bag": 0, "tree": 0})}
-    >>> table = binary_scores({}, lscnb.evaluation.side_by_side(results), gold)
-    >>> table[["accuracy", "F1"]].round(2).to_numpy().tolist()
-    [[0.75, 0.67], [0.75, 0.67]]
-    """
-
-    def calls(tables: Tables, system: str) -> dict[str, pd.DataFrame]:
-        labelled = (name for name, table in tables.items() if system in table and len(gold[name]))
-        return {name: _calls(tables[name], system, gold[name]) for name in labelled}
-
-    def f1(own: pd.DataFrame, threshold: float) -> float:
-        return f1_score(own["changed"] == 1, own["z"] > threshold, zero_division=0)
-
-    rows = []
-    for system in _systems(reporting):
-        threshold = USUAL_THRESHOLD
-        if known := calls(choosing, system):
-            pooled = pd.concat(known.values())
-            threshold = THRESHOLDS[np.argmax([f1(pooled, value) for value in THRESHOLDS])]
-        for name, own in calls(reporting, system).items():
-            accuracy = accuracy_score(own["changed"] == 1, own["z"] > threshold)
-            rows.append((system, name, threshold, accuracy, f1(own, threshold)))
-    return pd.DataFrame(rows, columns=["system", "benchmark", "threshold", "accuracy", "F1"])

@@ -38,13 +38,7 @@ def periti_tahmasebi(table: int) -> pd.DataFrame:
 
 
 def hellrich_hahn() -> pd.DataFrame:
-    """The second paper's Table 1.
-
-    Examples
-    --------
-    >>> hellrich_hahn()["protocol"].value_counts().to_dict()
-    {'independent': 6, 'continuous': 4}
-    """
+    """The second paper's Table 1."""
     return _read("hellrich-hahn-2016.csv")
 
 

@@ -26,13 +26,7 @@ class Result:
 
 
 def finished(results: Iterable[Result]) -> Iterator[tuple[Result, pd.DataFrame]]:
-    """Each result that has a table, with that table.
-
-    Examples
-    --------
-    >>> [(result.measure, len(table)) for result, table in finished(results)]
-    [('apd', 4), ('prt', 4)]
-    """
+    """Each result that has a table, with that table."""
     return ((result, result.table) for result in results if result.table is not None)
 
 

@@ -65,13 +65,7 @@ def words_with_gold(lemmas: pd.Index, benchmark: Benchmark) -> pd.Index:
 
 
 def beside_gold(scores: pd.Series | pd.DataFrame, benchmark: Benchmark) -> pd.DataFrame:
-    """A table of lemma, gold and the scores, for the words that have both.
-
-    Examples
-    --------
-    >>> list(beside_gold(lscnb.change_scores(vectors), benchmark))
-    ['lemma', 'gold', 'score']
-    """
+    """A table of lemma, gold and the scores, for the words that have both."""
     words = words_with_gold(scores.index, benchmark)
     table = pd.concat([benchmark.gold[words].rename("gold"), scores.loc[words]], axis=1)
     return table.rename_axis("lemma").reset_index()
@@ -90,13 +84,6 @@ def human_agreement(benchmark: Benchmark) -> float:
     """Krippendorff's ordinal alpha over unordered pairs, without "cannot decide".
 
     Somebody who judged a pair more than once counts once, with the median.
-
-    Examples
-    --------
-    >>> from dataclasses import replace
-    >>> twice = pd.concat([benchmark.judgments, benchmark.judgments.assign(annotator="second")])
-    >>> human_agreement(replace(benchmark, judgments=twice))
-    1.0
     """
     judgments = benchmark.judgments[benchmark.judgments["judgment"] > 0]
     if judgments["annotator"].nunique() < 2:

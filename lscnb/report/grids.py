@@ -73,23 +73,19 @@ def grid(
 
 
 def by_layer(cells: pd.DataFrame) -> pd.DataFrame:
-    """Table 4, turned so that the layers run across: only what ran, and the averages.
-
-    Examples
-    --------
-    >>> by_layer(cells.assign(layers="12"))["12"].tolist()
-    ['1.000', '0.800']
-    """
+    """Table 4, turned so that the layers run across: only what ran, and the averages."""
     cells = cells[cells["status"] != NOT_RUN]
     means = averages(cells)
     means = means[means["covers"].str.contains(" ")]
-    means = means.assign(benchmark="average of " + means["covers"], status="")
+    means = means.assign(benchmark="average", status="")
     lines = []
     for key, own in pd.concat([cells, means]).groupby(
         ["measure", "model", "benchmark"], sort=False
     ):
         head = dict(zip(["measure", "model", "benchmark"], map(label, key), strict=True))
-        lines.append(head | {"source": "ours"} | {c.layers: _ours(c) for c in own.itertuples()})
+        over = {"over": own["covers"].iloc[0]} if head["benchmark"] == "average" else {}
+        ours = {cell.layers: _ours(cell) for cell in own.itertuples()}
+        lines.append(head | {"source": "ours"} | ours | over)
         if own["published"].notna().any():
             values = dict(zip(own["layers"], own["published"].map(number), strict=True))
             lines.append(head | {"source": "published"} | values)
@@ -124,13 +120,7 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
 
 
 def footnotes(cells: pd.DataFrame | Sequence[Result]) -> list[str]:
-    """Each line of the results' footnotes once. That on precision says where it applies.
-
-    Examples
-    --------
-    >>> footnotes(cells.assign(footnote="A partial copy."))
-    ['A partial copy.']
-    """
+    """Each line of the results' footnotes once. That on precision says where it applies."""
     cells = cells if isinstance(cells, pd.DataFrame) else described(cells)
     lines = cells.assign(footnote=cells["footnote"].str.split("\n")).explode("footnote")
     notes = [note for note in lines["footnote"].unique() if note and note != REDUCED]
@@ -149,13 +139,7 @@ def coverage(results: Iterable[Result]) -> str:
 
 
 def average_notes(results: Sequence[Result]) -> list[str]:
-    """Which results an average is over, and their footnotes.
-
-    Examples
-    --------
-    >>> average_notes(results)
-    ['Over BERT on toy.']
-    """
+    """Which results an average is over, and their footnotes."""
     return [coverage(results), *footnotes(results)]
 
 

@@ -51,7 +51,7 @@ def _coverage(table: pd.DataFrame) -> str:
 
 def to_html(table: pd.DataFrame, caption: str = "", notes: Iterable[str] = ()) -> str:
     """A table with the columns context, start and end shows them as one marked sentence."""
-    if {"over", "model", "average"} <= set(table.columns):
+    if {"over", "model"} <= set(table.columns):
         table, notes = table.drop(columns="over"), [_coverage(table), *notes]
     sentences = None
     if {"context", "start", "end"} <= set(table.columns):

@@ -49,7 +49,10 @@ const terms = (query) => [...plain(query).matchAll(/"([^"]+)"?|[^\s"]+/g)].map((
 // Returns a function that sets the filters, from a link's parameters.
 function addFilters(table) {
   const rows = [...table.tBodies[0].rows];
-  const texts = new Map(rows.map((row) => [row, plain([...row.cells].map((c) => c.textContent).join("\n"))]));
+  // A sense is named by other words, which its sentences need not have.
+  const isSearched = ({ cellIndex }) => table.tHead.rows[0].cells[cellIndex].textContent !== "sense";
+  const searched = (row) => [...row.cells].filter(isSearched).map((cell) => cell.textContent);
+  const texts = new Map(rows.map((row) => [row, plain(searched(row).join("\n"))]));
   const search = make("input", { type: "search", placeholder: "search", ariaLabel: "search" });
   const status = make("span", { className: "meta", role: "status" });
   const menus = new Map();

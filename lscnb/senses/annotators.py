@@ -27,11 +27,6 @@ def judged_pairs(benchmark: Benchmark, *, keep_undecided: bool = False) -> pd.Da
     """The ordered pairs that people judged, with their mean judgment in the column `human`.
 
     `keep_undecided` averages in 0, "cannot decide", as if it were a rating, as the paper did.
-
-    Examples
-    --------
-    >>> list(judged_pairs(benchmark))
-    ['lemma', 'identifier1', 'identifier2', 'human']
     """
     judgments = benchmark.judgments
     judgments = judgments[judgments["identifier1"] != judgments["identifier2"]]
@@ -81,12 +76,6 @@ def recorded_gpt4(benchmark: Benchmark) -> Annotator:
     """GPT-4's answers on `en`, as Periti and Tahmasebi recorded them. Load `en` with its noise.
 
     Their files hold only values, one for each distinct ordered pair in sorted order.
-
-    Examples
-    --------
-    >>> recorded_gpt4(benchmark)
-    Traceback (most recent call last):
-    lscnb.errors.NotApplicable: GPT-4's answers were recorded for en alone
     """
     if benchmark.name != "en":
         raise NotApplicable("GPT-4's answers were recorded for en alone")

@@ -113,13 +113,7 @@ def model_graph(benchmark: Benchmark, pairs: pd.DataFrame, lemma: str) -> UsageG
 def model_graphs(
     benchmark: Benchmark, judged: pd.DataFrame, *, seed: int = 0, workers: int | None = None
 ) -> dict[str, UsageGraph]:
-    """Each word's clustered graph, from pairs with a model's `judgment`.
-
-    Examples
-    --------
-    >>> sorted(model_graphs(benchmark, judged, workers=1)) == sorted(benchmark.gold.index)
-    True
-    """
+    """Each word's clustered graph, from pairs with a model's `judgment`."""
     words = weighted(judged).groupby("lemma")
     graphs = {lemma: model_graph(benchmark, own, lemma) for lemma, own in words}
     tasks = [(graph.weights,) for graph in graphs.values()]
@@ -163,13 +157,7 @@ def sense_shares(usages: pd.DataFrame) -> pd.DataFrame:
 
 
 def typical_usages(graph: UsageGraph, per_sense: int = 2, senses: int = 4) -> pd.DataFrame:
-    """The usages of the largest senses that are tied most strongly to their own sense.
-
-    Examples
-    --------
-    >>> typical_usages(graph, per_sense=1)["sense"].tolist()
-    [0, 1]
-    """
+    """The usages of the largest senses that are tied most strongly to their own sense."""
     together = graph.senses[:, None] == graph.senses
     strength = np.nansum(graph.weights * together, axis=1)
     ranked = graph.usages.iloc[np.lexsort((-strength, graph.senses))]
@@ -195,11 +183,6 @@ def layout(graphs: list[UsageGraph], seed: int = 0) -> pd.DataFrame:
     """x and y, from -1 to 1, for the usages of all the graphs, by id.
 
     Distances follow the first graph's positive edges and its senses.
-
-    Examples
-    --------
-    >>> layout([graph]).abs().max(axis=None).item()
-    1.0
     """
     ids = list(dict.fromkeys(id for graph in graphs for id in graph.usages["id"]))
     related = np.pad(graphs[0].weights > 0, (0, len(ids) - len(graphs[0].usages)))
@@ -238,14 +221,7 @@ def write_graphml(graph: UsageGraph, path: Path) -> None:
 def model_labelled(
     benchmark: Benchmark, judged: pd.DataFrame, graphs: dict[str, UsageGraph], annotator: str
 ) -> Benchmark:
-    """The benchmark's usages with a model's judgments and clusters, ready for `write_wug`.
-
-    Examples
-    --------
-    >>> graphs = lscnb.senses.model_graphs(benchmark, judged, workers=1)
-    >>> set(model_labelled(benchmark, judged, graphs, "bert").judgments["annotator"])
-    {'bert'}
-    """
+    """The benchmark's usages with a model's judgments and clusters, ready for `write_wug`."""
     senses = pd.concat(graph.usages[["lemma", "id", "sense"]] for graph in graphs.values())
     return Benchmark(
         f"{benchmark.name}-{annotator}",

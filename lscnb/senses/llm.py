@@ -139,15 +139,7 @@ def _answers(endpoint: Endpoint, questions: list[str]) -> list[str]:
 
 
 def llm_annotator(usages: pd.DataFrame, endpoint: Endpoint) -> Annotator:
-    """Ask about each pair once, with no history. Answers are cached as they arrive.
-
-    Examples
-    --------
-    >>> endpoint = lscnb.senses.Endpoint("http://localhost:8080/v1", "my-model")
-    >>> judge = llm_annotator(benchmark.usages, endpoint)  # asks nothing until it is given pairs
-    >>> callable(judge)
-    True
-    """
+    """Ask about each pair once, with no history. Answers are cached as they arrive."""
     context = usages.set_index(["lemma", "id"])["context"].to_dict()
 
     def judge(pairs: pd.DataFrame) -> np.ndarray:

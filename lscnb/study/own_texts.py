@@ -8,7 +8,6 @@ from lscnb.cache import content_key
 from lscnb.data.corpus import Corpus
 from lscnb.data.corpus_reader import read_corpus
 from lscnb.data.opening import Texts, open_texts, open_usages
-from lscnb.discovery.labels import keep_edits
 from lscnb.discovery.workbench import Workbench, open_workbench
 from lscnb.embedding.recipe import is_left_open
 from lscnb.embedding.vectors import Vectors, embed, language_of
@@ -51,9 +50,6 @@ class OwnTexts:
     def embed(self, usages: pd.DataFrame) -> Vectors:
         return embed(usages, **self._model_options(self.texts()))
 
-    def _keep_edits(self) -> None:
-        keep_edits(self.study.page.path("tables", "concordance", ".csv"), self.params.labels_file)
-
     def settings(self, texts: Texts) -> dict[str, Any]:
         """The keywords of `discover` that say how to look, and not at what."""
         params = self.params
@@ -71,9 +67,8 @@ class OwnTexts:
         return params.model_dump(include=same) | renamed | self._model_options(texts)
 
     def keywords(self) -> dict[str, Any]:
-        """All the keywords of `discover`. Edits to the last run's concordance are saved first."""
+        """All the keywords of `discover`."""
         params = self.params
-        self._keep_edits()
         return self.settings(self.texts()) | {
             "periods": params.periods or params.period_years,
             "words": params.words,
@@ -91,7 +86,6 @@ class OwnTexts:
         words = [word] if word else params.words or list(definitions)
         if not words and not params.usages:
             raise NotApplicable("the params name no words to study up close")
-        self._keep_edits()
         bench = open_workbench(
             self.texts(),
             words,

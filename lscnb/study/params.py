@@ -44,11 +44,6 @@ def short_name(name: str) -> str:
     """How a model or data set is named in results: a folder goes by its last part.
 
     One whose name is in a catalogue gains "own-", so that it is never taken for ours.
-
-    Examples
-    --------
-    >>> short_name("FacebookAI/xlm-roberta-base"), short_name(model)
-    ('FacebookAI/xlm-roberta-base', 'tiny4')
     """
     path = Path(name).expanduser()
     if name == path.name or not path.exists():

@@ -11,6 +11,7 @@ from typing import Any
 
 from IPython import get_ipython
 
+from lscnb.discovery.labels import keep_edits
 from lscnb.errors import LscnbError, LscnbWarning, Unavailable, some
 from lscnb.parallel import use_scheduler
 from lscnb.report.page import Page
@@ -149,6 +150,7 @@ def open_study(
         values.pop("periods", None)
     params = apart_from_other_runs(check_params(values | settings, "params"))
     study = make_study(notebook, params, tracked=tracked)
+    keep_edits(study.page.path("tables", "concordance", ".csv"), params.labels_file)
     prepare_kernel(study)
     if shell := get_ipython():
         shell.set_custom_exc((Unavailable,), partial(_end_as_not_run, study.page))

@@ -75,13 +75,7 @@ def reliability(models: Sequence["KeyedVectors"], n: int = 1) -> float:
 
 
 def neighbour_lists(models: Sequence["KeyedVectors"], word: str, n: int = 5) -> pd.DataFrame:
-    """A word's neighbours by rank, with a column per run.
-
-    Examples
-    --------
-    >>> list(neighbour_lists([lscnb.word2vec.load(run) for run in runs], "bank"))
-    ['run 1', 'run 2', 'run 3']
-    """
+    """A word's neighbours by rank, with a column per run."""
     if not any(word in model for model in models):
         raise unknown("word", word, models[0].index_to_key)
     lists = {

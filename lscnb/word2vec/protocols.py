@@ -88,13 +88,7 @@ def protocol_runs(ngrams: Ngrams, design: Design, row: Row) -> list[Run]:
 
 
 def documents_in(corpus: Corpus, period: Years) -> list[str]:
-    """The ids of the documents from a span of years.
-
-    Examples
-    --------
-    >>> len(documents_in(corpus, (1840, 1849)))
-    2
-    """
+    """The ids of the documents from a span of years."""
     ids = corpus.documents["id"][corpus.years().between(*period)].tolist()
     if not ids:
         raise LscnbError(f"{corpus.name} has no text from {period[0]}-{period[1]}.")

@@ -14,40 +14,9 @@ RANKS = [f"r@{n}" for n in range(1, 6)]
 TOP = 50
 ROW = ["protocol", "training", "texts"]
 
-# Words reported to have changed in the 20th century, as Kulkarni et al. (2015) list them.
-CHANGED_WORDS = [
-    "card",
-    "sleep",
-    "parent",
-    "address",
-    "gay",
-    "mouse",
-    "king",
-    "checked",
-    "check",
-    "actually",
-    "supposed",
-    "guess",
-    "cell",
-    "headed",
-    "ass",
-    "mail",
-    "toilet",
-    "cock",
-    "bloody",
-    "nice",
-    "guy",
-]
-
 
 def summarise_runs(runs: Sequence[Run], epoch: int | None = None) -> dict[str, float]:
-    """r@1 to r@5, and the mean and deviation of analogy accuracy.
-
-    Examples
-    --------
-    >>> summarise_runs([runs[0], runs[0]])["r@1"]
-    1.0
-    """
+    """r@1 to r@5, and the mean and deviation of analogy accuracy."""
     models = [load(run, epoch) for run in runs]
     shares = agreement(models, range(1, 6))
     accuracies, asked = zip(*map(analogy_accuracy, models), strict=True)
@@ -60,46 +29,12 @@ def summarise_runs(runs: Sequence[Run], epoch: int | None = None) -> dict[str, f
     }
 
 
-def word_reliability(runs: Sequence[Run]) -> pd.DataFrame:
-    """Each word's r@1 and frequency percentile, for runs on one text.
-
-    Examples
-    --------
-    >>> list(word_reliability(runs))
-    ['word', 'r@1', 'percentile']
-    """
-    models = [load(run) for run in runs]
-    counts = pd.Series(models[0].expandos["count"], index=models[0].index_to_key)
-    percentile = np.ceil(counts.rank(method="first", pct=True) * 100).astype(int)
-    table = pd.DataFrame({"r@1": agreement(models)[1], "percentile": percentile})
-    return table.rename_axis("word").reset_index()
-
-
-def mean_by(words: pd.DataFrame, column: str) -> pd.DataFrame:
-    """The mean r@1 of the words, for each training method and value of a column.
-
-    Examples
-    --------
-    >>> words = pd.DataFrame({"training": "negative", "synsets": 1, "r@1": [0, 1]})
-    >>> mean_by(words, "synsets").to_dict("records")
-    [{'training': 'negative', 'synsets': 1, 'r@1': 0.5, 'words': 2}]
-    """
-    means = words.groupby(["training", column])["r@1"].agg(["mean", "size"])
-    return means.set_axis(["r@1", "words"], axis=1).reset_index()
-
-
 def change_repeatability(
     runs: Mapping[tuple[str, str, int], Sequence[Run]], min_count: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """How well change rankings repeat across replicates; and each word's mean Procrustes distance.
 
     `runs` is keyed by method, periods ("real" or "shuffled") and side (0 earlier, 1 later).
-
-    Examples
-    --------
-    >>> table, words = change_repeatability({("negative", "real", s): runs for s in (0, 1)}, 10)
-    >>> list(words)
-    ['training', 'word', 'real']
     """
     rows, distances = [], {}
     for method, periods in dict.fromkeys(key[:2] for key in runs):

@@ -178,14 +178,7 @@ def _train_into(cache_folder: str, run: Run) -> None:
 
 
 def train_all(runs: Sequence[Run], workers: int | None = None) -> None:
-    """Train, side by side, those of the runs that the cache lacks.
-
-    Examples
-    --------
-    >>> train_all(runs, workers=1)
-    >>> all(run.is_cached() for run in runs)
-    True
-    """
+    """Train, side by side, those of the runs that the cache lacks."""
     waiting = [run for run in dict.fromkeys(runs) if not run.is_cached()]
     waiting.sort(key=lambda run: -sum(text.stat().st_size for text in run.texts))
     tasks = [(str(cache.cache_folder()), run) for run in waiting]
@@ -211,13 +204,7 @@ def epochs_trained(run: Run) -> int:
 
 
 def load(run: Run, epoch: int | None = None) -> KeyedVectors:
-    """A run's vectors, trained if need be. A run that converged early stays as it ended.
-
-    Examples
-    --------
-    >>> load(runs[0])["bank"].shape
-    (8,)
-    """
+    """A run's vectors, trained if need be. A run that converged early stays as it ended."""
     arrays = _stored(run, "final" if epoch is None or epoch >= epochs_trained(run) else epoch)
     keyed = _gensim().KeyedVectors(arrays["vectors"].shape[1])
     keyed.add_vectors(cache.unpack_json(arrays["words"]), arrays["vectors"])

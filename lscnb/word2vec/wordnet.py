@@ -31,13 +31,7 @@ _ENDINGS = {
 
 
 def find_wordnet(folder: str | None = None) -> Path:
-    """The given folder, else the system's copy, else a download.
-
-    Examples
-    --------
-    >>> (find_wordnet(study.params.wordnet) / "index.noun").exists()
-    True
-    """
+    """The given folder, else the system's copy, else a download."""
     places = [folder, f"{folder}/dict"] if folder else [os.getenv("WNSEARCHDIR"), *SYSTEM_FOLDERS]
     for place in filter(None, places):
         if Path(place, "index.noun").expanduser().exists():

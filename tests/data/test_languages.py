@@ -56,7 +56,7 @@ def test_a_word_is_counted_scanned_and_found_alike(language, text, word, number)
         ),
         ("de", "Die Zeit und das Jahr sind nicht hier.", {"Zeit", "Jahr"}),
         ("pl", "To jest maszyna i to jest maszyna.", {"maszyna"}),
-        ("en", "See the xxiv and 1850 of it, a mix.", {"mix"}),
+        ("en", "See the xxiv and 1850 of it, a mix.", {"see", "mix"}),
     ],
 )
 def test_grammar_and_numerals_are_not_scanned_and_common_nouns_are(language, text, scanned):

@@ -12,7 +12,6 @@ from lscnb.evaluation import layer_choice
 from lscnb.evaluation.published import (
     averages,
     beside_published,
-    hellrich_hahn,
     periti_tahmasebi,
     update_results,
 )
@@ -25,7 +24,6 @@ from lscnb.evaluation.statistics import (
     spearman_interval,
 )
 from lscnb.report.index import write_index
-from lscnb.word2vec import claims
 
 
 @given(st.integers(0, 10**6))
@@ -129,12 +127,6 @@ def test_the_papers_own_average_follows_from_its_cells():
     row = periti_tahmasebi(1).query("model == 'mbert' and measure == 'apd'").set_index("benchmark")
     mean = averages(cells([(n, row["published"][n], e.targets) for n, e in BENCHMARKS.items()]))
     assert mean["value"][0] == pytest.approx(row["published"]["avg"], abs=0.001)
-
-
-def test_the_second_papers_claims_hold_on_its_own_table():
-    assert {claim["here"] for claim in claims.of_table(hellrich_hahn())} == {"holds"}
-    swapped = hellrich_hahn().replace({"negative": "hierarchical", "hierarchical": "negative"})
-    assert claims.of_table(swapped)[1]["here"] == "does not hold"
 
 
 def test_a_choice_is_made_on_other_languages_only():

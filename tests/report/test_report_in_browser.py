@@ -108,7 +108,7 @@ def test_a_sense_and_a_point_of_a_chart_lead_to_their_usages(report, run):
     own = usages[usages["name"] == sense.inner_text()]
     expect(rows).to_have_count(len(own))
     card.locator("a.point").first.dispatch_event("click")
-    expect(rows).to_have_count((own["period"] == "1840-1879").sum())
+    expect(rows).to_have_count(len(own.query("period == '1840-1879'")))
 
 
 def test_search_covers_sources_and_phrases_and_a_printed_table_says_so(report, run):

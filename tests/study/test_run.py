@@ -16,6 +16,7 @@ from bs4 import BeautifulSoup
 from scipy.stats import spearmanr
 
 import lscnb
+from lscnb.embedding.devices import CPU_INFO
 from lscnb.report.html_report import write_report
 from lscnb.study.plan import describe_plan
 from lscnb.study.run import run_study
@@ -131,6 +132,7 @@ def test_a_dry_run_knows_what_is_cached_and_changes_nothing(run, monkeypatch, tm
     assert re.search(r"download +de .*zenodo", cold) and "no BERT for language 'la'" in cold
     assert not (tmp_path / "cache").exists() and not (run.parent / "other").exists()
     monkeypatch.setenv("LSCNB_CACHE", str(run.parents[1] / "cache"))
+    monkeypatch.setattr("lscnb.embedding.devices.CPU_INFO", CPU_INFO)  # as the run had it
     states = {line.split("  ")[0] for line in describe_plan("params/small.yaml", {}).splitlines()}
     assert "cached" in states and not states & {"compute", "download"}
 

@@ -103,7 +103,7 @@ def test_a_student_learns_its_teachers_senses_from_text_without_labels(
     sense_encoder, make_model, make_labelled, corpus_folder
 ):
     table = make_labelled(random.Random(2), 4).drop(columns="period")
-    options = {"teacher": sense_encoder, "texts": [corpus_folder], "tokens": 40_000}
+    options = {"teacher": sense_encoder, "texts": [corpus_folder], "tokens": 90_000}
     train("student", base=make_model(2), data=[table], **options)
     usages = lscnb.read_usages(make_labelled(random.Random(3)))
     student, teacher = (lscnb.embed(usages, m).of("bank") for m in ("student", sense_encoder))

@@ -121,12 +121,12 @@ def test_own_corpus_takes_a_new_word_and_an_upload(study, run, usages):
         return choose(explorer, Upload_a_usage_file=[file | {"last_modified": datetime.now()}])
 
     explorer = widgets.explore_own_corpus(study)
-    shift = pd.read_csv(run / "tables/verdicts.csv", index_col="lemma")["shift"]["bank"]
-    assert f"shift {shift:.3f}" in choose(explorer)
+    change = pd.read_csv(run / "tables/findings.csv", index_col="lemma")["change"]["bank"]
+    assert f"bank changed {change}" in choose(explorer)
     assert choose(explorer, word="Bank") == choose(explorer, word="bank")
     assert "post: " in choose(explorer, word="post") and len(explorer.shown.table) == 36
     assert "no usages of radio" in choose(explorer, word="radio")
-    assert "bank: " in upload("mine.csv", usages.to_csv(index=False).encode("utf-16"))
+    assert "bank changed" in upload("mine.csv", usages.to_csv(index=False).encode("utf-16"))
     assert len(explorer.shown.table) == 24
     assert (
         'class="error' in upload("mine.csv", b"a,b\n1,2") and "mine.csv" in explorer.message.value

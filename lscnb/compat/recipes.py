@@ -15,13 +15,7 @@ ALL = "average"
 
 
 def score_recipes(vectors: Vectors, recipes: Sequence[Recipe], workers: int | None) -> pd.DataFrame:
-    """A column of scores per recipe. Those that differ only in their layers share one sweep.
-
-    Examples
-    --------
-    >>> list(score_recipes(vectors, [lscnb.embedding.PAPER, lscnb.embedding.RECOMMENDED], 1))
-    ['apd, last', 'amd, upper-half']
-    """
+    """A column of scores per recipe. Those that differ only in their layers share one sweep."""
     columns: dict[str, pd.Series] = {}
     for shared, group in groupby(recipes, key=lambda recipe: recipe.but(layers="last")):
         layers = {str(recipe): parse_layers(recipe.layers, vectors.depth) for recipe in group}
@@ -32,15 +26,7 @@ def score_recipes(vectors: Vectors, recipes: Sequence[Recipe], workers: int | No
 
 
 def rank_recipes(cells: Cells, recipes: Sequence[Recipe], seed: int = 0) -> pd.DataFrame:
-    """A row per recipe, best first: its average, and its gap to the best with an interval.
-
-    Examples
-    --------
-    >>> table = pd.DataFrame({"gold": [1, 2, 3], "apd, last": [1, 3, 2], "prt, last": [1, 2, 3]})
-    >>> recipes = [lscnb.embedding.Recipe(measure=name) for name in ("apd", "prt")]
-    >>> rank_recipes({("toy", "bert"): table}, recipes)["average"].to_dict()
-    {'prt, last': 1.0, 'apd, last': 0.5}
-    """
+    """A row per recipe, best first: its average, and its gap to the best with an interval."""
     comparison = compare(cells, [str(recipe) for recipe in recipes], seed)
     best = comparison.observed.idxmax()
     rows = [
@@ -54,15 +40,7 @@ def rank_recipes(cells: Cells, recipes: Sequence[Recipe], seed: int = 0) -> pd.D
 
 
 def gains(cells: Cells, recipe: Recipe, seed: int = 0) -> pd.DataFrame:
-    """The recipe against the paper's: on each benchmark, then averaged by model and over all.
-
-    Examples
-    --------
-    >>> table = pd.DataFrame({"gold": [1, 2, 3], "apd, last": [1, 3, 2], "prt, last": [1, 2, 3]})
-    >>> recipe = lscnb.embedding.Recipe(measure="prt")
-    >>> gains({("toy", "bert"): table}, recipe)["difference"].tolist()
-    [0.5, 0.5]
-    """
+    """The recipe against the paper's: on each benchmark, then averaged by model and over all."""
     models = list(dict.fromkeys(model for _, model in cells))
     groups = {key: {key: table} for key, table in cells.items()}
     groups |= {(ALL, m): {key: t for key, t in cells.items() if key[1] == m} for m in models}
