@@ -11,7 +11,7 @@ corpus: sotu
 
 # The language finds inflected forms.
 language: en
-models: [sense-small]
+models: [sense-small-2]
 
 # Any number of periods. Or give only their length, as in period_years: 25. With neither, up to
 # five round spans are chosen.
@@ -21,7 +21,7 @@ periods: []
 words: []
 
 # How many of the scan's leads are examined, and how many get a section in the report.
-candidates: 80
+candidates: 100
 word_pages: 30
 usages_per_period: auto
 

@@ -2,7 +2,7 @@
 name: quick
 
 benchmarks: [planted]
-models: [bert, sense-small]
+models: [bert, sense-small-2]
 language: en
 sweep_sample: 200
 

@@ -58,3 +58,14 @@ def with_language(corpus: Corpus, language: str | None = None) -> Corpus:
     if not has_lemmatiser(language) and language not in UNINFLECTED:
         warn(f"There is no lemmatiser for {language!r}, so words are found only as written.")
     return replace(corpus, language=language)
+
+
+def chinese_script(word: str) -> str | None:
+    """Whether a word is "simplified" or "traditional". None if it is both, or neither."""
+    encodings = {"simplified": "gb2312", "traditional": "big5"}
+    fitting = [
+        script
+        for script, encoding in encodings.items()
+        if word.encode(encoding, "ignore").decode(encoding) == word
+    ]
+    return fitting[0] if len(fitting) == 1 else None

@@ -1,11 +1,11 @@
 """Finds what is probably not text, or not one text, near the start of a corpus's documents."""
 
 from collections import Counter
-from itertools import islice
 
 import regex
 
 from lscnb.data.corpus import Corpus
+from lscnb.data.languages import chinese_script
 from lscnb.errors import some, warn
 
 DOCUMENTS_SAMPLED, PARAGRAPHS_SAMPLED = 12, 60
@@ -41,25 +41,24 @@ def _running_heads(texts: list[str]) -> list[str]:
     return [rf"\d+ {head}\.?|{head}\.? \d+" for head in often]
 
 
-def _only_in(text: str, encoding: str, other: str) -> list[str]:
+def _only_in(text: str, script: str) -> list[str]:
     characters = Counter(regex.findall(r"\p{Han}", text))
-    own = (c for c, _ in characters.most_common() if c.encode(encoding, "ignore"))
-    return list(islice((c for c in own if not c.encode(other, "ignore")), 4))
+    return [own for own, _ in characters.most_common() if chinese_script(own) == script][:4]
 
 
 def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
     scripts = {}
     for id, paragraphs in sample.items():
         text = "".join(paragraphs)
-        old, new = _only_in(text, "big5", "gb2312"), _only_in(text, "gb2312", "big5")
+        old, new = _only_in(text, "traditional"), _only_in(text, "simplified")
         if len(old) != len(new) and not regex.search(r"\p{Hiragana}|\p{Hangul}", text):
             is_old = len(old) > len(new)
             scripts[is_old] = f"{id} ({''.join(old if is_old else new)})"
     if len(scripts) == 2:
         warn(
             f"{name} has traditional characters, as in {scripts[True]}, and simplified ones, as in "
-            f"{scripts[False]}. A word counts as two in the two scripts, so convert the texts to "
-            "one, or list both forms, as in 经济/經濟."
+            f"{scripts[False]}. A word counts as two in the two scripts, and a scan leaves out the "
+            "rarer one. So convert the texts to one, or list both forms, as in 经济/經濟."
         )
 
 

@@ -1,20 +1,21 @@
 """Change that shows in plain counts of neighbouring words. It needs no model, and takes seconds."""
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.utils.extmath import randomized_svd
 
 from lscnb.discovery.index import Index
 from lscnb.discovery.shift import shift
 from lscnb.discovery.vocabulary import has_content
-from lscnb.progress import progress
 
 KNOWN_WORDS = 12_000  # the commonest; all others are one unknown word
 DIMENSIONS = 80
 MOST_COUNTED = 6_000_000  # places from which the neighbours' own vectors are learnt
 SUBJECT_REACH = 6  # words on either side
 MOST_COMPARED = 200  # usages on each side
+TAUGHT_BY = 20  # usages on each side of each word, from which the weights of contexts are learnt
+BACKGROUND = 500  # usages of any word, which a word's own are told from
+SHARPNESS = 8  # cosines are multiplied by this, and then give a density
 NOISE = 0.25  # about two standard errors of a shift, times the number of usages on a side
 
 # The places of a word's earliest usages and of its latest, each spread over the writers.
@@ -42,8 +43,8 @@ def _word_vectors(words: np.ndarray, size: int, rng: np.random.Generator) -> np.
     return _unit(vectors - vectors.mean(axis=0)).astype(np.float32)
 
 
-class _Contexts:
-    """Two views of a usage: the `frame` of its two neighbours, and the `subject` around it."""
+class _Neighbours:
+    """A usage as the vectors of the two words on either side, and the sum of the content words."""
 
     def __init__(self, index: Index, language: str | None, rng: np.random.Generator) -> None:
         codes, forms = index.forms.str.lower().factorize()
@@ -55,46 +56,87 @@ class _Contexts:
         is_content = [has_content(form, language) for form in forms[commonest]]
         self.subjects = self.vectors * np.array([*is_content, False])[:, None]
 
-    def frame(self, places: np.ndarray) -> np.ndarray:
-        neighbours = self.words.take(places[:, None] + [-1, 1], mode="clip")
-        return _unit(self.vectors[neighbours].reshape(len(places), -1))
-
-    def subject(self, places: np.ndarray) -> np.ndarray:
+    def __call__(self, places: np.ndarray) -> np.ndarray:
         offsets = [*range(-SUBJECT_REACH, 0), *range(1, SUBJECT_REACH + 1)]
-        near = self.words.take(places[:, None] + offsets, mode="clip")
-        return _unit(self.subjects[near].sum(axis=1))
+        beside, near = (
+            self.words.take(places[:, None] + own, mode="clip") for own in ([-2, -1, 1, 2], offsets)
+        )
+        subject = _unit(self.subjects[near].sum(axis=1))
+        return np.hstack([self.vectors[beside].reshape(len(places), -1), subject])
 
 
-def _means(vectors: np.ndarray, groups: np.ndarray, size: int) -> np.ndarray:
-    members = np.eye(size, dtype=np.float32)[groups].T
-    return members @ vectors / members.sum(axis=1, keepdims=True).clip(min=1)
+def _means(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    members = sparse.csr_array((np.ones(len(groups), np.float32), (groups, range(len(groups)))))
+    return members @ vectors / members.sum(axis=1).clip(min=1)[:, None]
 
 
-def counted_change(
-    index: Index, sides: dict[str, Sides], language: str | None, seed: int
-) -> pd.DataFrame:
-    """Each word's shift in `frame` and in `subject`, beyond that of the language as a whole."""
-    rng = np.random.default_rng(seed)
-    contexts = _Contexts(index, language, rng)
-    views = {"frame": contexts.frame, "subject": contexts.subject}
-    periods, writers = (index.about[name].to_numpy() for name in ("period", "writer"))
-    sample = np.concatenate([side[:10] for own in sides.values() for side in own])
-    sample_periods = periods[index.sentences_at(sample)]
-    usual = {
-        name: _means(view(sample), sample_periods, periods.max() + 1)
-        for name, view in views.items()
-    }
-    rows = {}
-    for lemma, own in progress(sides.items(), desc="Comparing neighbours", unit=" words"):
-        earlier, later = (side[:MOST_COMPARED] for side in own)
+def _telling_directions(contexts: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """Fisher's discriminants: the features of a context that say which word stands in it."""
+    means = _means(contexts, words)
+    between = means.T @ (means * np.bincount(words)[:, None]) / len(words)
+    total = contexts.T @ contexts / len(words) + 1e-4 * np.eye(contexts.shape[1])
+    shares, directions = linalg.eigh(between, total)
+    return (directions * shares)[:, -DIMENSIONS:].astype(np.float32)
+
+
+class Contexts:
+    """Usages as unit vectors of their neighbours, without what is usual in their period."""
+
+    def __init__(self, index: Index, sides: dict[str, Sides], language: str | None, seed: int):
+        rng = np.random.default_rng(seed)
+        self._index, self._neighbours = index, _Neighbours(index, language, rng)
+        by_word = [np.concatenate([side[:TAUGHT_BY] for side in own]) for own in sides.values()]
+        places = np.concatenate(by_word)
+        contexts, periods = self._neighbours(places), index.at(places, "period")
+        self._usual = np.zeros((index.about["period"].max() + 1, contexts.shape[1]), np.float32)
+        self._usual[: periods.max() + 1] = _means(contexts, periods)
+        contexts -= self._usual[periods]
+        words = np.repeat(range(len(by_word)), [len(own) for own in by_word])
+        self._directions = _telling_directions(contexts, words)
+        self._background = self._vectors(rng.choice(places, BACKGROUND))
+
+    def _vectors(self, places: np.ndarray) -> np.ndarray:
+        usual = self._usual[self._index.at(places, "period")]
+        return _unit((self._neighbours(places) - usual) @ self._directions)
+
+    def _fits(self, vectors: np.ndarray, is_later: np.ndarray, writers: np.ndarray) -> np.ndarray:
+        """From -1 to 1, how well each context suits the early usages, and the late ones.
+
+        It compares the density of other writers' usages of the word with that of any word's.
+        """
+        is_other = writers[:, None] != writers
+        alike = np.exp(SHARPNESS * vectors @ vectors.T) * is_other
+        chance = np.exp(SHARPNESS * vectors @ self._background.T).mean(axis=1)
+        densities = [
+            alike[:, side].sum(axis=1) / is_other[:, side].sum(axis=1).clip(min=1)
+            for side in (~is_later, is_later)
+        ]
+        return np.tanh(np.log((np.array(densities) + 1) / chance))
+
+    def compare(self, sides: Sides) -> tuple[dict[str, float], Sides]:
+        """A word's scores of change, and its sides with the usages first that would show it.
+
+        `novelty` is how much worse its late contexts suit its early usages than the early ones do.
+        """
+        earlier, later = (side[:MOST_COMPARED] for side in sides)
         places = np.concatenate([earlier, later])
-        is_later, sentences = np.arange(len(places)) >= len(earlier), index.sentences_at(places)
-        noise = NOISE / np.sqrt(len(earlier) * len(later))
-        rows[lemma] = {
-            name: shift(
-                view(places) - usual[name][periods[sentences]], is_later, writers[sentences]
-            )
-            - noise
-            for name, view in views.items()
-        }
-    return pd.DataFrame.from_dict(rows, orient="index")
+        is_later = np.arange(len(places)) >= len(earlier)
+        vectors, writers = self._vectors(places), self._index.at(places, "writer")
+        suits_early, suits_late = self._fits(vectors, is_later, writers)
+        moved = shift(vectors, is_later, writers) - NOISE / np.sqrt(len(earlier) * len(later))
+        earliness = suits_early - suits_late
+        ordered = _by_thirds(earlier, -earliness[~is_later]), _by_thirds(later, earliness[is_later])
+        return {"novelty": _fall(suits_early, is_later), "shift": moved}, ordered
+
+
+def _fall(values: np.ndarray, is_later: np.ndarray) -> float:
+    """From the earlier mean to the later one, less one standard error."""
+    earlier, later = values[~is_later], values[is_later]
+    error = np.sqrt(earlier.var() / len(earlier) + later.var() / len(later))
+    return float(earlier.mean() - later.mean() - error)
+
+
+def _by_thirds(places: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """The third with the lowest keys, and then the next. Each stays spread over the writers."""
+    thirds = keys.argsort().argsort() * 3 // len(keys)
+    return places[thirds.argsort(kind="stable")]

@@ -16,7 +16,7 @@ from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.lexicon import Lexicon, sense_names, used_like
 from lscnb.discovery.naming import Embed, SenseNames, with_labels
 from lscnb.discovery.settings import Settings
-from lscnb.discovery.shift import shift
+from lscnb.discovery.shift import novelty, shift
 from lscnb.discovery.sources import documents_of
 from lscnb.discovery.verdicts import CHANGED, LARGEST_P, grade
 
@@ -29,13 +29,13 @@ def _witnesses(usages: pd.DataFrame, settings: Settings) -> pd.Series:
 
 
 def compare_times(usages: pd.DataFrame, vectors: np.ndarray, settings: Settings) -> dict[str, Any]:
-    """The word's `p`, and its `shift` at the `break`. Nothing, if there is too little to test."""
+    """The word's `p`, and its `shift` and `novelty` at the `break`, if there is enough to test."""
     documents = _witnesses(usages, settings)
     found = find_break(vectors, usages["period"], documents, settings.min_usages, settings.seed)
     if found is None or found.least_p > LARGEST_P:
         return {}
-    moved = shift(vectors, usages["period"] >= found.period, documents)
-    return {"p": found.p, "shift": moved, "break": found.period}
+    sides = vectors, usages["period"] >= found.period, documents
+    return {"p": found.p, "shift": shift(*sides), "novelty": novelty(*sides), "break": found.period}
 
 
 def _explained(senses: np.ndarray, vectors: np.ndarray, is_later: pd.Series) -> float:

@@ -96,8 +96,9 @@ class Discovery:
     def overview(self) -> pd.DataFrame:
         """The examined words, with their `change` in a sentence."""
         columns = ["verdict", "shift", "q", "when", "how", "caution", "change", "kind", "evidence"]
-        words = self.examined.assign(change=self.examined.apply(wording.summary, axis=1))[columns]
-        texts = words.columns.drop(["shift", "q"])
+        words = self.examined.assign(change=self.examined.apply(wording.summary, axis=1))
+        words = words[[*columns, "novelty"]]
+        texts = words.columns.drop(["shift", "novelty", "q"])
         return words.astype(dict.fromkeys(texts, object)).fillna(dict.fromkeys(texts, ""))
 
     def frequency(self, word: str) -> pd.Series:

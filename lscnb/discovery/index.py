@@ -33,6 +33,10 @@ class Index:
     def sentences_at(self, places: np.ndarray) -> np.ndarray:
         return self.starts.searchsorted(places, side="right") - 1
 
+    def at(self, places: np.ndarray, column: str) -> np.ndarray:
+        """The document, writer or period of each place."""
+        return self.about[column].to_numpy()[self.sentences_at(places)]
+
     def span(self, place: int) -> Span:
         number = self.starts.searchsorted(place, side="right") - 1
         text = self.sentences[number]

@@ -12,7 +12,7 @@ OTHER = "other"
 GROUPS = 10
 PLAIN_QUANTILE = 0.3
 SMALLEST_SENSE = 3
-STRAY = 0.5  # a usage with a lower cosine than this to every sense's mean is "other"
+STRAY = 0.3  # a usage with a lower cosine than this to every sense's mean is "other"
 OTHER_TIMES = 0.4  # two groups are of other times if their shares of later usages differ so much
 MOST_CLUSTERED = 600  # clustering is quadratic, so further usages join the nearest sense
 

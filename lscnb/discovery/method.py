@@ -37,7 +37,7 @@ from lscnb.progress import progress
 NEW_WORDS = 30  # and as many vanished ones
 WORD_COLUMNS = [
     *("verdict", "shift", "p", "q", "when", "agreement", "how", "caution", "kind", "from", "to"),
-    *("year", "earliest", "latest", "evidence", "reason"),
+    *("year", "earliest", "latest", "evidence", "reason", "novelty"),
 ]
 
 
@@ -68,6 +68,7 @@ def _examine(
     def embed(own: pd.DataFrame) -> np.ndarray:
         return reader.of(own) if reader.recipe.treatments else reader.read(windows(own)).targets
 
+    others = scan.readings() if scan else []
     samples = {str(lemma): own for lemma, own in usages.groupby("lemma", sort=False)}
     words = progress(samples.items(), desc="Reading the samples", unit=" words")
     readings = {lemma: reader.read(windows(own)) for lemma, own in words}
@@ -76,13 +77,13 @@ def _examine(
         {lemma: embed(own) for lemma, own in samples.items()} if reader.recipe.treatments else plain
     )
     lemma_for: Callable = scan.lemma_of.get if scan else lambda w: lemma_of(w, reader.language)
-    lexicon = Lexicon([*(scan.readings if scan else []), *readings.values()], lemma_for)
+    lexicon = Lexicon([*others, *readings.values()], lemma_for)
     closeness = _closeness(reader, list(vectors.values()), settings)
     examiner = Examiner(settings, closeness, lexicon, embed, *sheets)
     with one_thread():
         rows = [compare_times(own, vectors[lemma], settings) for lemma, own in samples.items()]
-        tests = pd.DataFrame(rows, list(samples), ["p", "shift", "break"])
-        tests = tests.astype({"p": float, "shift": float})
+        tests = pd.DataFrame(rows, list(samples), ["p", "shift", "novelty", "break"])
+        tests = tests.astype({"p": float, "shift": float, "novelty": float})
         tests["q"] = verdicts.q_values(tests["p"], scanned)
         tests["is_changed"] = verdicts.is_changed(tests, settings.false_discovery_rate)
         examined = {
@@ -114,7 +115,7 @@ def _ranked(words: pd.DataFrame) -> pd.DataFrame:
             "is_artefact": words["is_artefact"].eq(True),
             "is_company": words["kind"].eq(NEW_COMPANY),
             "is_weak": words["evidence"].eq(verdicts.WEAK),
-            "shift": -words["shift"],
+            "size": -verdicts.size(words),
         }
     )
     ranked = words.loc[order.sort_values(list(order), kind="stable").index, WORD_COLUMNS]
@@ -242,8 +243,6 @@ def discover(
     else:
         sample = sample_table(texts.usages_of(dated, list(forms)), size, seed, pinned=pinned)
     _check_sample(sample)
-    if scan:
-        scan.read_lexicon()
     if names:
         names.migrate(sample.pinned)
 

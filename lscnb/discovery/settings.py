@@ -41,7 +41,7 @@ class Settings:
     """
 
     min_frequency: int = 30
-    leads: int = 80
+    leads: int = 100
     names: bool = False
     function_words: bool = False
     per_period: int | None = None
@@ -49,7 +49,7 @@ class Settings:
     unit: Literal["document", "usage"] = "document"
     false_discovery_rate: float = 0.2
     max_senses: int = 5
-    sense_likeness: float = 0.75  # chosen on en, no12 and no23
+    sense_likeness: float = 0.8  # chosen on en, no12 and no23
     sense_threshold: float | None = None
     sense_present: int = 5
     sense_absent: int = 2

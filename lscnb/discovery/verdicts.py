@@ -15,7 +15,7 @@ CHANGED, NEW, VANISHED, NO_EVIDENCE, TOO_LITTLE, NOT_EXAMINED = VERDICTS = (
 STRONG, MODERATE, WEAK = GRADES = ("strong", "moderate", "weak")
 STRONG_Q, MODERATE_Q = 0.005, 0.05
 LARGEST_P = 0.05
-LEAST_SHIFT = 0.025  # all words drift: this passes a fifth of the stable ones of en, no12, no23
+LEAST_SIZE = 0.03  # all words drift; chosen on en, no12 and no23
 
 
 def q_values(p: pd.Series, scanned: int = 0) -> pd.Series:
@@ -29,9 +29,14 @@ def q_values(p: pd.Series, scanned: int = 0) -> pd.Series:
     return pd.Series(q, tested.index, dtype=float).reindex(p.index)
 
 
+def size(words: pd.DataFrame) -> pd.Series:
+    """How large each word's change is: the mean of its shift and its novelty."""
+    return words.reindex(columns=["shift", "novelty"]).mean(axis=1)
+
+
 def is_changed(words: pd.DataFrame, false_discovery_rate: float) -> pd.Series:
     is_clear = (words["p"] <= LARGEST_P) & (words["q"] <= false_discovery_rate)
-    return is_clear & (words["shift"] >= LEAST_SHIFT)
+    return is_clear & (size(words) >= LEAST_SIZE)
 
 
 def grade(q: float, has_caution: bool) -> str:

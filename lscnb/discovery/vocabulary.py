@@ -13,7 +13,7 @@ import regex
 
 from lscnb import cache
 from lscnb.data.corpus import Corpus
-from lscnb.data.languages import function_words
+from lscnb.data.languages import chinese_script, function_words
 from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, is_known, lemma_of, lower, normal_form
 from lscnb.data.words import UNSPACED, written_words
 from lscnb.progress import progress
@@ -37,6 +37,7 @@ def has_content(written: str, language: str | None) -> bool:
         len(lemma) >= shortest
         and bool(_OF_LETTERS.fullmatch(form))
         and not _ROMAN_NUMERAL.fullmatch(form)
+        and not form.isnumeric()  # as Chinese numerals are, though they are letters too
         and function_words(language).isdisjoint((form, lemma))
     )
 
@@ -96,11 +97,19 @@ class Vocabulary:
         capitals = (inside * self._of_each_form(may_be_name)).groupby(self.lemma_of).sum()
         return capitals.index[capitals > NAME_SHARE * inside.groupby(self.lemma_of).sum()]
 
+    def _is_in_rarer_script(self) -> pd.Series:
+        """Chinese words of the script that fewer texts use would seem to be new or vanished."""
+        scripts = self.written.index.to_series().map(chinese_script)
+        sizes = self.written.sum(axis=1).groupby(scripts).sum()
+        return scripts == (sizes.idxmin() if len(sizes) > 1 else "")
+
     def content_forms(self, *, names: bool = False, function_words: bool = False) -> pd.Series:
         """The lemma of each written word that is worth scanning."""
         wanted = self._of_each_form(has_content)
         if function_words:
             wanted |= self.lemma_of.str.isalpha()
+        if self.language == "zh":
+            wanted &= ~self._is_in_rarer_script()
         if not names:
             is_inside = self._opening < self.written.sum(axis=1) / 2
             wanted &= ~(

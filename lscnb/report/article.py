@@ -15,7 +15,7 @@ from lscnb.discovery.company import SPAN
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.reading import REACH
 from lscnb.discovery.sources import documents_of, references
-from lscnb.discovery.verdicts import LEAST_SHIFT
+from lscnb.discovery.verdicts import LEAST_SIZE
 from lscnb.discovery.workbench import Workbench
 from lscnb.embedding.models import MODELS
 from lscnb.errors import count, some
@@ -134,7 +134,8 @@ def describe_discovery(found: Discovery, name: str, false_discovery_rate: float)
         "2012), in which the documents' dates were permuted.",
         f"A word was called changed if its q, over {count(words, 'word')} (Benjamini and Hochberg, "
         f"1995), was at most {false_discovery_rate:g}, and its earlier and later usages were "
-        f"further apart than those of one time by a cosine distance of {LEAST_SHIFT} or more.",
+        f"further apart than those of one time by a cosine distance of {LEAST_SIZE} or more, "
+        "taking the mean of that over all pairs and that over nearest neighbours.",
         "Usages were grouped into senses by Ward's method, and each sense was named by the words "
         "that were used most like it. A change was dated by the best step in its senses' shares, "
         "with a 90% range from resampling the documents.",

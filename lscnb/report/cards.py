@@ -114,7 +114,7 @@ def word_card(found: Discovery, word: str, picture: str) -> str:
     details.append(f"From {row['sampled']:,} of {occurrences} ({row['forms']}).")
     if pd.notna(row["q"]):
         q = "below 0.001" if row["q"] < 0.001 else f"{row['q']:.2g}"
-        details.append(f"Shift {row['shift']:.3f}, q {q}.")
+        details.append(f"Shift {row['shift']:.3f}, novelty {row['novelty']:.3f}, q {q}.")
     return (
         f'<article class="card {AS_TYPED}" id="{_anchor(word)}"><h4>{html.escape(word)}</h4>'
         f'<p class="verdict">{verdict}</p>{picture}{_senses(found, word, 2 if picture else 1)}'

@@ -56,6 +56,7 @@ def test_a_word_is_counted_scanned_and_found_alike(language, text, word, number)
         ),
         ("de", "Die Zeit und das Jahr sind nicht hier.", {"Zeit", "Jahr"}),
         ("pl", "To jest maszyna i to jest maszyna.", {"maszyna"}),
+        ("zh", "十六 经济 经济 經濟 生活 的", {"经济", "生活"}),
         ("en", "See the xxiv and 1850 of it, a mix.", {"see", "mix"}),
     ],
 )

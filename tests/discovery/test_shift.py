@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cosine
 
-from lscnb.discovery.shift import shift
+from lscnb.discovery.shift import novelty, shift
+from lscnb.measures import unit
 from lscnb.measures.graded import unit
 
 
@@ -42,3 +43,33 @@ def test_many_senses_are_no_change_and_a_new_one_is():
 
 def test_one_usage_on_a_side_gives_no_number():
     assert np.isnan(shift(np.eye(3), [False, True, True], range(3)))
+
+
+def plain_novelty(vectors, is_later, documents):
+    gains = {False: [], True: []}
+    for vector, side, document in zip(vectors, is_later, documents, strict=True):
+        others = {s: vectors[(is_later == s) & (documents != document)] for s in gains}
+        fewer = min(map(len, others.values()))
+        near = {
+            s: np.mean(sorted(own @ vector, reverse=True)[: round(3 * len(own) / fewer)])
+            for s, own in others.items()
+        }
+        gains[side].append(near[side] - near[not side])
+    return max(map(np.mean, gains.values()))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_novelty_equals_a_plain_loop(seed):
+    rng = np.random.default_rng(seed)
+    vectors, documents = unit(rng.normal(size=(40, 6))), np.arange(40) // 2
+    is_later = documents >= 7
+    assert novelty(vectors, is_later, documents) == pytest.approx(
+        plain_novelty(vectors, is_later, documents)
+    )
+
+
+@pytest.mark.parametrize(("earlier", "expected"), [(0, 0.3), (14, 0)])
+def test_novelty_is_a_new_senses_share_and_ignores_a_move_between_old_ones(earlier, expected):
+    senses = [1] * earlier + [0] * (20 - earlier) + [1] * 6 + [0] * 14
+    found = novelty(np.eye(2)[senses], np.arange(40) >= 20, np.arange(40))
+    assert found == pytest.approx(expected)

@@ -1,0 +1,29 @@
+import numpy as np
+
+from lscnb.data.corpus_reader import read_corpus
+from lscnb.discovery.counted_change import Contexts
+from lscnb.discovery.index import build_index
+from lscnb.discovery.vocabulary import count_words
+
+
+def test_counts_find_a_sense_that_a_third_of_the_late_usages_have(corpus_folder, tmp_path):
+    for path in corpus_folder.iterdir():
+        text = path.read_text()
+        is_late = int(path.stem[-4:]) >= 1900
+        (tmp_path / path.name).write_text(text.replace("charge", "stock", 5 * is_late))
+    corpus = read_corpus(tmp_path, language="en").in_periods(["1840-1899", "1900-1959"])
+    vocabulary = count_words(corpus)
+    index = build_index(corpus, vocabulary.tokens.sum())
+    sides = {
+        word: tuple(places[index.at(places, "period") == period] for period in (0, 1))
+        for word, places in index.places(vocabulary.content_forms()).items()
+        if word in ("stock", "charge", "post", "yield")
+    }
+    contexts = Contexts(index, sides, "en", seed=0)
+    compared = {word: contexts.compare(own) for word, own in sides.items()}
+    assert max(compared, key=lambda word: compared[word][0]["novelty"]) == "stock"
+
+    war = {"sword", "army", "fort", "flag", "camp", "shot", "march", "foe"}
+    _, (_, later) = compared["stock"]
+    is_planted = [bool(war & set(index.span(place)[0].lower().split())) for place in later]
+    assert np.mean(is_planted[:30]) > 0.7 > 0.35 > np.mean(is_planted)
