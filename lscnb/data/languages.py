@@ -3,6 +3,7 @@
 import functools
 import tomllib
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib import resources
 from itertools import islice
@@ -35,6 +36,12 @@ def function_words(language: str | None) -> frozenset[str]:
 def _fit(words: Counter[str], language: str) -> float:
     listed = words.keys() & (function_words(language) | stopwordsiso.stopwords(language))
     return sum(words[w] for w in listed) / words.total() if len(listed) >= FEWEST_TELLING else 0
+
+
+def may_be_english(texts: Iterable[str]) -> bool:
+    words = list(islice((word for text in texts for word in tokenise(text)), SAMPLE))
+    english = sum(len(word) > 1 and word in function_words("en") for word in words)
+    return english >= TELLING_SHARE / 2 * len(words)
 
 
 def with_language(corpus: Corpus, language: str | None = None) -> Corpus:

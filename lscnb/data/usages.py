@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb.data import offsets
+from lscnb.data.languages import may_be_english
 from lscnb.data.lemmas import lemmatise
 from lscnb.data.offsets import Span
 from lscnb.data.periods import DATE_PATTERN, UnclearDate, as_periods, is_undated, period_label
@@ -164,11 +165,13 @@ def assemble(
     """Turn the rows of one or more tables into audited usages. `faults` are those of other rows."""
     marks = find_marks([row.record.get("context", "") for row in rows])
     faults, sound, stated, languages = list(faults), [], [], []
+    # With no language given, English forms such as "went" are the likeliest irregular ones.
+    sides = (row.record.get(side, "") for row in rows for side in ("left", "right"))
+    assumed = "en" if may_be_english(sides) else ""
     for row in rows:
         own = language or clean(row.record.get("language", "")).lower() or None
         try:
-            # With no language given, English forms such as "went" are the likeliest irregular ones.
-            stated.append((*_usage(row, marks, own or "en"), own or "en"))
+            stated.append((*_usage(row, marks, own or assumed), own or assumed))
         except LscnbError as fault:
             faults.append(fault)
         else:

@@ -1,7 +1,7 @@
 """Change that shows in plain counts of neighbouring words. It needs no model, and takes seconds."""
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg, sparse, special
 from sklearn.utils.extmath import randomized_svd
 
 from lscnb.discovery.index import Index
@@ -13,6 +13,9 @@ DIMENSIONS = 80
 MOST_COUNTED = 6_000_000  # places from which the neighbours' own vectors are learnt
 SUBJECT_REACH = 6  # words on either side
 MOST_COMPARED = 200  # usages on each side
+MOST_TESTED = 400  # usages of all times
+FEWEST_DOCUMENTS = 10  # with fewer, the test's approximation fails
+MOST_FREEDOM = 200  # a tail is never taken to be lighter than with so many degrees
 TAUGHT_BY = 20  # usages on each side of each word, from which the weights of contexts are learnt
 BACKGROUND = 500  # usages of any word, which a word's own are told from
 SHARPNESS = 8  # cosines are multiplied by this, and then give a density
@@ -113,6 +116,11 @@ class Contexts:
         ]
         return np.tanh(np.log((np.array(densities) + 1) / chance))
 
+    def drift(self, places: np.ndarray) -> float:
+        """The p of a word's contexts moving steadily with time, from usages of all periods."""
+        places = places[:MOST_TESTED]
+        return steady_move(self._vectors(places), self._index.at(places, "document"))
+
     def compare(self, sides: Sides) -> tuple[dict[str, float], Sides]:
         """A word's scores of change, and its sides with the usages first that would show it.
 
@@ -127,6 +135,29 @@ class Contexts:
         earliness = suits_early - suits_late
         ordered = _by_thirds(earlier, -earliness[~is_later]), _by_thirds(later, earliness[is_later])
         return {"novelty": _fall(suits_early, is_later), "shift": moved}, ordered
+
+
+def steady_move(vectors: np.ndarray, documents: np.ndarray) -> float:
+    """The p that documents which are near in time have like vectors. `documents` are in time order.
+
+    The statistic is a quadratic form in the documents' ranks. With those dealt at random, it is
+    close to a chi-squared variable with the same three moments.
+    """
+    _, ranks, sizes = np.unique(documents, return_inverse=True, return_counts=True)
+    if len(sizes) < FEWEST_DOCUMENTS:
+        return 1.0
+    means = _means(vectors, ranks) * sizes[:, None].astype(np.float32) ** 0.25
+    means -= means.mean(axis=0)
+    alike = means @ means.T
+    np.fill_diagonal(alike, 0)  # a document is like itself, whatever its date
+    alike += alike.mean() - alike.mean(axis=0) - alike.mean(axis=1, keepdims=True)
+    times = np.arange(len(sizes)) - (len(sizes) - 1) / 2
+    excess = times @ alike @ times / times.var(ddof=1) - np.trace(alike)
+    second, third = float((alike**2).sum()), float((alike @ alike * alike).sum())
+    if not second:
+        return 1.0
+    freedom = min(second**3 / max(third, 1e-12) ** 2, MOST_FREEDOM)
+    return float(special.chdtrc(freedom, max(0, freedom + excess * np.sqrt(freedom / second))))
 
 
 def _fall(values: np.ndarray, is_later: np.ndarray) -> float:

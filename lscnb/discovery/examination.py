@@ -79,7 +79,11 @@ class Examiner:
         return senses
 
     def _change(
-        self, usages: pd.DataFrame, explanation: Explanation, like: dict[str, list[str]], q: float
+        self,
+        usages: pd.DataFrame,
+        explanation: Explanation,
+        like: dict[str, list[str]],
+        test: pd.Series,
     ) -> dict[str, Any]:
         names = dict(zip(usages["sense"], usages["name"], strict=True))
         has_risen = gains(usages["sense"], explanation.is_later) > 0
@@ -93,7 +97,7 @@ class Examiner:
             "kind": explanation.kind,
             "from": names.get(explanation.old, OTHER),
             "to": names.get(explanation.new, OTHER),
-            "evidence": grade(q, bool(doubts)),
+            "evidence": grade(test["p"], test["q"], bool(doubts)),
             "how": wording.how(explanation, names),
             "caution": "; ".join(doubts),
             "is_artefact": any(doubts.values()),
@@ -120,4 +124,4 @@ class Examiner:
             usages, vectors, is_later, _witnesses(usages, self.settings), self.settings
         )
         table.update(explanation.moves["fate"])
-        return Examined(usages, table, self._change(usages, explanation, like, test["q"]))
+        return Examined(usages, table, self._change(usages, explanation, like, test))

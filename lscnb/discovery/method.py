@@ -22,7 +22,7 @@ from lscnb.discovery.lexicon import Lexicon
 from lscnb.discovery.naming import SenseNames
 from lscnb.discovery.reading import Reader, open_reader, windows
 from lscnb.discovery.samples import Sample, outermost_usages, sample_corpus, sample_table
-from lscnb.discovery.scan import Scan
+from lscnb.discovery.scan import SCANNED, Scan
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shares import sense_shares
 from lscnb.discovery.sources import source_columns
@@ -60,7 +60,7 @@ def _examine(
     reader: Reader,
     settings: Settings,
     scan: Scan | None,
-    scanned: int,
+    scanned: pd.DataFrame,
     sheets: tuple[SenseNames | None, LabelSheet | None],
 ) -> tuple[pd.DataFrame, dict[str, Examined]]:
     """Each word's test, and what its usages show."""
@@ -84,7 +84,9 @@ def _examine(
         rows = [compare_times(own, vectors[lemma], settings) for lemma, own in samples.items()]
         tests = pd.DataFrame(rows, list(samples), ["p", "shift", "novelty", "break"])
         tests = tests.astype({"p": float, "shift": float, "novelty": float})
-        tests["q"] = verdicts.q_values(tests["p"], scanned)
+        tests["q"] = verdicts.q_values(
+            verdicts.either(tests["p"], scanned["p_neighbours"]), len(scanned)
+        )
         tests["is_changed"] = verdicts.is_changed(tests, settings.false_discovery_rate)
         examined = {
             lemma: examiner.examine(own, vectors[lemma], plain[lemma], tests.loc[lemma])
@@ -230,7 +232,12 @@ def discover(
     sheet = LabelSheet(Path(labels).expanduser()) if labels else None
     pinned = names.ids_needed() if names else set()
 
-    scan, scanned, novelties, tokens = None, pd.Series(dtype=float), pd.DataFrame(), None
+    scan, scanned, novelties, tokens = (
+        None,
+        pd.DataFrame(columns=SCANNED, dtype=float),
+        pd.DataFrame(),
+        None,
+    )
     if isinstance(dated, Corpus):
         vocabulary = count_words(dated)
         scan, tokens = Scan(dated, vocabulary, reader, chosen), vocabulary.tokens
@@ -246,7 +253,7 @@ def discover(
     if names:
         names.migrate(sample.pinned)
 
-    tests, examined = _examine(sample.usages, reader, chosen, scan, len(scanned), (names, sheet))
+    tests, examined = _examine(sample.usages, reader, chosen, scan, scanned, (names, sheet))
     usages = pd.concat([own.usages for own in examined.values()])
     about = pd.concat([own.senses for own in examined.values()])
     if names:
@@ -271,7 +278,6 @@ def discover(
         occurrences=counts.sum(axis=1),
         sampled=usages["lemma"].value_counts().reindex(ranked.index, fill_value=0),
         forms=pd.Series({lemma: _list_forms(own) for lemma, own in sample.forms.items()}),
-        scan=scanned,
-    )
+    ).join(scanned)
     senses = _describe_senses(usages, about)
     return Discovery(ranked, senses, usages, counts, tokens, novelties, reader.model)

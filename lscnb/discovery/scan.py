@@ -26,13 +26,15 @@ from lscnb.embedding.chunks import Span
 from lscnb.errors import LscnbError, warn
 from lscnb.progress import progress
 
-METHOD = 3  # part of the key of what is cached
+METHOD = 4  # part of the key of what is cached
 MOST_WORDS = 8000  # which bounds time and memory, however large the corpus
 LEXICON_WORDS, LEXICON_USAGES = 2000, 3  # the words that can name a sense
 # For each lead: how many words are read, and how many usages of each, early and again late.
 ROUNDS = (4, 6), (1.6, 14)
 FEWEST_COMPARED = 3  # usages on a side
 COUNTS_WEIGHT = 0.4  # of a word's scores by the counts, beside its shift by the encoder
+SURE = 4  # the counts are trusted in full where their p is below 10 to the minus this
+SCANNED = ["scan", "p_neighbours"]
 NOISE = 0.3  # about one standard error of a shift, times the number of usages on a side
 SMOOTHING = 5  # occurrences added to each count, so that rare words do not have the largest ratios
 
@@ -155,31 +157,39 @@ class Scan:
     def _scan(self) -> dict:
         sides, leads = self._sides(), self.settings.leads
         contexts = Contexts(self._index, sides, self.corpus.language, self.settings.seed)
-        words = progress(sides.items(), desc="Comparing neighbours", unit=" words")
-        compared = {lemma: contexts.compare(own) for lemma, own in words}
+        waiting = progress(sides.items(), desc="Comparing neighbours", unit=" words")
+        compared = {lemma: contexts.compare(own) for lemma, own in waiting}
         views = pd.DataFrame([scores for scores, _ in compared.values()], list(compared))
-        views["trend"] = _trend(self.vocabulary.counts.loc[views.index], self.vocabulary.tokens)
-        novel, moved, trend = (views[name].nlargest(len(views)).index for name in views)
-        proposed = _in_turn([*(own[n::3] for n in range(3) for own in (novel, moved)), trend])
+        p = pd.Series({w: contexts.drift(self._spread(w, self._places[w])) for w in sides})
+        surprise = -np.log10(p.clip(lower=1e-300))
+        # A large score that chance could easily give, as with most rare words, counts for little.
+        trust = (surprise / SURE).clip(upper=1)
+        views = views.clip(lower=0).mul(trust, axis=0).assign(surprise=surprise)
+        views["trend"] = trust * _trend(self.vocabulary.counts, self.vocabulary.tokens)[p.index]
+        novel, moved, *others = (views[name].nlargest(len(views)).index for name in views)
+        proposed = _in_turn([*(own[n::3] for n in range(3) for own in (novel, moved)), *others])
         ranked: Iterable[str] = (w for w in proposed if not self._is_mostly_pieces(sides[w]))
         shifts, vector_at = pd.Series(np.nan, views.index), dict[int, np.ndarray]()
-        by_counts = COUNTS_WEIGHT * views[["novelty", "shift"]].clip(lower=0).sum(axis=1)
+        by_counts = COUNTS_WEIGHT * (views["novelty"] + views["shift"])
         for words_a_lead, number in ROUNDS:
             best = {w: compared[w][1] for w in islice(ranked, round(words_a_lead * leads))}
             found = self._read_round(best, number, vector_at)
             shifts.update(found)
-            ranked = (found + by_counts).dropna().nlargest(len(found)).index
+            ranked = (found * trust + by_counts).dropna().nlargest(len(found)).index
         chosen = list(islice(ranked, leads))
         order = dict.fromkeys([*chosen, *shifts.nlargest(len(shifts)).index, *shifts.index])
-        return {"shifts": [(w, shifts[w]) for w in order], "leads": chosen, "rounds": self._rounds}
+        words = [(lemma, shifts[lemma], p[lemma]) for lemma in order]
+        return {"words": words, "leads": chosen, "rounds": self._rounds}
 
-    def find_leads(self) -> tuple[list[str], pd.Series]:
-        """The leads, and every word that was scanned, with its shift if the encoder read it."""
+    def find_leads(self) -> tuple[list[str], pd.DataFrame]:
+        """The leads; and each scanned word's shift, if the encoder read it, and p by the counts."""
         choices = self.settings.min_frequency, self.settings.min_usages, self.settings.leads
         path = cache.entry("scans", *self.key, self.reader.key, choices)
         found = cache.cached_json(path, self._scan)
         self._rounds = found["rounds"]
-        return found["leads"], pd.Series(dict(found["shifts"]), dtype=float)
+        return found["leads"], pd.DataFrame(found["words"], columns=["lemma", *SCANNED]).set_index(
+            "lemma"
+        )
 
     def readings(self) -> list[Reading]:
         """The words by which senses can be named: those read so far, and the common ones."""

@@ -14,7 +14,7 @@ CHANGED, NEW, VANISHED, NO_EVIDENCE, TOO_LITTLE, NOT_EXAMINED = VERDICTS = (
 )
 STRONG, MODERATE, WEAK = GRADES = ("strong", "moderate", "weak")
 STRONG_Q, MODERATE_Q = 0.005, 0.05
-LARGEST_P = 0.05
+STRONG_P, MODERATE_P, LARGEST_P = 0.001, 0.01, 0.05
 LEAST_SIZE = 0.03  # all words drift; chosen on en, no12 and no23
 
 
@@ -29,6 +29,12 @@ def q_values(p: pd.Series, scanned: int = 0) -> pd.Series:
     return pd.Series(q, tested.index, dtype=float).reindex(p.index)
 
 
+def either(p: pd.Series, other: pd.Series) -> pd.Series:
+    """The p of one of two tests passing, by Bonferroni's rule, where a word has had both."""
+    other = other.reindex(p.index)
+    return (2 * np.minimum(p, other)).clip(upper=1).where(other.notna(), p)
+
+
 def size(words: pd.DataFrame) -> pd.Series:
     """How large each word's change is: the mean of its shift and its novelty."""
     return words.reindex(columns=["shift", "novelty"]).mean(axis=1)
@@ -39,9 +45,10 @@ def is_changed(words: pd.DataFrame, false_discovery_rate: float) -> pd.Series:
     return is_clear & (size(words) >= LEAST_SIZE)
 
 
-def grade(q: float, has_caution: bool) -> str:
-    """A caution costs one grade."""
-    return GRADES[min(2, int(q > STRONG_Q) + int(q > MODERATE_Q) + has_caution)]
+def grade(p: float, q: float, has_caution: bool) -> str:
+    """The encoder's p must bear out q, which may rest on the counts. A caution costs a grade."""
+    doubt = max(int(q > STRONG_Q) + int(q > MODERATE_Q), int(p > STRONG_P) + int(p > MODERATE_P))
+    return GRADES[min(2, doubt + has_caution)]
 
 
 def why_unchanged(word: pd.Series, false_discovery_rate: float) -> tuple[str, str]:

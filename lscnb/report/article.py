@@ -15,7 +15,7 @@ from lscnb.discovery.company import SPAN
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.reading import REACH
 from lscnb.discovery.sources import documents_of, references
-from lscnb.discovery.verdicts import LEAST_SIZE
+from lscnb.discovery.verdicts import LARGEST_P, LEAST_SIZE
 from lscnb.discovery.workbench import Workbench
 from lscnb.embedding.models import MODELS
 from lscnb.errors import count, some
@@ -132,10 +132,15 @@ def describe_discovery(found: Discovery, name: str, false_discovery_rate: float)
         f"{_encoder(found.model.source)}, from the {REACH} words on either side.",
         "Earlier and later usages were compared by a kernel two-sample test (Gretton et al., "
         "2012), in which the documents' dates were permuted.",
-        f"A word was called changed if its q, over {count(words, 'word')} (Benjamini and Hochberg, "
-        f"1995), was at most {false_discovery_rate:g}, and its earlier and later usages were "
-        f"further apart than those of one time by a cosine distance of {LEAST_SIZE} or more, "
-        "taking the mean of that over all pairs and that over nearest neighbours.",
+        "The neighbouring words were tested for a steady move with time as well, and the lower of "
+        "the two p values was doubled."
+        if words > examined
+        else "",
+        f"A word was called changed if the kernel test's p was at most {LARGEST_P}, its q over "
+        f"{count(words, 'word')} (Benjamini and Hochberg, 1995) was at most "
+        f"{false_discovery_rate:g}, and its earlier and later usages were further apart than those "
+        f"of one time by a cosine distance of {LEAST_SIZE} or more, taking the mean of that over "
+        "all pairs and that over nearest neighbours.",
         "Usages were grouped into senses by Ward's method, and each sense was named by the words "
         "that were used most like it. A change was dated by the best step in its senses' shares, "
         "with a 90% range from resampling the documents.",

@@ -322,3 +322,12 @@ def test_lemmas_that_differ_only_in_case_stay_apart_with_a_warning():
     table = pd.DataFrame({"word": ["Key", "key"], "year": 1850, "text": ["A key.", "The key."]})
     with pytest.warns(InputWarning, match="kept apart: Key, key"):
         assert read_usages(table)["lemma"].tolist() == ["Key", "key"]
+
+
+@pytest.mark.parametrize(
+    ("left", "hit", "right", "lemma"),
+    [("all of the", "mice", "ran", "mouse"), ("katten tog en", "mus", "i ladan", "mus")],
+)
+def test_a_hit_is_taken_for_english_only_among_english_words(left, hit, right, lemma):
+    table = pd.DataFrame({"left": [left], "keyword": hit, "right": right, "year": 1900})
+    assert read_usages(table)["lemma"].tolist() == [lemma]

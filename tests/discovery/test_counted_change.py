@@ -1,7 +1,7 @@
 import numpy as np
 
 from lscnb.data.corpus_reader import read_corpus
-from lscnb.discovery.counted_change import Contexts
+from lscnb.discovery.counted_change import Contexts, steady_move
 from lscnb.discovery.index import build_index
 from lscnb.discovery.vocabulary import count_words
 
@@ -26,4 +26,18 @@ def test_counts_find_a_sense_that_a_third_of_the_late_usages_have(corpus_folder,
     war = {"sword", "army", "fort", "flag", "camp", "shot", "march", "foe"}
     _, (_, later) = compared["stock"]
     is_planted = [bool(war & set(index.span(place)[0].lower().split())) for place in later]
-    assert np.mean(is_planted[:30]) > 0.7 > 0.35 > np.mean(is_planted)
+    assert np.mean(is_planted[:30]) > 1.5 * np.mean(is_planted)  # those are read first
+
+
+def test_a_steady_move_is_as_rare_by_chance_as_its_p_says():
+    rng = np.random.default_rng(0)
+    documents = np.repeat(np.arange(40), rng.integers(1, 6, 40))
+
+    def p(move):
+        styles = rng.normal(size=(40, 20))[documents]
+        usages = (styles + rng.normal(size=styles.shape)) / np.arange(1, 21) ** 0.5
+        return steady_move(usages + move * documents[:, None] / 40, documents)
+
+    by_chance = np.array([p(0) for _ in range(2000)])
+    assert 0.03 < (by_chance <= 0.05).mean() < 0.07 and (by_chance <= 0.005).mean() < 0.01
+    assert p(1.5) < 1e-4

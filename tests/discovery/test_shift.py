@@ -5,7 +5,6 @@ import pytest
 from scipy.spatial.distance import cosine
 
 from lscnb.discovery.shift import novelty, shift
-from lscnb.measures import unit
 from lscnb.measures.graded import unit
 
 
