@@ -89,7 +89,8 @@ def _respellings(word: str, language: str) -> Iterator[str]:
 def _modern(word: str, language: str) -> str:
     if language == "fr" and "oe" in word and is_known(word.replace("oe", "œ"), language):
         return word.replace("oe", "œ")
-    if language not in _OLD_SPELLINGS or is_known(word, language):
+    may_be_old = language == "de" and "th" in word  # its dictionary has "Rath" beside "Rat"
+    if language not in _OLD_SPELLINGS or (is_known(word, language) and not may_be_old):
         return word
     changed = (new for new in _respellings(word, language) if new != word)
     return next((new for new in changed if is_known(new, language)), word)
@@ -111,7 +112,7 @@ def lemma_of(written: str, language: str | None) -> str:
         return form
     modern = _modern(form.lower(), language)
     lemma = _look_up(modern.capitalize() if form[:1].isupper() else modern, language)
-    return lemma if language in NOUNS_CAPITALISED else lemma.lower()
+    return lemma if form[:1].isupper() else lemma.lower()
 
 
 def attested(lemma: str, form: str, occurs: Callable[[str], bool]) -> str:

@@ -18,7 +18,7 @@ from lscnb.discovery.naming import Embed, SenseNames, with_labels
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shift import novelty, shift
 from lscnb.discovery.sources import documents_of
-from lscnb.discovery.verdicts import CHANGED, LARGEST_P, grade
+from lscnb.discovery.verdicts import LARGEST_P, grade
 
 EXPLAINED = 0.5  # the least share of a word's shift that its senses should account for
 LISTED = 5  # words that a sense is used like
@@ -49,7 +49,7 @@ def _explained(senses: np.ndarray, vectors: np.ndarray, is_later: pd.Series) -> 
 class Examined:
     usages: pd.DataFrame  # with `sense`, `name` and `typicality`
     senses: pd.DataFrame  # a row for each
-    change: dict[str, Any]  # empty unless the word changed
+    change: dict[str, Any]  # empty unless the word changed, or stands out
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,6 @@ class Examiner:
         }
         doubts = dict(cautions(usages, evidence, like))
         return explanation.dates | {
-            "verdict": CHANGED,
             "kind": explanation.kind,
             "from": names.get(explanation.old, OTHER),
             "to": names.get(explanation.new, OTHER),
@@ -108,7 +107,8 @@ class Examiner:
     ) -> Examined:
         """`plain` are the vectors in the lexicon's space, which a recipe has not altered."""
         lemma = usages["lemma"].iloc[0]
-        is_later = usages["period"] >= test["break"] if test["is_changed"] else None
+        is_explained = test["is_changed"] or test["stands_out"]
+        is_later = usages["period"] >= test["break"] if is_explained else None
         senses = self._senses(usages, vectors, is_later)
         usages = usages.assign(sense=senses, typicality=typicality(vectors, senses))
         like = used_like(self.lexicon.likeness(lemma, plain, senses))
@@ -123,5 +123,9 @@ class Examiner:
         explanation = explain(
             usages, vectors, is_later, _witnesses(usages, self.settings), self.settings
         )
-        table.update(explanation.moves["fate"])
-        return Examined(usages, table, self._change(usages, explanation, like, test))
+        change = self._change(usages, explanation, like, test)
+        if test["is_changed"]:
+            table.update(explanation.moves["fate"])
+        else:
+            del change["evidence"]
+        return Examined(usages, table, change)

@@ -8,7 +8,7 @@ import regex
 from lscnb.discovery import wording
 from lscnb.discovery.induction import OTHER
 from lscnb.discovery.sources import source_columns
-from lscnb.discovery.verdicts import CHANGED, NOT_EXAMINED
+from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE, NOT_EXAMINED
 from lscnb.embedding.models import Model
 from lscnb.errors import count
 
@@ -42,7 +42,8 @@ class Discovery:
         A row per word, best lead first. `verdict` is "changed", "new", "vanished", "no evidence",
         "too little evidence" or, for a scanned word that was no lead, "not examined". A changed
         word has a `kind`, the names of the senses that it went `from` and `to`, a `year` between
-        `earliest` and `latest`, and a grade of `evidence`. Any other has a `reason`.
+        `earliest` and `latest`, and a grade of `evidence`. Any other has a `reason`, and one of
+        the `possible` words also has the senses and dates of the change that it may have had.
     senses
         A row per sense and period: its `share` with an interval, its `fate`, and a quotation.
         `sense` identifies it, and `name` says what it means. That is the user's `given_name`, if
@@ -69,6 +70,12 @@ class Discovery:
     @property
     def changed(self) -> list[str]:
         return list(self.words.index[self.words["verdict"] == CHANGED])
+
+    @property
+    def possible(self) -> list[str]:
+        """The words that stand out, but by no more than chance allows among so many."""
+        words = self.words[(self.words["verdict"] == NO_EVIDENCE) & self.words["from"].notna()]
+        return list(words.index)
 
     @property
     def examined(self) -> pd.DataFrame:

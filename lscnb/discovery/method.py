@@ -88,6 +88,7 @@ def _examine(
             verdicts.either(tests["p"], scanned["p_neighbours"]), len(scanned)
         )
         tests["is_changed"] = verdicts.is_changed(tests, settings.false_discovery_rate)
+        tests["stands_out"] = verdicts.stands_out(tests)
         examined = {
             lemma: examiner.examine(own, vectors[lemma], plain[lemma], tests.loc[lemma])
             for lemma, own in progress(samples.items(), desc="Naming senses", unit=" words")
@@ -95,10 +96,12 @@ def _examine(
     return tests, examined
 
 
-def _unchanged(
+def _verdict(
     test: pd.Series, counts: pd.Series, tokens: pd.Series | None, settings: Settings
 ) -> dict:
     """A word that one end of the texts lacks, though it would be expected there, is new or gone."""
+    if pd.notna(test["p"]) and test["is_changed"]:
+        return {"verdict": verdicts.CHANGED}
     sizes = pd.Series(1, counts.index) if tokens is None else tokens
     expected, present = counts.sum() * sizes / sizes.sum(), counts.index[counts > 0]
     for verdict, end, said in ((verdicts.NEW, 0, "first"), (verdicts.VANISHED, -1, "last")):
@@ -114,6 +117,7 @@ def _ranked(words: pd.DataFrame) -> pd.DataFrame:
     order = pd.DataFrame(
         {
             "verdict": words["verdict"].map(verdicts.VERDICTS.index),
+            "is_unexplained": words["from"].isna(),
             "is_artefact": words["is_artefact"].eq(True),
             "is_company": words["kind"].eq(NEW_COMPANY),
             "is_weak": words["evidence"].eq(verdicts.WEAK),
@@ -264,8 +268,8 @@ def discover(
 
     tests = tests.reindex(sample.counts.index)
     rows = [
-        (lemma in examined and examined[lemma].change)
-        or _unchanged(test, sample.counts.loc[lemma], tokens, chosen)
+        _verdict(test, sample.counts.loc[lemma], tokens, chosen)
+        | (examined[lemma].change if lemma in examined else {})
         for lemma, test in tests.iterrows()
     ]
     passed_over = scanned.index.difference(tests.index, sort=False)

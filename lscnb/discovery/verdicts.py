@@ -45,6 +45,11 @@ def is_changed(words: pd.DataFrame, false_discovery_rate: float) -> pd.Series:
     return is_clear & (size(words) >= LEAST_SIZE)
 
 
+def stands_out(words: pd.DataFrame) -> pd.Series:
+    """Whether a word would be called changed, with some confidence, if it were the only one."""
+    return (words["p"] <= MODERATE_P) & (size(words) >= LEAST_SIZE)
+
+
 def grade(p: float, q: float, has_caution: bool) -> str:
     """The encoder's p must bear out q, which may rest on the counts. A caution costs a grade."""
     doubt = max(int(q > STRONG_Q) + int(q > MODERATE_Q), int(p > STRONG_P) + int(p > MODERATE_P))

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lscnb.discovery.explanation import Explanation
-from lscnb.discovery.verdicts import CHANGED
+from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE
 
 VAGUE_DATE = 30  # years; a wider range is given in place of one year
 
@@ -24,6 +24,8 @@ def date(word: pd.Series) -> str:
 
 def summary(word: pd.Series) -> str:
     """What happened to a word, and when; or why nothing is said to have."""
+    if word["verdict"] == NO_EVIDENCE and pd.notna(word["from"]):
+        return f"not proven: perhaps {from_to(word)}, {date(word)}"
     if word["verdict"] != CHANGED:
         return f"{word['verdict']}: {word['reason']}" if word["reason"] else word["verdict"]
     return f"{from_to(word)}, {date(word)}"

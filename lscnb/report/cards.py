@@ -15,6 +15,7 @@ from lscnb.plots.sense_plots import usages_link
 from lscnb.report.markup import AS_TYPED, marked
 
 _FATES = {"gained": "new", "rose": "rising", "fell": "falling", "lost": "gone"}
+BY_CHANCE = "These words stand out too, but among so many, chance alone could give such a list."
 HOW_SURE = "#how-sure-is-this"
 
 
@@ -58,23 +59,29 @@ def _caution(row: pd.Series) -> str:
 
 
 def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
-    """The changed words as HTML, each with a link to its card if it has one."""
-    items = []
-    for word, row in found.words.loc[found.changed].iterrows():
-        name = f"<b>{html.escape(word)}</b>"
+    """The changed words as HTML, and then the possible ones. Each links to its card, if any."""
+
+    def item(word: str) -> str:
+        row, name = found.words.loc[word], f"<b>{html.escape(word)}</b>"
         name = f'<a href="#{_anchor(word)}">{name}</a>' if word in with_cards else name
+        certainty = _certainty(row) if word in found.changed else ""
         caution = f'<span class="about doubt">{_caution(row)}</span>' if row["caution"] else ""
-        change = html.escape(wording.summary(row))
-        items.append(f"<li>{name} {change} {_certainty(row)}{caution}</li>")
-    return f'<ol class="ranked {AS_TYPED}">{"".join(items)}</ol>'
+        return f"<li>{name} {html.escape(wording.summary(row))} {certainty}{caution}</li>"
+
+    changed, possible = (
+        f'<ol class="ranked {AS_TYPED}">{"".join(map(item, words))}</ol>'
+        for words in (found.changed, found.possible)
+    )
+    return f"{changed}<p>{BY_CHANCE}</p>{possible}" if found.possible else changed
 
 
 def ranked_lines(found: Discovery) -> str:
     """The same for a terminal. Where no vocabulary was scanned, it has every word."""
     words = found.examined
-    shown = words.loc[found.changed] if len(words) < len(found.words) else words
+    shown = words.loc[found.changed + found.possible] if len(words) < len(found.words) else words
     width, lines = max(map(len, shown.index), default=0), []
     for word, row in shown.iterrows():
+        lines += ["", BY_CHANCE] if [word] == found.possible[:1] else []
         lines.append(f"{word:<{width}}  {wording.summary(row)}")
         if word in found.changed:
             caution = f"; caution: {row['caution']}" if row["caution"] else ""

@@ -89,3 +89,8 @@ def test_the_language_is_told_or_doubted():
 def test_two_chinese_scripts_are_named():
     with pytest.warns(InputWarning, match="traditional characters, as in row1 .[學這]"):
         corpus_of("zh", "這是學校。", "这是学校。")
+
+
+def test_german_keeps_an_adjective_from_its_noun_and_joins_old_spellings():
+    counts = count_words(corpus_of("de", "Der Rath und der Rat thun es zum Ärger ärger.")).counts
+    assert counts.sum(axis=1)[["Rat", "tun", "Ärger"]].tolist() == [2, 1, 1]

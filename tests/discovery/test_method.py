@@ -155,3 +155,10 @@ def test_an_absent_word_is_named_and_kept(discover):
 def test_a_mistake_is_explained(discover, options, message):
     with pytest.raises(lscnb.LscnbError, match=message):
         discover(**options)
+
+
+def test_a_word_that_fails_only_on_q_is_explained_and_not_called_changed(discover):
+    found = discover(periods=HALVES, words=["bank", "stock"], false_discovery_rate=1e-30)
+    assert (found.changed, found.possible) == ([], ["bank"])
+    assert "not proven: perhaps from" in found.describe("bank")
+    assert set(found.senses["fate"]) == {""} and found.words["evidence"].isna().all()
