@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 import pandas as pd
 import regex
 
+from lscnb.data.languages import function_words
 from lscnb.data.lemmas import NOUNS_CAPITALISED, bare, lower
 from lscnb.discovery.sources import writers_of
 from lscnb.discovery.vocabulary import Vocabulary
@@ -18,6 +19,8 @@ _PREFIX = regex.compile(
     "anti|co|counter|de|demi|ex|extra|inter|intra|mid|multi|neo|non|pan|post|pre|pro|pseudo|quasi"
     "|re|self|semi|socio|sub|super|trans|ultra|un|vice"
 )
+# What OCR reads, and what was printed.
+_MISREADINGS = {"rn": "m", "ra": "m", "ri": "n", "li": "h", "il": "h", "ir": "h", "di": "th"}
 _INSIDE_SENTENCE = regex.compile(r"[\p{L},;] $")
 _NAME_BEFORE = regex.compile(r"\S \p{Lu}\p{Ll}*-$")
 _NUMBER_AFTER = regex.compile(r"\. ?\d")  # as in "para. 12"
@@ -70,6 +73,12 @@ def _is_one_letter_off(word: str, other: str) -> bool:
     return len(word) == len(other) == same + 1 > 3
 
 
+def _misread_function_words(form: str, language: str | None) -> set[str]:
+    """Those are so common that a rare misreading, as "tire" for "the", can swamp a word."""
+    meant = {form.replace(read, printed) for read, printed in _MISREADINGS.items()}
+    return meant & function_words(language) - {form}
+
+
 def cautions(
     usages: pd.DataFrame, evidence: Mapping[str, pd.Series], used_like: Mapping[str, Sequence[str]]
 ) -> Iterator[tuple[str, bool]]:
@@ -94,6 +103,7 @@ def cautions(
             is_regular = form.startswith(bare(lemma)[:-1].lower())
             doubt = "" if is_regular else ", which may be another word"
             yield f"{called} is nearly always written {form}{doubt}", not is_regular
-        for other in used_like[sense][:3]:
-            if _is_one_letter_off(lemma, other):
-                yield f"{called} may be a misprint for {other}", True
+        meant = {other for other in used_like[sense][:3] if _is_one_letter_off(lemma, other)}
+        meant |= _misread_function_words(form, language) if share > 0.9 else set()
+        for other in sorted(meant):
+            yield f"{called} may be a misprint for {other}", True

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import lscnb
-from lscnb.discovery.artefacts import Pieces
+from lscnb.discovery.artefacts import Pieces, cautions
 from lscnb.discovery.verdicts import q_values
 from lscnb.discovery.vocabulary import count_words
 from lscnb.errors import LscnbWarning
@@ -162,3 +162,12 @@ def test_a_word_that_fails_only_on_q_is_explained_and_not_called_changed(discove
     assert (found.changed, found.possible) == ([], ["bank"])
     assert "not proven: perhaps from" in found.describe("bank")
     assert set(found.senses["fate"]) == {""} and found.words["evidence"].isna().all()
+
+
+@pytest.mark.parametrize(("word", "expected"), [("tire", ["the"]), ("wire", [])])
+def test_a_sense_that_may_be_a_misread_function_word_is_an_artefact(word, expected):
+    texts = [f"in {word} world"] * 4 + [f"we never {word} of it"] * 4
+    table = pd.DataFrame({"word": word, "year": range(1900, 1908), "text": texts})
+    usages = lscnb.read_usages(table, language="en").assign(sense=list("11112222"), name="a name")
+    found = cautions(usages, {"1": usages["sense"] == "1"}, {"1": []})
+    assert [text.split()[-1] for text, is_artefact in found if is_artefact] == expected
