@@ -14,7 +14,7 @@ from lscnb.discovery.induction import OTHER, typicality
 from lscnb.discovery.reading import Reader, open_reader
 from lscnb.discovery.sources import documents_of
 from lscnb.embedding.definitions import embed_definitions
-from lscnb.embedding.models import DEFAULT_ENCODER, model_folder, pinned_model
+from lscnb.embedding.models import SORTING_ENCODER, model_folder, pinned_model
 from lscnb.embedding.sense_folder import read_card
 from lscnb.embedding.vectors import check_spans, language_of
 from lscnb.errors import LscnbError, some, unknown, warn
@@ -60,7 +60,7 @@ def _embed_definitions(lemma: str, definitions: Mapping[str, str], reader: Reade
     known = read_card(model_folder(model.source)).definitions if model.tells_senses else None
     if not known:
         raise LscnbError(
-            f"{model.source} was not trained on definitions. Use {DEFAULT_ENCODER}, or "
+            f"{model.source} was not trained on definitions. Use {SORTING_ENCODER}, or "
             "label a few usages of each sense."
         )
     texts = [f"{bare(lemma)}: {definition}" for definition in definitions.values()]
@@ -146,7 +146,7 @@ def assign_senses(
     definitions: Definitions | None = None,
     *,
     one_sense_per_document: Collection[str] = (),
-    model: str = DEFAULT_ENCODER,
+    model: str = SORTING_ENCODER,
     language: str | None = None,
     device: str = "auto",
     precision: str = "auto",

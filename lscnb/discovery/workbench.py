@@ -20,7 +20,7 @@ from lscnb.discovery.method import discover
 from lscnb.discovery.sorting import Definitions, assign_senses, check_names
 from lscnb.discovery.sources import documents_of
 from lscnb.discovery.vocabulary import METHOD, count_words
-from lscnb.embedding.models import DEFAULT_ENCODER
+from lscnb.embedding.models import SORTING_ENCODER
 from lscnb.embedding.vectors import embed, language_of
 from lscnb.errors import LscnbError, NotApplicable, count, some, unknown, warn
 
@@ -205,7 +205,7 @@ def open_workbench(
     one_sense_per_document: Sequence[str] = (),
     periods: texts.Periods = None,
     language: str | None = None,
-    model: str = DEFAULT_ENCODER,
+    model: str = SORTING_ENCODER,
     device: str = "auto",
     precision: str = "auto",
 ) -> Workbench:

@@ -14,7 +14,8 @@ from lscnb.errors import LscnbError, Unavailable, nearest, some, unknown
 DEFAULT_MODEL = "mbert"
 PRECISIONS = ("auto", "float32", "bfloat16")
 DOWNLOAD_ADVICE = "; check the name and the connection, or give a folder that holds the model"
-DEFAULT_ENCODER = "sense-small-2"
+DEFAULT_ENCODER = "sense-small-2"  # which sees new senses best
+SORTING_ENCODER = "sense-small"
 TRAINING_DATA = (
     "trained on SemCor (Miller et al., 1993), WordNet (Miller, 1995), AM2iCo (Liu et al., 2021), "
     "MCL-WiC (Martelli et al., 2021) and XL-WiC (Raganato et al., 2020)"
@@ -55,9 +56,9 @@ MODELS = {
     ),
     "xlmr": ModelEntry("XLM-R", "FacebookAI/xlm-roberta-base", "Conneau et al. (2020)"),
     "xl-lexeme": ModelEntry("XL-LEXEME", "pierluigic/xl-lexeme", "Cassotti et al. (2023)"),
-    **_ours("sense-small", "lscnb's first quick model for telling senses apart", _MINILM),
+    **_ours("sense-small", "lscnb's quick model for telling senses apart", _MINILM),
     **_ours("sense-base", "lscnb's larger model for telling senses apart", _XLMR),
-    **_ours("sense-small-2", "lscnb's quick model for telling senses apart", _MINILM),
+    **_ours("sense-small-2", "lscnb's quick model for noticing new senses", _MINILM),
 }
 
 SENSE_ENCODERS = tuple(name for name, entry in MODELS.items() if entry.about)
