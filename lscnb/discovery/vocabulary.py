@@ -18,7 +18,7 @@ from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, is_known, lemma_of, l
 from lscnb.data.words import UNSPACED, written_words
 from lscnb.progress import progress
 
-METHOD = 3  # of finding words; it is part of the key of what is cached
+METHOD = 4  # of finding words; it is part of the key of what is cached
 NAME_SHARE = 0.8
 FEWEST_DOCUMENTS = 3  # for a new or vanished word: one book's jargon is not a trend
 FEWEST_EXPECTED = 10
