@@ -83,10 +83,11 @@ class Discovery:
 
     @property
     def clearest(self) -> str:
-        """The best lead that has a good sample and no caution or, failing that, the best lead."""
+        """The best lead, preferring a good sample, no caution, and senses that are no phrases."""
         own = self.words.loc[self.changed]
         sound = own[(own["caution"] == "") & (own["sampled"] >= own["sampled"].median())]
-        return [*sound.index, *self.words.index[self.words["sampled"] > 0]][0]
+        plain = sound.loc[["(" not in names for names in sound["from"] + sound["to"]]]
+        return [*plain.index, *sound.index, *self.words.index[self.words["sampled"] > 0]][0]
 
     def describe(self, word: str) -> str:
         """The verdict on a word, in a few sentences."""
