@@ -43,7 +43,7 @@ def _running_heads(texts: list[str]) -> list[str]:
 
 def _only_in(text: str, script: str) -> list[str]:
     characters = Counter(regex.findall(r"\p{Han}", text))
-    return [own for own, _ in characters.most_common() if chinese_script(own) == script][:4]
+    return [own for own, _ in characters.most_common() if chinese_script(own) == script]
 
 
 def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
@@ -53,7 +53,7 @@ def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
         old, new = _only_in(text, "traditional"), _only_in(text, "simplified")
         if len(old) != len(new) and not regex.search(r"\p{Hiragana}|\p{Hangul}", text):
             is_old = len(old) > len(new)
-            scripts[is_old] = f"{id} ({''.join(old if is_old else new)})"
+            scripts[is_old] = f"{id} ({''.join((old if is_old else new)[:4])})"
     if len(scripts) == 2:
         warn(
             f"{name} has traditional characters, as in {scripts[True]}, and simplified ones, as in "

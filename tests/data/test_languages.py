@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 
+import lscnb
 from lscnb import find_usages, read_corpus
 from lscnb.data.languages import with_language
 from lscnb.data.words import sentence_spans, sentences, word_spans, written_words
@@ -94,3 +95,10 @@ def test_two_chinese_scripts_are_named():
 def test_german_keeps_an_adjective_from_its_noun_and_joins_old_spellings():
     counts = count_words(corpus_of("de", "Der Rath und der Rat thun es zum Ärger ärger.")).counts
     assert counts.sum(axis=1)[["Rat", "tun", "Ärger"]].tolist() == [2, 1, 1]
+
+
+def test_two_scripts_are_noticed_though_a_text_has_a_few_characters_of_the_other():
+    texts = ["國家的工業和經濟發展，我們這樣决定着够强。", "国家的工业和经济发展。"]
+    pd.DataFrame({"year": [1954, 2000], "text": texts}).to_csv("reports.csv", index=False)
+    with pytest.warns(lscnb.LscnbWarning, match="has traditional characters"):
+        lscnb.read_corpus("reports.csv", language="zh")
