@@ -167,7 +167,7 @@ def assemble(
     faults, sound, stated, languages = list(faults), [], [], []
     # With no language given, English forms such as "went" are the likeliest irregular ones.
     sides = (row.record.get(side, "") for row in rows for side in ("left", "right"))
-    assumed = "en" if may_be_english(sides) else ""
+    assumed = "en" if may_be_english(filter(None, sides)) else ""
     for row in rows:
         own = language or clean(row.record.get("language", "")).lower() or None
         try:

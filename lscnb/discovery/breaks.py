@@ -34,11 +34,16 @@ class Date:
     resampled: np.ndarray
 
 
+def centred(alike: np.ndarray) -> np.ndarray:
+    """A matrix of likenesses, moved so that each row and each column has a mean of 0."""
+    return alike + (alike.mean() - alike.mean(axis=0) - alike.mean(axis=1, keepdims=True))
+
+
 def _kernel(vectors: np.ndarray, documents: np.ndarray) -> np.ndarray:
     """How much more alike than usual the usages of each two documents are, summed over pairs."""
     distances = (1 - vectors @ vectors.T).clip(min=0)
     alike = np.exp(-distances / max(float(np.median(distances)), 1e-6))
-    alike += alike.mean() - alike.mean(axis=0) - alike.mean(axis=1, keepdims=True)
+    alike = centred(alike)
     members = np.eye(documents.max() + 1)[documents]
     sums = members.T @ alike @ members
     np.fill_diagonal(sums, 0)  # a document is like itself, whatever its date

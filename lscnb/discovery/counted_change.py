@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg, sparse, special
 from sklearn.utils.extmath import randomized_svd
 
+from lscnb.discovery.breaks import centred
 from lscnb.discovery.index import Index
 from lscnb.discovery.shift import shift
 from lscnb.discovery.vocabulary import has_content
@@ -150,7 +151,7 @@ def steady_move(vectors: np.ndarray, documents: np.ndarray) -> float:
     means -= means.mean(axis=0)
     alike = means @ means.T
     np.fill_diagonal(alike, 0)  # a document is like itself, whatever its date
-    alike += alike.mean() - alike.mean(axis=0) - alike.mean(axis=1, keepdims=True)
+    alike = centred(alike)
     times = np.arange(len(sizes)) - (len(sizes) - 1) / 2
     excess = times @ alike @ times / times.var(ddof=1) - np.trace(alike)
     second, third = float((alike**2).sum()), float((alike @ alike * alike).sum())

@@ -99,7 +99,7 @@ def _examine(
 def _verdict(
     test: pd.Series, counts: pd.Series, tokens: pd.Series | None, settings: Settings
 ) -> dict:
-    """A word that one end of the texts lacks, though it would be expected there, is new or gone."""
+    """An unchanged word is new or gone if one end of the texts lacks it against expectation."""
     if pd.notna(test["p"]) and test["is_changed"]:
         return {"verdict": verdicts.CHANGED}
     sizes = pd.Series(1, counts.index) if tokens is None else tokens
@@ -236,12 +236,8 @@ def discover(
     sheet = LabelSheet(Path(labels).expanduser()) if labels else None
     pinned = names.ids_needed() if names else set()
 
-    scan, scanned, novelties, tokens = (
-        None,
-        pd.DataFrame(columns=SCANNED, dtype=float),
-        pd.DataFrame(),
-        None,
-    )
+    scan, tokens = None, None
+    scanned, novelties = pd.DataFrame(columns=SCANNED, dtype=float), pd.DataFrame()
     if isinstance(dated, Corpus):
         vocabulary = count_words(dated)
         scan, tokens = Scan(dated, vocabulary, reader, chosen), vocabulary.tokens

@@ -187,9 +187,8 @@ class Scan:
         path = cache.entry("scans", *self.key, self.reader.key, choices)
         found = cache.cached_json(path, self._scan)
         self._rounds = found["rounds"]
-        return found["leads"], pd.DataFrame(found["words"], columns=["lemma", *SCANNED]).set_index(
-            "lemma"
-        )
+        words = pd.DataFrame(found["words"], columns=["lemma", *SCANNED])
+        return found["leads"], words.set_index("lemma")
 
     def readings(self) -> list[Reading]:
         """The words by which senses can be named: those read so far, and the common ones."""
