@@ -11,7 +11,7 @@ import lscnb
 from lscnb.cli.caching import cache_app, clear as clear, show_cache as show_cache
 from lscnb.cli.checking import check
 from lscnb.cli.discovering import discover
-from lscnb.cli.encoders import train
+from lscnb.cli.encoders import average, train
 from lscnb.cli.scoring import evaluate, score
 from lscnb.cli.shared import TakesLists
 from lscnb.cli.studies import init, report, run
@@ -24,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (run, report, score, evaluate, check, init):
+for command in (run, report, score, evaluate, check, init, average):
     app.command()(command)
 for command_with_lists in (discover, train):
     app.command(cls=TakesLists)(command_with_lists)

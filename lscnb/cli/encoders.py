@@ -1,10 +1,10 @@
-"""The command `train`."""
+"""The commands `train` and `average`."""
 
 import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from lscnb.cli.shared import Device, Precision, Seed
 
@@ -58,4 +58,17 @@ def train(
             "from {auc_before} to {auc_after}.".format(**card.held_out),
             file=sys.stderr,
         )
+    print(out)
+
+
+def average(
+    encoders: Annotated[
+        list[str], Argument(help="Sense encoders that share their first stage of training.")
+    ],
+    out: Annotated[Path, Option(help="The folder to write the encoder to.")],
+) -> None:
+    """Join sense encoders into one, by averaging their weights."""
+    from lscnb.training import averaging
+
+    averaging.average(out, encoders)
     print(out)

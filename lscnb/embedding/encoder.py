@@ -27,7 +27,7 @@ from lscnb.embedding.models import (
     not_downloaded,
     pinned_model,
 )
-from lscnb.embedding.sense_folder import HEAD, read_card
+from lscnb.embedding.sense_folder import HEAD, Card, read_card
 from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_tokens, target_tokens
 from lscnb.errors import LscnbError, Unavailable, count
 
@@ -194,6 +194,20 @@ def load_parts(model: Model) -> tuple[Any, Any]:
     return tokenizer, network.get_encoder() if network.config.is_encoder_decoder else network
 
 
+def keep_layers(network: Any, layers: int) -> None:
+    """Cut a BERT-shaped network off above its first layers."""
+    del network.encoder.layer[layers:]
+    network.config.num_hidden_layers = layers
+
+
+def load_base(card: Card) -> tuple[Any, Any]:
+    """The tokenizer and network that a sense encoder's adapters belong to."""
+    tokenizer, network = load_parts(pinned_model(card.base, card.revision))
+    if card.layers:
+        keep_layers(network, card.layers)
+    return tokenizer, network
+
+
 def load_adapters(network: Any, folder: Path, *, trainable: bool = False) -> Any:
     import peft
 
@@ -214,7 +228,7 @@ def load_encoder(model: Model, device: str = "auto") -> Encoder:
     if model.tells_senses:
         folder = model_folder(model.source)
         card = read_card(folder)
-        tokenizer, network = load_parts(pinned_model(card.base, card.revision))
+        tokenizer, network = load_base(card)
         network = load_adapters(network, folder).merge_and_unload()
         head = load_head(folder / HEAD)
         return Encoder(tokenizer, network.eval().to(target), card.window, False, dtype, head)

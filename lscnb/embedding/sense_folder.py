@@ -1,14 +1,15 @@
 """The folder that holds a sense encoder: LoRA adapters, a head, and a card that describes them."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from lscnb.cache import write_text
 from lscnb.errors import LscnbError
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks `layers`
 CARD = "sense-encoder.json"
 HEAD = "head.safetensors"
 SHIPPED = Path(__file__).parent / "encoders"
@@ -26,10 +27,31 @@ class Card:
     data: list[dict[str, Any]] = field(default_factory=list)
     commercial_use: bool | None = None  # None: it depends on data that a user supplied
     held_out: dict[str, float | None] = field(default_factory=dict)
+    layers: int | None = None  # how many of the base's layers are run; None is all
+
+    def with_data(
+        self, data: Sequence[dict[str, Any]], commercial_use: Sequence[bool | None]
+    ) -> "Card":
+        """An encoder keeps the licences of all that it learnt from, and the strictest decides."""
+        allowed = {self.commercial_use, *commercial_use}
+        strictest = next(answer for answer in (False, None, True) if answer in allowed)
+        added = [entry for entry in data if entry not in self.data]
+        return replace(self, data=self.data + added, commercial_use=strictest)
 
     def write(self, folder: Path) -> None:
         content = {"format": FORMAT} | asdict(self)
         write_text(folder / CARD, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+
+
+def prepare_folder(folder: Path) -> None:
+    if (folder / CARD).exists():
+        raise LscnbError(f"{folder} already holds an encoder. Delete it, or name another folder.")
+    if (folder / "config.json").exists():
+        raise LscnbError(f"{folder} holds another model. Name a new folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LscnbError(f"Cannot write {folder}: {error.strerror}.") from error
 
 
 def is_sense_encoder(folder: Path) -> bool:

@@ -9,6 +9,7 @@ import torch
 from sklearn.metrics import roc_auc_score
 
 from lscnb.embedding.tokens import Tokens
+from lscnb.progress import progress
 from lscnb.training.batches import pair_tokens
 from lscnb.training.examples import Pair, TrainingSet
 from lscnb.training.trainee import Trainee
@@ -41,7 +42,7 @@ def pair_accuracy(trainee: Trainee, tokenizer: Any, pairs: Sequence[Pair]) -> fl
     sides = pair_tokens(tokenizer, pairs)
     distinct = sorted(dict.fromkeys(sides), key=lambda side: len(side.ids))
     vector_of: dict[Tokens, torch.Tensor] = {}
-    for first in range(0, len(distinct), _USAGES_AT_ONCE):
+    for first in progress(range(0, len(distinct), _USAGES_AT_ONCE), desc="Scoring held-out pairs"):
         batch = distinct[first : first + _USAGES_AT_ONCE]
         vector_of |= dict(zip(batch, trainee(batch), strict=True))
     vectors = torch.stack([vector_of[side] for side in sides])

@@ -5,16 +5,22 @@ from typing import Any, NamedTuple
 
 import torch
 
+from lscnb.embedding import packed
 from lscnb.embedding.devices import choose_device, cpu_has_bfloat16
-from lscnb.embedding.encoder import load_adapters, load_parts, max_length
+from lscnb.embedding.encoder import keep_layers, load_adapters, load_base, load_parts, max_length
 from lscnb.embedding.head import Head, load_head
-from lscnb.embedding.models import Model, model_folder, pinned_model
+from lscnb.embedding.models import Model, model_folder
 from lscnb.embedding.sense_folder import HEAD, Card, read_card
 from lscnb.training.trainee import Trainee, add_adapters
 
 WIDTH = 384  # of a sense vector, as of a definition's
 WINDOW = 128
 FURTHER_TRAINING_RATE = 5e-4  # low, so that an encoder keeps what it has learnt
+# A deep model tells senses apart about as well two thirds of the way up as at the top, and its
+# lowest layers hardly do. Leaving out the top and not adapting the bottom halves a step's cost.
+DEEP_MODEL_LAYERS = 24
+KEPT_SHARE = 2 / 3
+FROZEN_SHARE = 1 / 4
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ def starting_point(model: Model, device: str) -> StartingPoint:
     if model.tells_senses:
         folder = model_folder(model.source)
         card = read_card(folder)
-        tokenizer, network = load_parts(pinned_model(card.base, card.revision))
+        tokenizer, network = load_base(card)
         network, head = load_adapters(network, folder, trainable=True), load_head(folder / HEAD)
         schedule = replace(
             _schedule(network),
@@ -67,10 +73,14 @@ def starting_point(model: Model, device: str) -> StartingPoint:
     else:
         tokenizer, network = load_parts(model)
         window = min(WINDOW, max_length(tokenizer, network))
-        card = Card(model.source, model.revision, window, commercial_use=True)
+        card, frozen = Card(model.source, model.revision, window, commercial_use=True), 0
+        if model.depth >= DEEP_MODEL_LAYERS and packed.supports(network.config):
+            kept, frozen = round(KEPT_SHARE * model.depth), round(FROZEN_SHARE * model.depth)
+            keep_layers(network, kept)
+            card = replace(card, layers=kept)
         schedule = _schedule(network)
         head = Head(network.config.hidden_size, WIDTH)
-        network = add_adapters(network, schedule.rank)
+        network = add_adapters(network, schedule.rank, frozen)
     if target.type == "cpu":  # the fused attention's backward pass is several times slower there
         network.set_attn_implementation("eager")
     trainee = Trainee(network, head, tokenizer.pad_token_id or 0, _dtype(model.precision, target))

@@ -18,14 +18,15 @@ from lscnb.embedding.tokens import Tokens
 ADAPTER_SCALE = 2
 
 
-def add_adapters(network: Any, rank: int) -> Any:
-    """Put LoRA adapters on every linear layer but the pooler, whose output is never used."""
+def add_adapters(network: Any, rank: int, frozen: int = 0) -> Any:
+    """Put LoRA adapters on the linear layers, but not in the pooler or the `frozen` lowest."""
     layers = {
         name.rpartition(".")[2]
         for name, module in network.named_modules()
         if isinstance(module, torch.nn.Linear)
     }
-    pattern = rf"(?!pooler).*\.({'|'.join(sorted(layers))})"
+    left_out = ["pooler", *(rf"encoder\.layer\.{number}\." for number in range(frozen))]
+    pattern = rf"(?!{'|'.join(left_out)}).*\.({'|'.join(sorted(layers))})"
     config = peft.LoraConfig(r=rank, lora_alpha=ADAPTER_SCALE * rank, target_modules=pattern)
     return peft.get_peft_model(network, config)
 

@@ -12,7 +12,7 @@ from lscnb import cache
 from lscnb.data.corpus_reader import read_corpus
 from lscnb.embedding.definitions import embed_definitions
 from lscnb.embedding.models import Model, hub_model, model_folder, pinned_model, resolve_model
-from lscnb.embedding.sense_folder import CARD, Card, read_card
+from lscnb.embedding.sense_folder import Card, prepare_folder, read_card
 from lscnb.errors import LscnbError, some
 from lscnb.training import held_out, teaching
 from lscnb.training.batches import PAIR_WINDOW, plan_batches
@@ -81,17 +81,6 @@ def _with_lessons(
     return [*sets, *filter(len, taught)]
 
 
-def _prepare_folder(folder: Path) -> None:
-    if (folder / CARD).exists():
-        raise LscnbError(f"{folder} already holds an encoder. Delete it, or name another folder.")
-    if (folder / "config.json").exists():
-        raise LscnbError(f"{folder} holds another model. Name a new folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LscnbError(f"Cannot write {folder}: {error.strerror}.") from error
-
-
 def _default_tokens(sets: Sequence[TrainingSet], schedule: Schedule) -> int:
     if any(data.name in PUBLISHED_SETS for data in sets):
         return schedule.tokens
@@ -106,13 +95,10 @@ def _definition_model(card: Card, precision: str) -> Model:
 
 
 def _with_data(card: Card, sets: Sequence[TrainingSet]) -> Card:
-    """An encoder that is trained further keeps the licences of what it first learnt from."""
     described = [
         {"name": data.name, "examples": len(data), "licence": data.licence} for data in sets
     ]
-    allowed = {card.commercial_use, *(data.commercial_use for data in sets)}
-    commercial_use = next(answer for answer in (False, None, True) if answer in allowed)
-    return replace(card, data=card.data + described, commercial_use=commercial_use)
+    return card.with_data(described, [data.commercial_use for data in sets])
 
 
 def train(
@@ -171,7 +157,7 @@ def train(
     loaded = _load_data([data] if isinstance(data, Data) else data or DEFAULT_DATA, seed)
     splits = [held_out.split(each, seed) for each in loaded]
     sets = [kept for kept, _ in splits]
-    _prepare_folder(folder)
+    prepare_folder(folder)
 
     torch.manual_seed(seed)
     trainee, tokenizer, card, schedule = starting_point(model, device)

@@ -1,3 +1,4 @@
+import json
 import random
 import shutil
 import subprocess
@@ -15,7 +16,7 @@ import lscnb
 from lscnb.embedding.encoder import load_adapters, load_parts
 from lscnb.embedding.head import load_head
 from lscnb.embedding.models import resolve_model
-from lscnb.training import train
+from lscnb.training import average, train
 from lscnb.training.steps import rate_factor
 from lscnb.training.swaps import replace_words
 
@@ -108,6 +109,71 @@ def test_a_student_learns_its_teachers_senses_from_text_without_labels(
     usages = lscnb.read_usages(make_labelled(random.Random(3)))
     student, teacher = (lscnb.embed(usages, m).of("bank") for m in ("student", sense_encoder))
     assert (student * teacher).sum(axis=2).mean() > 0.6
+
+
+def test_a_deep_model_is_cut_off_and_only_its_upper_layers_are_adapted(make_model, make_labelled):
+    model = make_model(24)
+    card = train("deep", base=model, data=[make_labelled(random.Random(0))], tokens=3000)
+    adapters = load_file("deep/adapter_model.safetensors")
+    assert card.layers == 16
+    assert {int(name.split(".")[4]) for name in adapters} == set(range(6, 16))
+
+    # The whole network, with the same weights, passes through the same states on its way up.
+    tokenizer, network = load_parts(resolve_model(model))
+    for name in [name for name in adapters if "lora_A" in name]:
+        down, up = (adapters[name.replace("_A", side)].astype("float32") for side in ("_A", "_B"))
+        layer = network.get_submodule(name.removeprefix("base_model.model.").split(".lora")[0])
+        layer.weight.data += 2 * torch.from_numpy(up @ down)
+    with torch.no_grad():
+        inputs = tokenizer("the old bank", return_tensors="pt")
+        states = network.eval()(**inputs, output_hidden_states=True).hidden_states
+        mean = torch.stack(states[13:17]).mean(dim=0)[0, 3]
+        expected = load_head(Path("deep/head.safetensors"))(mean).numpy()
+    usage = pd.DataFrame({"lemma": ["bank"], "context": "the old bank", "start": 8, "end": 12})
+    found = lscnb.embed(usage, "deep", precision="float32").of("bank")[0, 0]
+    assert found == pytest.approx(expected, abs=1e-4)
+
+    further = train("further", base="deep", data=[make_labelled(random.Random(1))], tokens=1000)
+    assert further.layers == 16
+
+
+def test_an_average_has_the_mean_weights_and_the_strictest_licence(sense_encoder, make_labelled):
+    table = make_labelled(random.Random(1))
+    train("further", base=sense_encoder, data=[table], tokens=3000)
+    card = Path("further/sense-encoder.json")
+    card.write_text(json.dumps(json.loads(card.read_text()) | {"commercial_use": False}))
+
+    joined = average("mean", [sense_encoder, "further"])
+    assert joined.commercial_use is False and len(joined.data) == 2
+    for name in WEIGHTS:
+        one, other, mean = (load_file(Path(f, name)) for f in (sense_encoder, "further", "mean"))
+        for key in one:
+            assert mean[key] == pytest.approx((one[key] + other[key]) / 2, rel=2e-3, abs=1e-6)
+    usages = lscnb.read_usages(table)
+    vectors = [lscnb.embed(usages, name).of("bank") for name in (sense_encoder, "mean")]
+    assert 0 < np.abs(vectors[0] - vectors[1]).max() < 0.2
+
+
+@pytest.mark.parametrize(
+    ("encoders", "message"),
+    [
+        (["sense-small"], "at least two encoders"),
+        (["sense-small", "sense-base"], "not trained from one encoder"),
+        (["sense-small", "nowhere"], "does not describe a sense encoder"),
+    ],
+)
+def test_only_related_encoders_are_averaged(encoders, message):
+    with pytest.raises(lscnb.LscnbError, match=message):
+        average("mean", encoders)
+    assert not Path("mean").exists()
+
+
+def test_encoders_of_one_shape_that_were_trained_apart_are_not_averaged(
+    sense_encoder, model, make_labelled
+):
+    train("apart", base=model, data=[make_labelled(random.Random(5))], tokens=1000, seed=1)
+    with pytest.raises(lscnb.LscnbError, match="not trained from one encoder"):
+        average("mean", [sense_encoder, "apart"])
 
 
 def test_swapped_words_take_the_places_of_the_true_ones():
