@@ -18,10 +18,13 @@ MOST_PAIRS = 300
 _USAGES_AT_ONCE = 32
 
 
-def split(data: TrainingSet, seed: int) -> tuple[TrainingSet, list[Pair]]:
-    """The set without its held-out pairs, and those pairs, which share no usage with the rest."""
+def split(data: TrainingSet) -> tuple[TrainingSet, list[Pair]]:
+    """The set without its held-out pairs, and those pairs, which share no usage with the rest.
+
+    The run's seed has no say, or a later stage would be scored on pairs that an earlier one learnt.
+    """
     held: set = set()
-    for position in np.random.default_rng(seed).permutation(len(data.pairs))[: _wanted(data)]:
+    for position in np.random.default_rng(0).permutation(len(data.pairs))[: _wanted(data)]:
         held |= {data.pairs[position].first, data.pairs[position].second}
     kept = tuple(pair for pair in data.pairs if not held & {pair.first, pair.second})
     apart = [pair for pair in data.pairs if {pair.first, pair.second} <= held]

@@ -36,14 +36,14 @@ def _judged_pairs(folder: Path) -> list[Pair]:
     ]
 
 
-def _labelled_pairs(usages: pd.DataFrame, name: str, seed: int) -> list[Pair]:
+def _labelled_pairs(usages: pd.DataFrame, name: str) -> list[Pair]:
     columns = {str(column).lower(): column for column in usages}
     if "sense" not in columns:
         raise LscnbError(f"{name} has no column 'sense', which must name each usage's sense.")
     senses = usages[columns["sense"]].fillna("").astype(str).str.strip()
     if unlabelled := int((senses == "").sum()):
         warn(f"{name}: left out {count(unlabelled, 'usage')} with no sense.")
-    labelled = usages.assign(sense=senses)[senses != ""].sample(frac=1, random_state=seed)
+    labelled = usages.assign(sense=senses)[senses != ""].sample(frac=1, random_state=0)
     block = labelled.groupby("lemma", observed=True).cumcount() // MOST_USAGES_PAIRED
     pairs = []
     for _, group in labelled.groupby(["lemma", block], observed=True):
@@ -69,18 +69,18 @@ def _read_labelled(source: Path | pd.DataFrame) -> pd.DataFrame:
     return reading.usages
 
 
-def load_own(source: str | Path | pd.DataFrame, seed: int) -> TrainingSet:
+def load_own(source: str | Path | pd.DataFrame) -> TrainingSet:
     """From a folder in the WUG layout, or a table of usages with a column `sense`."""
     if isinstance(source, pd.DataFrame):
         name = "the table"
-        pairs = _labelled_pairs(_read_labelled(source), name, seed)
+        pairs = _labelled_pairs(_read_labelled(source), name)
     else:
         path = Path(source).expanduser().resolve()
         name = path.name
         if path.is_dir():
             pairs = _judged_pairs(path)
         else:
-            pairs = _labelled_pairs(_read_labelled(path), name, seed)
+            pairs = _labelled_pairs(_read_labelled(path), name)
     same = sum(pair.likeness > 0.5 for pair in pairs)
     if min(same, len(pairs) - same) < FEWEST_OF_A_KIND:
         raise NotApplicable(

@@ -21,6 +21,7 @@ FURTHER_TRAINING_RATE = 5e-4  # low, so that an encoder keeps what it has learnt
 DEEP_MODEL_LAYERS = 24
 KEPT_SHARE = 2 / 3
 FROZEN_SHARE = 1 / 4
+DEEP_WINDOW = 48  # as accurate as WINDOW, and much quicker on long contexts
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def starting_point(model: Model, device: str) -> StartingPoint:
         if model.depth >= DEEP_MODEL_LAYERS and packed.supports(network.config):
             kept, frozen = round(KEPT_SHARE * model.depth), round(FROZEN_SHARE * model.depth)
             keep_layers(network, kept)
-            card = replace(card, layers=kept)
+            card = replace(card, layers=kept, window=min(window, DEEP_WINDOW))
         schedule = _schedule(network)
         head = Head(network.config.hidden_size, WIDTH)
         network = add_adapters(network, schedule.rank, frozen)

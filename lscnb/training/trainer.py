@@ -38,7 +38,7 @@ def _is_published(data: Data) -> bool:
     return isinstance(data, str) and data in PUBLISHED_SETS
 
 
-def _load_data(data: Sequence[Data], seed: int) -> list[TrainingSet]:
+def _load_data(data: Sequence[Data]) -> list[TrainingSet]:
     """A user's own data comes first, so that a fault in it is found before any download."""
     own = [item for item in data if not _is_published(item)]
     for item in own:
@@ -48,7 +48,7 @@ def _load_data(data: Sequence[Data], seed: int) -> list[TrainingSet]:
                 f"{some(PUBLISHED_SETS)}."
             )
     published = [str(item) for item in data if _is_published(item)]
-    return [load_own(item, seed) for item in own] + [load_published(name) for name in published]
+    return [load_own(item) for item in own] + [load_published(name) for name in published]
 
 
 def _with_lessons(
@@ -154,8 +154,8 @@ def train(
         raise LscnbError("Texts without labels need a teacher, such as sense-base.")
     folder = Path(out).expanduser()
     model = resolve_model(str(base), precision=precision)
-    loaded = _load_data([data] if isinstance(data, Data) else data or DEFAULT_DATA, seed)
-    splits = [held_out.split(each, seed) for each in loaded]
+    loaded = _load_data([data] if isinstance(data, Data) else data or DEFAULT_DATA)
+    splits = [held_out.split(each) for each in loaded]
     sets = [kept for kept, _ in splits]
     prepare_folder(folder)
 

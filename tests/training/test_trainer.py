@@ -65,6 +65,14 @@ def test_an_encoder_is_trained_further_and_its_old_vectors_are_not_served(
     assert len(card.data) == 2 and card.settings["trained_further_from"] == "mine"
 
 
+def test_a_later_stage_holds_out_the_same_pairs_whatever_its_seed(model, make_labelled):
+    options = {"data": [make_labelled(random.Random(0))], "tokens": 1}
+    first = train("first", base=model, **options).held_out
+    second = train("second", base="first", seed=1, **options).held_out
+    assert second["pairs"] == first["pairs"]
+    assert second["auc_before"] == pytest.approx(first["auc_after"], abs=0.002)
+
+
 def test_a_vector_is_the_head_of_the_last_four_layers(sense_encoder, model):
     tokenizer, network = load_parts(resolve_model(model))
     network = load_adapters(network, Path(sense_encoder)).eval()
@@ -115,7 +123,7 @@ def test_a_deep_model_is_cut_off_and_only_its_upper_layers_are_adapted(make_mode
     model = make_model(24)
     card = train("deep", base=model, data=[make_labelled(random.Random(0))], tokens=3000)
     adapters = load_file("deep/adapter_model.safetensors")
-    assert card.layers == 16
+    assert (card.layers, card.window) == (16, 48)
     assert {int(name.split(".")[4]) for name in adapters} == set(range(6, 16))
 
     # The whole network, with the same weights, passes through the same states on its way up.
