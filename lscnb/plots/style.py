@@ -24,7 +24,7 @@ P = ParamSpec("P")
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"]
 GREY, INK = "#B0B0B0", "#222222"
 # From Paul Tol's palette, which is as safe.
-_LATER_MODELS = ["#117733", "#AA4499", "#999933"]
+_LATER_MODELS = ["#117733", "#AA4499", "#999933", "#44AA99", "#CC6677"]
 _OTHER_MODELS = ["#332288", "#882255"]
 MARKERS = "o^sDvP"
 
