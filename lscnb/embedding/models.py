@@ -59,7 +59,8 @@ MODELS = {
     **_ours("sense-small", "lscnb's quick model for telling senses apart", _MINILM),
     **_ours("sense-base", "lscnb's larger model for telling senses apart", _XLMR),
     **_ours("sense-small-2", "lscnb's quick model for noticing new senses", _MINILM),
-    **_ours("sense-large", "lscnb's largest model for telling senses apart", _XLMR),
+    **_ours("sense-base-2", "lscnb's larger model, as taught by sense-large", _XLMR),
+    **_ours("sense-large", "lscnb's most accurate model for telling senses apart", _XLMR),
 }
 
 SENSE_ENCODERS = tuple(name for name, entry in MODELS.items() if entry.about)
