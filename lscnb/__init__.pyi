@@ -1,4 +1,5 @@
 from . import (
+    corpus as corpus,
     data as data,
     discovery as discovery,
     embedding as embedding,
@@ -11,11 +12,11 @@ from . import (
     widgets as widgets,
     word2vec as word2vec,
 )
-from .data.catalogue import load_benchmark as load_benchmark
-from .data.concordance import find_usages as find_usages
-from .data.corpus_reader import read_corpus as read_corpus
+from .corpus.benchmarks import load_benchmark as load_benchmark
+from .corpus.concordance import find_usages as find_usages
+from .corpus.planted import plant as plant
+from .corpus.reader import read_corpus as read_corpus
 from .data.gold import read_gold as read_gold
-from .data.planted import plant as plant
 from .data.usages import read_usages as read_usages
 from .discovery.method import discover as discover
 from .discovery.sorting import assign_senses as assign_senses

@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import lscnb
-from lscnb.data.concordance import search_corpus
+from lscnb.corpus.concordance import search_corpus
 from lscnb.files.streams import blocks
 
 WORDS = ["gay", "awful", "train", "car", "give up"]

@@ -15,7 +15,7 @@ from lscnb.study.templates import packaged
 
 ROOT = Path(lscnb.__file__).parent
 LAYERS = [
-    *("errors progress cache parallel", "files", "data", "embedding"),
+    *("errors progress cache parallel moved", "files", "data", "corpus", "embedding"),
     *("measures senses word2vec training", "discovery evaluation", "plots", "report", "study"),
     *("widgets cli __main__", "compat"),
 ]

@@ -23,8 +23,8 @@ from lscnb.errors import LscnbError, LscnbWarning, count
 
 
 def _check_corpus(source: str, **reading: Any) -> None:
-    from lscnb.data.languages import with_language
-    from lscnb.data.overview import describe_corpus
+    from lscnb.corpus.language import with_language
+    from lscnb.corpus.overview import describe_corpus
     from lscnb.discovery.texts import corpus_in_periods
 
     corpus = with_language(lscnb.read_corpus(source, **reading))
@@ -73,7 +73,7 @@ def check(
     clean: Clean = None,
 ) -> None:
     """Show how your texts are read, and what is left out or looks wrong. No model is run."""
-    from lscnb.data.opening import holds_usages
+    from lscnb.corpus.opening import holds_usages
 
     if repair and repair.resolve() == usages.resolve():
         raise LscnbError("--repair would overwrite the file that it reads. Name another.")

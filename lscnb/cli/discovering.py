@@ -83,7 +83,7 @@ def discover(
     clean: Clean = None,
 ) -> None:
     """Find the words that changed in meaning, print them, and write a report."""
-    from lscnb.data.opening import holds_usages
+    from lscnb.corpus.opening import holds_usages
     from lscnb.discovery.settings import Settings
     from lscnb.study.params import check_params, short_name
     from lscnb.study.params_file import parse_settings

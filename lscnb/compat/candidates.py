@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.errors import LscnbError
 from lscnb.word2vec.skipgram import Run, Settings, load, train_all
 from lscnb.word2vec.static_change import static_change

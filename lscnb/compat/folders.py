@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from lscnb.data.dating import LABELS, date_documents
-from lscnb.data.text_files import TEI, ending, open_text_file
-from lscnb.data.text_folders import (
+from lscnb.corpus.dating import LABELS, date_documents
+from lscnb.corpus.text_files import TEI, ending, open_text_file
+from lscnb.corpus.text_folders import (
     list_files as list_files,
     open_files,
     read_metadata as read_metadata,

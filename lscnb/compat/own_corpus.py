@@ -11,11 +11,12 @@ from lscnb.cache import content_key
 from lscnb.compat.candidates import propose, split_documents
 from lscnb.compat.controls import control_words, controls_from_contexts, vocabulary
 from lscnb.compat.study_context import Study
-from lscnb.data.catalogue import BENCHMARKS, PLANTED, load_benchmark
-from lscnb.data.cleaning import clean_corpus, clean_usages
-from lscnb.data.concordance import search_corpus
-from lscnb.data.corpus import Corpus
-from lscnb.data.corpus_reader import read_corpus
+from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.cleaning import clean_corpus, clean_usages
+from lscnb.corpus.concordance import search_corpus
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.reader import read_corpus
+from lscnb.data.catalogue import BENCHMARKS, PLANTED
 from lscnb.data.periods import parse_all, periods_of, span_of_year, year_spans
 from lscnb.data.usages import read_usages
 from lscnb.data.words import bare, lemmatise

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.names import own_name
-from lscnb.data.wug import read_wug
 from lscnb.errors import unknown
-from lscnb.files.download import Source, fetch, find_data
+from lscnb.files.download import Source, find_data
+from lscnb.moved import forwarding
+
+__getattr__ = forwarding(__name__)
 
 PLANTED = "planted"
 
@@ -111,37 +111,3 @@ def is_at_hand(name: str) -> bool:
     """Whether a benchmark can be loaded without a download."""
     entry = BENCHMARKS.get(name)
     return entry is None or find_data(f"{entry.source.name}/{entry.part}") is not None
-
-
-def load_benchmark(
-    name: str | Path, *, noise: bool = False, language: str | None = None
-) -> Benchmark:
-    """Load a benchmark, downloading it from its publisher if need be.
-
-    Parameters
-    ----------
-    name
-        A catalogue name, "planted", or a folder in the WUG or SemEval-2020 layout.
-    noise
-        Keep the usages that the gold clustering calls noise.
-    language
-        The language of a folder's texts. The catalogue knows its own.
-
-    Examples
-    --------
-    >>> load_benchmark("planted").gold.between(0, 1).all().item()
-    True
-    """
-    from lscnb.data.planted import planted_sotu
-    from lscnb.data.semeval import is_semeval, read_semeval
-
-    if isinstance(name, str) and name in BENCHMARKS:
-        entry = BENCHMARKS[name]
-        benchmark = read_wug(fetch(entry.source, entry.part), name, entry.language)
-    elif name == PLANTED:
-        benchmark = planted_sotu()
-    else:
-        folder = Path(check_benchmark_name(str(name))).expanduser().resolve()
-        read = read_semeval if is_semeval(folder) else read_wug
-        benchmark = read(folder, own_name(folder.name, [*BENCHMARKS, PLANTED]), language)
-    return benchmark if noise else benchmark.without_noise()

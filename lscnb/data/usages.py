@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb.data import offsets
+from lscnb.data.authors import with_authors
 from lscnb.data.languages import may_be_english
 from lscnb.data.lemmas import lemmatise
 from lscnb.data.offsets import Span
@@ -21,7 +22,6 @@ from lscnb.data.targets import (
     unmark,
     without_hit_marks,
 )
-from lscnb.data.text_tables import with_authors
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.table_reader import Record, Schema, Table, clean, read_table
 from lscnb.files.table_writer import GUARD_COLUMN

@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.data.words import sentences, word_spans, written_words
 from lscnb.discovery.sampling import lot
 from lscnb.discovery.sources import writers_of

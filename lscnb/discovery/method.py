@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.opening import READING_OPTIONS, Source, open_texts
 from lscnb.data.lemmas import lemma_of
-from lscnb.data.opening import READING_OPTIONS, Source, open_texts
 from lscnb.discovery import texts, verdicts
 from lscnb.discovery.examination import Examined, Examiner, compare_times
 from lscnb.discovery.explanation import NEW_COMPANY

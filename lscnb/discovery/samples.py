@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lscnb.data.concordance import Hit, Matcher, read_hits, usage_table
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.concordance import Hit, Matcher, read_hits, usage_table
+from lscnb.corpus.documents import Corpus
 from lscnb.data.words import tokenise
 from lscnb.discovery.sampling import Balanced, lot
 from lscnb.discovery.sources import writers_of

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb import cache
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.discovery.artefacts import Pieces
 from lscnb.discovery.counted_change import Contexts, Sides
 from lscnb.discovery.index import Index, build_index

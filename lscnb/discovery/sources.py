@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from lscnb.data.dating import stem
+from lscnb.corpus.dating import stem
 
 _GENERATED_ID = re.compile(r"(?:(.+):)?row(\d+)")
 

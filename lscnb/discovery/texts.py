@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.opening import Texts, open_texts as open_texts
 from lscnb.data.lemmas import bare
-from lscnb.data.opening import Texts, open_texts as open_texts
 from lscnb.data.periods import (
     as_periods,
     known_order,

@@ -12,7 +12,7 @@ import pandas as pd
 import regex
 
 from lscnb import cache
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.data.languages import chinese_script, function_words
 from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, is_known, lemma_of, lower, normal_form
 from lscnb.data.words import UNSPACED, written_words

@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from lscnb import cache
-from lscnb.data.concordance import Matcher, read_hits, usage_table
-from lscnb.data.corpus import Corpus
-from lscnb.data.opening import Source, open_texts
+from lscnb.corpus.concordance import Matcher, read_hits, usage_table
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.opening import Source, open_texts
 from lscnb.discovery import texts
 from lscnb.discovery.company import count_contexts
 from lscnb.discovery.findings import Discovery, per_million

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.data.words import word_spans
 from lscnb.discovery.sampling import lot
 from lscnb.discovery.vocabulary import count_words

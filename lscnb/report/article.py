@@ -8,7 +8,7 @@ import docx
 import pandas as pd
 
 import lscnb
-from lscnb.data.corpus_reader import CORPORA
+from lscnb.corpus.reader import CORPORA
 from lscnb.data.names import own_name
 from lscnb.discovery.checking import sorting_accuracy
 from lscnb.discovery.company import SPAN

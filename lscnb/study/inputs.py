@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.reader import CORPORA
 from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, PLANTED, load_benchmark
-from lscnb.data.corpus_reader import CORPORA
+from lscnb.data.catalogue import BENCHMARKS, PLANTED
 from lscnb.embedding.models import MODELS, Model, resolve_model
 from lscnb.embedding.recipe import Recipe
 from lscnb.embedding.vectors import Vectors, language_of, open_vectors

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.corpus import Corpus
-from lscnb.data.corpus_reader import read_corpus
-from lscnb.data.opening import Texts, open_texts, open_usages
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.opening import Texts, open_texts, open_usages
+from lscnb.corpus.reader import read_corpus
 from lscnb.discovery.workbench import Workbench, open_workbench
 from lscnb.embedding.recipe import is_left_open
 from lscnb.embedding.vectors import Vectors, embed, language_of

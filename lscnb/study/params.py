@@ -13,9 +13,9 @@ from pydantic import (
     model_validator,
 )
 
+from lscnb.corpus.cleaning import REPAIRS
+from lscnb.corpus.reader import CORPORA, check_corpus_name
 from lscnb.data.catalogue import BENCHMARKS, PLANTED, check_benchmark_name
-from lscnb.data.cleaning import REPAIRS
-from lscnb.data.corpus_reader import CORPORA, check_corpus_name
 from lscnb.data.names import own_name
 from lscnb.data.periods import year_spans
 from lscnb.embedding.layers import parse_layers

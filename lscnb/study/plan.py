@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.reader import ELTEC
 from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, is_at_hand, load_benchmark
-from lscnb.data.corpus_reader import ELTEC
+from lscnb.data.catalogue import BENCHMARKS, is_at_hand
 from lscnb.embedding.layers import sweep_choices
 from lscnb.embedding.models import is_downloaded, model_source, resolve_model
 from lscnb.embedding.vectors import Vectors, open_vectors

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lscnb.data.catalogue import load_benchmark
+from lscnb.corpus.benchmarks import load_benchmark
 from lscnb.data.usages import SCHEMA, SourceRow, assemble, warn_of_findings
 from lscnb.errors import LscnbError, NotApplicable, count, warn
 from lscnb.files.table_reader import NoHeader, read_table

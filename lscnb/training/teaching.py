@@ -8,7 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from lscnb import cache
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.data.words import sentences, word_spans
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.models import Model

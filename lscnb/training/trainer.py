@@ -9,7 +9,7 @@ import pandas as pd
 import torch
 
 from lscnb import cache
-from lscnb.data.corpus_reader import read_corpus
+from lscnb.corpus.reader import read_corpus
 from lscnb.embedding.definitions import embed_definitions
 from lscnb.embedding.models import Model, hub_model, model_folder, pinned_model, resolve_model
 from lscnb.embedding.sense_folder import Card, prepare_folder, read_card

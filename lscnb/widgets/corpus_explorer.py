@@ -6,8 +6,8 @@ import ipywidgets as widgets
 import pandas as pd
 
 from lscnb.cache import content_key, writing
+from lscnb.corpus.opening import Texts
 from lscnb.data.lemmas import lower
-from lscnb.data.opening import Texts
 from lscnb.data.usages import read_usages
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.method import discover

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb import cache
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.data.patterns import plain_sentences, plain_words
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.files.streams import blocks

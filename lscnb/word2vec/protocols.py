@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lscnb.data.corpus import Corpus
-from lscnb.data.corpus_reader import CORPORA, read_corpus
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.reader import CORPORA, read_corpus
 from lscnb.errors import LscnbError, NotApplicable
 from lscnb.word2vec.google_books import VERSIONS, fetch_google_books
 from lscnb.word2vec.ngrams import Ngrams, Years, ngram_files, ngrams_of_corpus, ngrams_of_files

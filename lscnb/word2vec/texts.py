@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from lscnb import cache
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.word2vec.ngrams import Ngrams, Years, corpus_sentences
 
 LONGEST_SENTENCE = 10_000  # gensim drops what follows, and does not say so

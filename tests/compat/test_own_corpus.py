@@ -8,7 +8,7 @@ from lscnb.study.own_corpus import draw_sample, sample_of_usages
 from lscnb.word2vec.candidates import split_documents
 
 from lscnb import change_scores, embed, read_corpus
-from lscnb.data.cleaning import REPAIRS, clean_corpus, clean_usages
+from lscnb.corpus.cleaning import REPAIRS, clean_corpus, clean_usages
 from lscnb.errors import InputWarning
 from lscnb.study.params import check_params
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from lscnb.data.corpus_reader import read_corpus
+from lscnb.corpus.reader import read_corpus
 from lscnb.discovery.counted_change import Contexts, steady_move
 from lscnb.discovery.index import build_index
 from lscnb.discovery.vocabulary import count_words

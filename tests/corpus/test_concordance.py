@@ -6,7 +6,7 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import chisquare
 
 from lscnb import find_usages, load_benchmark, plant, read_corpus
-from lscnb.data.concordance import search_corpus
+from lscnb.corpus.concordance import search_corpus
 from lscnb.errors import TooFewUsagesWarning
 
 

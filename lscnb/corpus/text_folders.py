@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterator
 
-from lscnb.data.dating import DATE_NAMES, document_id, stem
+from lscnb.corpus.dating import DATE_NAMES, document_id, stem
+from lscnb.corpus.text_files import ENDINGS, Text, ending, open_text_file
 from lscnb.data.periods import DATE_PATTERN, period_label
-from lscnb.data.text_files import ENDINGS, Text, ending, open_text_file
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.streams import File
 from lscnb.files.table_reader import Schema, clean, read_table

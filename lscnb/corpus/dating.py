@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import date as calendar_date
 
+from lscnb.corpus.text_files import ENDINGS, Text
 from lscnb.data.periods import is_undated, parse_when, period_label, time_rank
-from lscnb.data.text_files import ENDINGS, Text
 from lscnb.errors import LscnbError, count, some, warn
 
 DATE_NAMES = (

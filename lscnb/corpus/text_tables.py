@@ -3,17 +3,14 @@
 import io
 from collections.abc import Collection, Iterator
 
-import pandas as pd
-
 from lscnb.cache import content_key
-from lscnb.data.dating import DATE_NAMES
+from lscnb.corpus.dating import DATE_NAMES
 from lscnb.data.periods import DATE_PATTERN, is_undated, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.paragraphs import paragraphs
 from lscnb.files.table_reader import Record, Schema, Table, clean
 
 MAX_DOCUMENT = 50_000_000  # characters in one cell; a file may be of any length
-AUTHOR_NAMES = "author authors writer speaker speaker_name rep_name creator byline artist username"
 
 DOCUMENTS = Schema(
     {
@@ -72,15 +69,3 @@ def row_documents(table: Table, prefix: str = "") -> list[dict[str, str]]:
     if empty:
         warn(f"{table.name}: there is no text in row {some(empty)}.")
     return list(documents.values())
-
-
-def with_authors(name: str, table: pd.DataFrame, header: str | None) -> pd.DataFrame:
-    """Copy the column that has this header, or else a usual one, to the column `author`."""
-    columns = {str(column).casefold().replace(" ", "_"): column for column in table}
-    wanted = [header.casefold().replace(" ", "_")] if header else AUTHOR_NAMES.split()
-    found = next((columns[own] for own in wanted if own in columns), None)
-    if header and not found:
-        raise LscnbError(f"{name} has no column {header!r} with authors in it.")
-    if not found or found.casefold() == "author":
-        return table
-    return table.assign(**{columns.get("author", "author"): table[found]})

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lscnb.data.corpus import Corpus
-from lscnb.data.languages import with_language
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.language import with_language
 from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, bare, lemma_of, lower, normal_form
 from lscnb.data.usages import COLUMNS
 from lscnb.data.words import UNSPACED, sentence_spans, word_spans, written_words

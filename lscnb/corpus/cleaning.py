@@ -8,7 +8,7 @@ from itertools import chain
 import pandas as pd
 import regex
 
-from lscnb.data.corpus import Corpus, Reader
+from lscnb.corpus.documents import Corpus, Reader
 from lscnb.errors import LscnbError, count, unknown, warn
 from lscnb.files.paragraphs import tidy
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import regex
 
-from lscnb.data.corpus import Corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.data.languages import chinese_script
 from lscnb.errors import some, warn
 

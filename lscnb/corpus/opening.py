@@ -7,15 +7,16 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.cleaning import clean_usages
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.language import with_language
+from lscnb.corpus.reader import CORPORA, check_corpus_name, read_corpus
+from lscnb.corpus.text_files import is_never_a_table
+from lscnb.corpus.text_tables import MAX_DOCUMENT
 from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, PLANTED, load_benchmark
-from lscnb.data.cleaning import clean_usages
-from lscnb.data.corpus import Corpus
-from lscnb.data.corpus_reader import CORPORA, check_corpus_name, read_corpus
-from lscnb.data.languages import with_language
+from lscnb.data.catalogue import BENCHMARKS, PLANTED
 from lscnb.data.lemmas import bare, fold
-from lscnb.data.text_files import is_never_a_table
-from lscnb.data.text_tables import MAX_DOCUMENT
 from lscnb.data.usages import COLUMNS, SCHEMA, read_usages
 from lscnb.errors import LscnbError, warn
 from lscnb.files.table_reader import NoHeader, Table, read_table

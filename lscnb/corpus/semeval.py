@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from lscnb.corpus.concordance import find_usages
+from lscnb.corpus.reader import read_corpus
 from lscnb.data.benchmark import Benchmark
-from lscnb.data.concordance import find_usages
-from lscnb.data.corpus_reader import read_corpus
 from lscnb.data.gold import read_gold
 
 PER_PERIOD = 100  # as many as the task's annotators saw

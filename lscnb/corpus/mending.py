@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
-from lscnb.data.corpus import Corpus, Reader
+from lscnb.corpus.documents import Corpus, Reader
 from lscnb.data.lemmas import is_known, lower
 from lscnb.data.words import UNSPACED_SCRIPTS, tokenise
 

@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 
 import lscnb
 from lscnb import find_usages, read_corpus
-from lscnb.data.languages import with_language
+from lscnb.corpus.language import with_language
 from lscnb.data.words import sentence_spans, sentences, word_spans, written_words
 from lscnb.discovery.vocabulary import count_words
 from lscnb.errors import InputWarning

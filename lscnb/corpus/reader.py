@@ -9,15 +9,16 @@ from typing import Any
 
 import pandas as pd
 
-from lscnb.data import text_folders
-from lscnb.data.cleaning import HYPHENS, clean_corpus, remove_marks
-from lscnb.data.corpus import Corpus, make_corpus
-from lscnb.data.dating import date_documents
-from lscnb.data.marks import warn_of_marks
-from lscnb.data.mending import mended
+from lscnb.corpus import text_folders
+from lscnb.corpus.cleaning import HYPHENS, clean_corpus, remove_marks
+from lscnb.corpus.dating import date_documents
+from lscnb.corpus.documents import Corpus, make_corpus
+from lscnb.corpus.marks import warn_of_marks
+from lscnb.corpus.mending import mended
+from lscnb.corpus.text_files import ending, is_never_a_table
+from lscnb.corpus.text_tables import DOCUMENTS, Tables, row_documents, row_paragraphs
+from lscnb.data.authors import with_authors
 from lscnb.data.names import own_name
-from lscnb.data.text_files import ending, is_never_a_table
-from lscnb.data.text_tables import DOCUMENTS, Tables, row_documents, row_paragraphs, with_authors
 from lscnb.errors import LscnbError, unknown
 from lscnb.files.download import Source, fetch
 from lscnb.files.streams import File, first_bytes, open_zip

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import jensenshannon
 
+from lscnb.corpus.concordance import search_corpus
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.reader import read_corpus
 from lscnb.data.benchmark import JUDGMENT_COLUMNS, Benchmark
-from lscnb.data.concordance import search_corpus
-from lscnb.data.corpus import Corpus
-from lscnb.data.corpus_reader import read_corpus
 from lscnb.data.words import tokenise
 from lscnb.errors import LscnbError
 

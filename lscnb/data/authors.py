@@ -1,0 +1,19 @@
+"""Which column of a table names its authors."""
+
+import pandas as pd
+
+from lscnb.errors import LscnbError
+
+AUTHOR_NAMES = "author authors writer speaker speaker_name rep_name creator byline artist username"
+
+
+def with_authors(name: str, table: pd.DataFrame, header: str | None) -> pd.DataFrame:
+    """Copy the column that has this header, or else a usual one, to the column `author`."""
+    columns = {str(column).casefold().replace(" ", "_"): column for column in table}
+    wanted = [header.casefold().replace(" ", "_")] if header else AUTHOR_NAMES.split()
+    found = next((columns[own] for own in wanted if own in columns), None)
+    if header and not found:
+        raise LscnbError(f"{name} has no column {header!r} with authors in it.")
+    if not found or found.casefold() == "author":
+        return table
+    return table.assign(**{columns.get("author", "author"): table[found]})
