@@ -1,4 +1,4 @@
-"""Public names that a module once defined, and that now live in a higher layer.
+"""Public names that a module once defined, and that now live in another.
 
 `compat` handles modules that moved whole. This handles names that left a module which still exists.
 """
@@ -6,9 +6,15 @@
 from collections.abc import Callable
 from importlib import import_module
 
+_NOW_IN_WORKBENCH = [
+    *("Workbench", "by_group", "cited", "concordance", "earliest", "frequency_by_year"),
+    *("keep_edits", "open_workbench", "sample_to_check", "sorting_accuracy", "typical"),
+]
 NEW_HOMES = {
     "lscnb.data": {"Corpus": "lscnb.corpus"},
     "lscnb.data.catalogue": {"load_benchmark": "lscnb.corpus.benchmarks"},
+    "lscnb.discovery": {"open_texts": "lscnb.corpus"}
+    | dict.fromkeys(_NOW_IN_WORKBENCH, "lscnb.workbench"),
 }
 
 

@@ -16,7 +16,13 @@ from lscnb.study.templates import packaged
 ROOT = Path(lscnb.__file__).parent
 LAYERS = [
     *("errors progress cache parallel moved", "files", "data", "corpus", "embedding"),
-    *("measures senses word2vec training", "discovery evaluation", "plots", "report", "study"),
+    *(
+        "measures senses word2vec training",
+        "discovery evaluation workbench",
+        "plots",
+        "report",
+        "study",
+    ),
     *("widgets cli __main__", "compat"),
 ]
 HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names.split()}

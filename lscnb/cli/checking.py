@@ -23,9 +23,9 @@ from lscnb.errors import LscnbError, LscnbWarning, count
 
 
 def _check_corpus(source: str, **reading: Any) -> None:
+    from lscnb.corpus.choices import corpus_in_periods
     from lscnb.corpus.language import with_language
     from lscnb.corpus.overview import describe_corpus
-    from lscnb.discovery.texts import corpus_in_periods
 
     corpus = with_language(lscnb.read_corpus(source, **reading))
     print(*describe_corpus(corpus_in_periods(corpus)), sep="\n")

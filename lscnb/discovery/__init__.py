@@ -2,4 +2,8 @@
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from lscnb.moved import NEW_HOMES, forwarding
+
+_own, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = forwarding(__name__, _own)
+__all__ += [*NEW_HOMES[__name__]]

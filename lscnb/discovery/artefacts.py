@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 import pandas as pd
 import regex
 
+from lscnb.corpus.sources import writers_of
 from lscnb.data.languages import function_words
 from lscnb.data.lemmas import NOUNS_CAPITALISED, bare, lower
-from lscnb.discovery.sources import writers_of
 from lscnb.discovery.vocabulary import Vocabulary
 from lscnb.embedding.vectors import language_of
 

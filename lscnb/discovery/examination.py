@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lscnb.corpus.sources import documents_of
 from lscnb.discovery import wording
 from lscnb.discovery.artefacts import cautions
 from lscnb.discovery.breaks import find_break
 from lscnb.discovery.company import company, typical_phrases
 from lscnb.discovery.explanation import Explanation, explain, gains
 from lscnb.discovery.induction import OTHER, Closeness, early_and_late, induce_senses, typicality
-from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.lexicon import Lexicon, sense_names, used_like
-from lscnb.discovery.naming import Embed, SenseNames, with_labels
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shift import novelty, shift
-from lscnb.discovery.sources import documents_of
 from lscnb.discovery.verdicts import LARGEST_P, grade
+from lscnb.workbench.labels import LabelSheet
+from lscnb.workbench.naming import Embed, SenseNames, with_labels
 
 EXPLAINED = 0.5  # the least share of a word's shift that its senses should account for
 LISTED = 5  # words that a sense is used like

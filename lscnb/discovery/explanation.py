@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lscnb.corpus.sources import years_of
 from lscnb.discovery.breaks import date_change
 from lscnb.discovery.induction import OTHER, Closeness
 from lscnb.discovery.settings import Settings
-from lscnb.discovery.sources import years_of
 
 NEW_SENSE, LOST_SENSE, SHIFT, NEW_COMPANY = KINDS = (
     "new sense",

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import pandas as pd
 import regex
 
+from lscnb.corpus.sources import source_columns
 from lscnb.discovery import wording
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.sources import source_columns
 from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE, NOT_EXAMINED
 from lscnb.embedding.models import Model
 from lscnb.errors import count

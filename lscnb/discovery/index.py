@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.sources import writers_of
 from lscnb.data.words import sentences, word_spans, written_words
 from lscnb.discovery.sampling import lot
-from lscnb.discovery.sources import writers_of
 from lscnb.discovery.vocabulary import read_documents
 from lscnb.embedding.chunks import Span
 

@@ -9,23 +9,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lscnb.corpus import choices
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.opening import READING_OPTIONS, Source, open_texts
+from lscnb.corpus.sources import source_columns
 from lscnb.data.lemmas import lemma_of
-from lscnb.discovery import texts, verdicts
+from lscnb.discovery import verdicts
 from lscnb.discovery.examination import Examined, Examiner, compare_times
 from lscnb.discovery.explanation import NEW_COMPANY
 from lscnb.discovery.findings import Discovery, most_typical
 from lscnb.discovery.induction import Closeness, guess_threshold
-from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.lexicon import Lexicon
-from lscnb.discovery.naming import SenseNames
 from lscnb.discovery.reading import Reader, open_reader, windows
 from lscnb.discovery.samples import Sample, outermost_usages, sample_corpus, sample_table
 from lscnb.discovery.scan import SCANNED, Scan
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shares import sense_shares
-from lscnb.discovery.sources import source_columns
 from lscnb.discovery.vocabulary import FEWEST_EXPECTED, Vocabulary, count_words, new_and_vanished
 from lscnb.embedding.models import DEFAULT_ENCODER
 from lscnb.embedding.recipe import Recipe
@@ -33,6 +32,8 @@ from lscnb.embedding.vectors import check_spans, language_of
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, unknown, warn
 from lscnb.parallel import one_thread
 from lscnb.progress import progress
+from lscnb.workbench.labels import LabelSheet
+from lscnb.workbench.naming import SenseNames
 
 NEW_WORDS = 30  # and as many vanished ones
 WORD_COLUMNS = [
@@ -174,8 +175,8 @@ def _check_sample(sample: Sample) -> None:
 def discover(
     source: Source,
     *,
-    periods: texts.Periods = None,
-    words: texts.Words | None = None,
+    periods: choices.Periods = None,
+    words: choices.Words | None = None,
     model: str = DEFAULT_ENCODER,
     language: str | None = None,
     seed: int = 0,
@@ -222,8 +223,8 @@ def discover(
     stock  no evidence
     """
     chosen, reading = _split_keywords(settings | {"seed": seed})
-    forms = texts.word_forms(words)
-    dated = texts.in_periods(open_texts(source, language, **reading), periods)
+    forms = choices.word_forms(words)
+    dated = choices.in_periods(open_texts(source, language, **reading), periods)
     table = dated.documents if isinstance(dated, Corpus) else dated
     if table["period"].nunique() < 2:
         raise LscnbError(
@@ -248,7 +249,7 @@ def discover(
         forms = forms or {lemma: [] for lemma in leads}
         sample = sample_corpus(dated, forms, size, seed, is_unfit=is_unfit, pinned=pinned)
     else:
-        sample = sample_table(texts.usages_of(dated, list(forms)), size, seed, pinned=pinned)
+        sample = sample_table(choices.usages_of(dated, list(forms)), size, seed, pinned=pinned)
     _check_sample(sample)
     if names:
         names.migrate(sample.pinned)

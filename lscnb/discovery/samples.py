@@ -8,9 +8,9 @@ import pandas as pd
 
 from lscnb.corpus.concordance import Hit, Matcher, read_hits, usage_table
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.sources import writers_of
 from lscnb.data.words import tokenise
 from lscnb.discovery.sampling import Balanced, lot
-from lscnb.discovery.sources import writers_of
 from lscnb.progress import progress
 
 REPRINT_REACH = 50  # characters on either side; a usage that has the same is a reprint

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from lscnb.discovery.checking import sorted_and_read
-from lscnb.discovery.sources import documents_of, find_column
+from lscnb.corpus.sources import documents_of, find_column
 from lscnb.errors import unknown
+from lscnb.workbench.checking import sorted_and_read
 
 Z = 1.959964  # for 95%
 SMOOTHED_OVER = 0.04  # the width of the bell that smooths a curve, as a share of its length

@@ -9,18 +9,18 @@ import pandas as pd
 
 import lscnb
 from lscnb.corpus.reader import CORPORA
+from lscnb.corpus.sources import documents_of, references
 from lscnb.data.names import own_name
-from lscnb.discovery.checking import sorting_accuracy
 from lscnb.discovery.company import SPAN
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.reading import REACH
-from lscnb.discovery.sources import documents_of, references
 from lscnb.discovery.verdicts import LARGEST_P, LEAST_SIZE
-from lscnb.discovery.workbench import Workbench
 from lscnb.embedding.models import MODELS
 from lscnb.errors import count, some
 from lscnb.files.keeping import replacing
 from lscnb.report.bibliography import cited_in
+from lscnb.workbench.bench import Workbench
+from lscnb.workbench.checking import sorting_accuracy
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _INTERVALS = (

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from lscnb.cache import content_key
+from lscnb.corpus.sources import references
 from lscnb.discovery import wording
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.sources import references
 from lscnb.errors import count, some
 from lscnb.plots.sense_plots import usages_link
 from lscnb.report.markup import AS_TYPED, marked

@@ -8,13 +8,13 @@ from lscnb.cache import content_key
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.opening import Texts, open_texts, open_usages
 from lscnb.corpus.reader import read_corpus
-from lscnb.discovery.workbench import Workbench, open_workbench
 from lscnb.embedding.recipe import is_left_open
 from lscnb.embedding.vectors import Vectors, embed, language_of
 from lscnb.errors import NotApplicable
 from lscnb.report.glossary import in_words
 from lscnb.study.params import sense_entry, short_name
 from lscnb.study.session import Study
+from lscnb.workbench.bench import Workbench, open_workbench
 
 
 class OwnTexts:

@@ -11,7 +11,6 @@ from typing import Any
 import papermill
 from nbclient.exceptions import DeadKernelError
 
-from lscnb.discovery.labels import keep_edits
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.table_reader import NoHeader
 from lscnb.report.html_report import write_report
@@ -22,6 +21,7 @@ from lscnb.study.params_file import TRACKED, find_params, load_params, paper_gri
 from lscnb.study.run_folder import RunFolder, claim, earlier_steps as earlier_steps
 from lscnb.study.store import Store
 from lscnb.study.templates import find_notebooks, notebook_name
+from lscnb.workbench.labels import keep_edits
 
 # The kernel sends only the name of an exception's type.
 ERROR_NAMES = {kind.__name__ for kind in (LscnbError, Unavailable, NotApplicable, NoHeader)}

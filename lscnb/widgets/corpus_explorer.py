@@ -6,14 +6,13 @@ import ipywidgets as widgets
 import pandas as pd
 
 from lscnb.cache import content_key, writing
+from lscnb.corpus.choices import word_forms
 from lscnb.corpus.opening import Texts
 from lscnb.data.lemmas import lower
 from lscnb.data.usages import read_usages
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.method import discover
-from lscnb.discovery.quotations import cited
 from lscnb.discovery.settings import Settings
-from lscnb.discovery.texts import word_forms
 from lscnb.errors import LscnbError
 from lscnb.files.table_reader import NoHeader
 from lscnb.plots.sense_plots import sense_timeline
@@ -22,6 +21,7 @@ from lscnb.study.own_texts import OwnTexts
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, offer, slowly
 from lscnb.widgets.labelling import label_senses
+from lscnb.workbench.quotations import cited
 
 PARAMS_TEXTS = "those in the params"
 UPLOAD_LIMIT = "Jupyter drops an upload of over 10 MB. For a larger file, type its path instead."

@@ -7,18 +7,18 @@ from functools import partial
 import ipywidgets as widgets
 import pandas as pd
 
-from lscnb.discovery.checking import sample_to_check, sorting_accuracy
+from lscnb.corpus.sources import references
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.quotations import ORDERS, concordance
 from lscnb.discovery.shares import sense_shares
-from lscnb.discovery.sources import references
-from lscnb.discovery.workbench import Workbench
 from lscnb.errors import LscnbError, count
 from lscnb.plots.sense_plots import sense_timeline
 from lscnb.report.markup import AS_TYPED, marked
 from lscnb.study.own_texts import OwnTexts
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, offer, slowly
+from lscnb.workbench.bench import Workbench
+from lscnb.workbench.checking import sample_to_check, sorting_accuracy
+from lscnb.workbench.quotations import ORDERS, concordance
 
 PAGE = 6
 TEACH, CHECK = "teach the sorting", "check a random sample"

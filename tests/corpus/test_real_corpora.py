@@ -9,8 +9,8 @@ import pytest
 from docx.oxml import parse_xml
 
 from lscnb import LscnbError, read_corpus, read_gold, read_usages
+from lscnb.corpus.choices import corpus_in_periods
 from lscnb.corpus.opening import holds_usages, open_texts
-from lscnb.discovery.texts import corpus_in_periods
 from lscnb.errors import InputWarning
 
 PRINT = """\

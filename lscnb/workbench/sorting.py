@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from lscnb.corpus.sources import documents_of
 from lscnb.data.lemmas import bare
 from lscnb.discovery.induction import OTHER, typicality
 from lscnb.discovery.reading import Reader, open_reader
-from lscnb.discovery.sources import documents_of
 from lscnb.embedding.definitions import embed_definitions
 from lscnb.embedding.models import SORTING_ENCODER, model_folder, pinned_model
 from lscnb.embedding.sense_folder import read_card

@@ -12,9 +12,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from lscnb.corpus.sources import find_column, references
 from lscnb.data.usages import read_usages
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.sheets import (
+from lscnb.errors import LscnbError
+from lscnb.files.keeping import is_as_written, locked
+from lscnb.files.table_reader import read_number
+from lscnb.files.table_writer import replace_table
+from lscnb.workbench.sheets import (
     EXAMPLES,
     choose_sheet,
     has_users_text,
@@ -24,11 +29,6 @@ from lscnb.discovery.sheets import (
     read_sheet,
     unmark,
 )
-from lscnb.discovery.sources import find_column, references
-from lscnb.errors import LscnbError
-from lscnb.files.keeping import is_as_written, locked
-from lscnb.files.table_reader import read_number
-from lscnb.files.table_writer import replace_table
 
 FORMAT = 2  # format 1 has no `like`
 COLUMNS = ["word", "sense", "text", "suggestion", "confidence", "date", "source", "like", "format"]

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from lscnb.corpus.sources import find_column, years_of
 from lscnb.discovery.shares import Z, sense_shares, smoothed
-from lscnb.discovery.sources import find_column, years_of
 from lscnb.errors import LscnbError, NotApplicable, some, unknown
 
 MILLION = 1e6

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import lscnb
+from lscnb.corpus.sources import references
 from lscnb.discovery import (
     by_group,
     earliest,
@@ -16,11 +17,10 @@ from lscnb.discovery import (
     sorting_accuracy,
     typical,
 )
-from lscnb.discovery.labels import LabelSheet
-from lscnb.discovery.sheets import mark, unmark
-from lscnb.discovery.sources import references
 from lscnb.errors import LscnbWarning
 from lscnb.report import describe_method
+from lscnb.workbench.labels import LabelSheet
+from lscnb.workbench.sheets import mark, unmark
 
 
 @pytest.fixture

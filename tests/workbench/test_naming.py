@@ -6,10 +6,10 @@ import pytest
 
 import lscnb
 from lscnb.discovery import keep_edits
-from lscnb.discovery.naming import same_sense
-from lscnb.discovery.sheets import marked
 from lscnb.errors import LscnbWarning
 from lscnb.measures import unit
+from lscnb.workbench.naming import same_sense
+from lscnb.workbench.sheets import marked
 
 SHEET = Path("sense-names.csv")
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import lscnb
-from lscnb.discovery.sorting import sort_word
 from lscnb.errors import LscnbWarning
 from lscnb.measures.graded import unit
+from lscnb.workbench.sorting import sort_word
 
 
 @pytest.fixture

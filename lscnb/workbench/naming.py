@@ -11,7 +11,11 @@ import numpy as np
 import pandas as pd
 
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.sheets import (
+from lscnb.errors import LscnbError, some, warn
+from lscnb.files.keeping import locked
+from lscnb.files.table_writer import replace_table
+from lscnb.measures.graded import unit
+from lscnb.workbench.sheets import (
     EXAMPLES,
     SEPARATOR,
     choose_sheet,
@@ -20,10 +24,6 @@ from lscnb.discovery.sheets import (
     read_sheet,
     usages_in,
 )
-from lscnb.errors import LscnbError, some, warn
-from lscnb.files.keeping import locked
-from lscnb.files.table_writer import replace_table
-from lscnb.measures.graded import unit
 
 FORMAT = 3  # format 1 has no `examples`, but ids in `anchors`; format 2 repeats `name` in `sense`
 COLUMNS = ["word", "sense", "name", "hint", "anchors", "examples", "format"]

@@ -8,21 +8,21 @@ from typing import Any
 import pandas as pd
 
 from lscnb import cache
+from lscnb.corpus import choices
 from lscnb.corpus.concordance import Matcher, read_hits, usage_table
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.opening import Source, open_texts
-from lscnb.discovery import texts
+from lscnb.corpus.sources import documents_of
 from lscnb.discovery.company import count_contexts
 from lscnb.discovery.findings import Discovery, per_million
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.labels import LabelSheet
 from lscnb.discovery.method import discover
-from lscnb.discovery.sorting import Definitions, assign_senses, check_names
-from lscnb.discovery.sources import documents_of
 from lscnb.discovery.vocabulary import METHOD, count_words
 from lscnb.embedding.models import SORTING_ENCODER
 from lscnb.embedding.vectors import embed, language_of
 from lscnb.errors import LscnbError, NotApplicable, count, some, unknown, warn
+from lscnb.workbench.labels import LabelSheet
+from lscnb.workbench.sorting import Definitions, assign_senses, check_names
 
 MOST_OCCURRENCES = 50_000
 
@@ -74,10 +74,10 @@ class Workbench:
         path = self.sheet.path
         return LabelSheet(path.with_stem(f"{path.stem}-check"))
 
-    def in_periods(self, periods: texts.Periods) -> "Workbench":
+    def in_periods(self, periods: choices.Periods) -> "Workbench":
         """The same usages in other periods. Nothing is searched for or embedded again."""
         corpus = self.corpus.in_periods(periods) if self.corpus else None
-        return replace(self, usages=texts.in_periods(self.usages, periods), corpus=corpus)
+        return replace(self, usages=choices.in_periods(self.usages, periods), corpus=corpus)
 
     def counts(self) -> pd.DataFrame:
         """How often every word occurs in each period."""
@@ -91,7 +91,7 @@ class Workbench:
 
     def embed(self, word: str) -> None:
         """Do now the slow part of `sorted`."""
-        embed(texts.usages_of(self.usages, [word]), **self.options)
+        embed(choices.usages_of(self.usages, [word]), **self.options)
 
     def found(self, word: str) -> Discovery:
         """What `discover` makes of a word, without the user's senses."""
@@ -109,7 +109,7 @@ class Workbench:
         return usages.assign(checked_as=read["sense"])
 
     def _sorted(self, word: str) -> pd.DataFrame:
-        usages = texts.usages_of(self.usages, [word])
+        usages = choices.usages_of(self.usages, [word])
         labels, gone = self.sheet.match(usages)
         if "sense" in usages:  # a table of usages may bring labels of its own
             labels = labels.where(labels != "", usages["sense"].fillna(""))
@@ -151,7 +151,7 @@ class Workbench:
         labels, _ = self.sheet.match(self.usages)
         senses: dict[int, str] = {}
         for word, sense, phrase in examples:
-            own = texts.usages_of(self.usages, [word])
+            own = choices.usages_of(self.usages, [word])
             found = own[own["context"].str.contains(phrase, regex=False)]
             if found["context"].nunique() != 1:
                 raise LscnbError(
@@ -168,7 +168,7 @@ class Workbench:
 
     def frequency(self, word: str) -> pd.Series:
         """By period, and named for its unit."""
-        counts = texts.usages_of(self.usages, [word])["period"].value_counts(sort=False)
+        counts = choices.usages_of(self.usages, [word])["period"].value_counts(sort=False)
         counts = counts.rename(index=str)
         return per_million(counts, count_words(self.corpus).tokens if self.corpus else None)
 
@@ -198,12 +198,12 @@ class Workbench:
 
 def open_workbench(
     source: Source,
-    words: texts.Words,
+    words: choices.Words,
     labels: str | Path,
     *,
     definitions: Definitions | None = None,
     one_sense_per_document: Sequence[str] = (),
-    periods: texts.Periods = None,
+    periods: choices.Periods = None,
     language: str | None = None,
     model: str = SORTING_ENCODER,
     device: str = "auto",
@@ -222,10 +222,10 @@ def open_workbench(
     >>> bench.sorted("bank").groupby("period")["sense"].describe()["top"].tolist()
     ['river', 'river', 'money']
     """
-    forms = texts.word_forms(words)
+    forms = choices.word_forms(words)
     if wrong := [word for word in definitions or {} if forms and word not in forms]:
         raise unknown("word in the definitions:", wrong[0], forms)
-    dated = texts.in_periods(open_texts(source, language), periods)
+    dated = choices.in_periods(open_texts(source, language), periods)
     if isinstance(dated, Corpus):
         corpus, usages = dated, _occurrences(dated, forms)
         if usages.empty:
@@ -237,7 +237,7 @@ def open_workbench(
     else:
         corpus, usages = (
             None,
-            texts.usages_of(dated, list(forms)).sort_values("period", kind="stable"),
+            choices.usages_of(dated, list(forms)).sort_values("period", kind="stable"),
         )
     options = {"model": model, "device": device, "precision": precision}
     if language := corpus.language if corpus else language_of(usages):

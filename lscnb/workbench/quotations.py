@@ -2,14 +2,14 @@
 
 import pandas as pd
 
+from lscnb.corpus.sources import find_column, source_columns
 from lscnb.data.periods import parse_all
 from lscnb.data.words import tokenise
-from lscnb.discovery.checking import as_read
 from lscnb.discovery.findings import most_typical
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.labels import in_labelling_order
-from lscnb.discovery.sources import find_column, source_columns
 from lscnb.errors import unknown
+from lscnb.workbench.checking import as_read
+from lscnb.workbench.labels import in_labelling_order
 
 ORDERS = ("least certain", "date", "left word", "right word")
 

@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from lscnb.discovery.sampling import lot
-from lscnb.discovery.sheets import identity, marked
 from lscnb.errors import count
+from lscnb.workbench.sheets import identity, marked
 
 CHECKED_PER_PERIOD = 20
 NOT_CHECKED = "The sorting has not been checked, so its accuracy is not known."

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from lscnb.corpus.documents import Corpus
-from lscnb.corpus.opening import Texts, open_texts as open_texts
+from lscnb.corpus.opening import Texts
 from lscnb.data.lemmas import bare
 from lscnb.data.periods import (
     as_periods,
