@@ -19,7 +19,6 @@ from .corpus.planted import plant as plant
 from .corpus.reader import read_corpus as read_corpus
 from .data.gold import read_gold as read_gold
 from .data.usages import read_usages as read_usages
-from .discovery.method import discover as discover
 from .embedding.vectors import embed as embed
 from .errors import (
     LscnbError as LscnbError,
@@ -30,6 +29,7 @@ from .files.table_writer import write_table as write_table
 from .measures.scores import change_scores as change_scores
 from .senses.clustering import correlation_clustering as correlation_clustering
 from .word2vec.neighbours import reliability as reliability
+from .workbench.discovering import discover as discover
 from .workbench.sorting import assign_senses as assign_senses
 
 __version__: str

@@ -21,7 +21,7 @@ import platformdirs
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from lscnb.errors import LscnbError
+from lscnb.errors import LscnbError, recording, warn
 
 FORMAT = 1
 
@@ -35,10 +35,20 @@ def folder(*parts: str) -> Path:
     return cache_folder().joinpath(f"v{FORMAT}", *parts)
 
 
+def scratch_folder() -> Path:
+    """A name for a folder of this process's own, which its user makes and removes."""
+    return folder(f".{uuid.uuid4().hex}.scratch")
+
+
 def content_key(*parts: object) -> str:
     """A short hash of anything that JSON can hold."""
     text = json.dumps(parts, sort_keys=True)
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def stable_hash(text: str) -> int:
+    """A number below 2**63 that looks random, and is the same in every process."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest()) >> 1
 
 
 def slug(name: str) -> str:
@@ -107,12 +117,17 @@ def entry(kind: str, *content: object) -> Path:
 
 
 def cached_arrays(
-    path: Path, compute: Callable[[], dict[str, np.ndarray]]
+    path: Path, compute: Callable[[], dict[str, np.ndarray]], *, with_warnings: bool = False
 ) -> dict[str, np.ndarray]:
+    """`with_warnings` gives the computation's warnings again whenever its result is reused."""
     arrays = load_arrays(path)
     if arrays is None:
-        arrays = compute()
-        save_arrays(path, arrays)
+        with recording() as messages:
+            arrays = compute()
+        save_arrays(path, arrays | ({"warnings": pack_json(messages)} if with_warnings else {}))
+    elif with_warnings:
+        for message in unpack_json(arrays.pop("warnings")):
+            warn(message)
     return arrays
 
 
@@ -156,6 +171,19 @@ def unpack_json(array: np.ndarray) -> Any:
     return json.loads(array.tobytes())
 
 
-def cached_json(path: Path, compute: Callable[[], Any]) -> Any:
+def save_json(path: Path, value: object) -> None:
+    save_arrays(path, {"json": pack_json(value)})
+
+
+def load_json(path: Path) -> Any:
+    """None if the entry is absent or damaged."""
+    arrays = load_arrays(path)
+    return arrays and unpack_json(arrays["json"])
+
+
+def cached_json(path: Path, compute: Callable[[], Any], *, with_warnings: bool = False) -> Any:
     """As `cached_arrays`, for anything that JSON can hold."""
-    return unpack_json(cached_arrays(path, lambda: {"json": pack_json(compute())})["json"])
+    arrays = cached_arrays(
+        path, lambda: {"json": pack_json(compute())}, with_warnings=with_warnings
+    )
+    return unpack_json(arrays["json"])

@@ -2,7 +2,9 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class LscnbError(Exception):
@@ -37,8 +39,38 @@ class UndefinedResultWarning(LscnbWarning):
     """A statistic has no value for these data, and is NaN."""
 
 
+# The standard library's filters are global, and so cannot serve two threads.
+_records: ContextVar[tuple[list[str], ...]] = ContextVar("records", default=())
+_is_muted = ContextVar("is_muted", default=False)
+
+
 def warn(message: str, category: type[LscnbWarning] = InputWarning) -> None:
-    warnings.warn(message, category, stacklevel=3)
+    for record in _records.get():
+        record.append(message)
+    if not _is_muted.get():
+        warnings.warn(message, category, stacklevel=3)
+
+
+@contextmanager
+def recording() -> Iterator[list[str]]:
+    """Yield a list that receives the block's warnings, which are still given."""
+    messages: list[str] = []
+    token = _records.set((*_records.get(), messages))
+    try:
+        yield messages
+    finally:
+        _records.reset(token)
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """Give none of the block's warnings. Only a recording inside the block hears them."""
+    tokens = _is_muted.set(True), _records.set(())
+    try:
+        yield
+    finally:
+        _is_muted.reset(tokens[0])
+        _records.reset(tokens[1])
 
 
 def some(items: Iterable[object], limit: int = 8, between: str = ", ") -> str:

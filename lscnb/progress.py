@@ -38,6 +38,14 @@ def silently() -> AbstractContextManager[None]:
     return watching(lambda *_: None)
 
 
+def announce(text: str) -> None:
+    """Say something that the user can use while the work goes on."""
+    if report := _watcher.get():
+        report(text, 0, 0)
+    else:
+        tqdm.write(text, file=sys.stderr)
+
+
 def progress(items: Iterable[Any] | None = None, **options: Any) -> tqdm:
     """A text progress bar on stderr that stays silent for quick work and is sparing in logs."""
     if report := _watcher.get():

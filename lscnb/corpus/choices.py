@@ -1,11 +1,13 @@
-"""The periods and the words that a user asks for."""
+"""The periods, documents and words that a user asks for."""
 
+import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
-from lscnb.corpus.documents import Corpus
-from lscnb.corpus.opening import Texts
+from lscnb.corpus.documents import Corpus, Texts
+from lscnb.corpus.sources import column_named
 from lscnb.data.lemmas import bare
 from lscnb.data.periods import (
     as_periods,
@@ -20,9 +22,12 @@ from lscnb.files.table_reader import clean
 
 MOST_DATES = 12  # with more distinct dates, and no periods given, the years are grouped
 MOST_ROUND_SPANS = 5
+MOST_GROUPS = 20  # each costs as much reading as one end of a corpus
+_BETWEEN_FORMS = re.compile(r'/(?=[^"]*(?:"[^"]*"[^"]*)*$)')  # but not within quotation marks
 
 Periods = int | Sequence[str] | None
 Words = str | Sequence[str] | Mapping[str, Sequence[str]]
+Where = Mapping[str, object]  # each column's value, or a list of values
 
 
 def round_spans(years: pd.Series) -> list[str]:
@@ -102,12 +107,55 @@ def in_periods(texts: Texts, periods: Periods) -> Texts:
     return _regrouped(texts, periods)
 
 
+def _is_wanted(table: pd.DataFrame, where: Where | None) -> pd.Series:
+    is_wanted = pd.Series(True, table.index)
+    for name, wanted in (where or {}).items():
+        values = table[column_named(table, name)].astype(str)
+        listed = pd.Series([*wanted] if isinstance(wanted, set) else wanted).astype(str)
+        if len(absent := listed[~listed.isin(values)]):
+            raise unknown(f"{name}:", absent.iloc[0], values.unique())
+        is_wanted &= values.isin(listed)
+    if not is_wanted.any():
+        raise LscnbError(f"No text has all of {where}.")
+    return is_wanted
+
+
+def limited(corpus: Corpus, where: Where | None) -> Corpus:
+    """The documents that have one of the given values in each of the given columns."""
+    return corpus.select(_is_wanted(corpus.documents, where)) if where else corpus
+
+
+def _in_groups(table: pd.DataFrame, by: str) -> pd.DataFrame:
+    values = table[column_named(table, by)].astype(object).fillna("").astype(str).str.strip()
+    sizes = values[values != ""].value_counts().sort_index()
+    if len(sizes) > MOST_GROUPS:
+        raise LscnbError(
+            f"The column {by!r} has {len(sizes):,} groups, and at most {MOST_GROUPS} can be "
+            f"compared. Choose some with where=, or --where {by}=ONE,OTHER."
+        )
+    if lacking := int((values == "").sum()):
+        warn(f"Left out {count(lacking, 'text')} with no {by}.")
+    groups = pd.Categorical(values[values != ""], sizes.index, ordered=True)
+    return table[values != ""].assign(period=groups).reset_index(drop=True)
+
+
+def arranged(
+    texts: Texts, periods: Periods, by: str | None = None, where: Where | None = None
+) -> Texts:
+    """The texts that are wanted, in their periods. With `by`, its groups become the periods."""
+    texts = in_periods(texts, periods) if periods or not by else texts
+    table = texts.documents if isinstance(texts, Corpus) else texts
+    table = table[_is_wanted(table, where)].reset_index(drop=True)
+    table = _in_groups(table, by) if by else table
+    return replace(texts, documents=table) if isinstance(texts, Corpus) else table
+
+
 def word_forms(words: Words | None) -> dict[str, list[str]]:
     """Each lemma with its forms. "go" leaves them to the lemmatiser; "go/went/goes" lists them."""
     if isinstance(words, Mapping):
         return {clean(k): [v] if isinstance(v, str) else list(v) for k, v in words.items()}
     listed = [words] if isinstance(words, str) else [] if words is None else list(words)
-    parts = ([clean(form) for form in word.split("/")] for word in listed)
+    parts = ([clean(form) for form in _BETWEEN_FORMS.split(word)] for word in listed)
     return {forms[0]: [form or forms[0] for form in forms[1:]] for forms in parts}
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 import regex
 
 from lscnb.corpus.documents import Corpus, Reader
+from lscnb.corpus.versions import transformed
 from lscnb.errors import LscnbError, count, unknown, warn
 from lscnb.files.paragraphs import tidy
 
@@ -38,7 +39,9 @@ def remove_marks(corpus: Corpus, pattern: str | None) -> Corpus:
         compiled = regex.compile(pattern)
     except regex.error as error:
         raise LscnbError(f"remove={pattern!r} is not a regular expression: {error}.") from None
-    return replace(corpus, reader=partial(_without, compiled, corpus.reader))
+    return replace(
+        corpus, reader=transformed(corpus, partial(_without, compiled, corpus.reader), pattern)
+    )
 
 
 def clean_text(text: str, repairs: Collection[str]) -> str:
@@ -73,7 +76,7 @@ def _first_printings(corpus: Corpus, ids: Collection[str]) -> Iterator[tuple[str
     """A paragraph that is repeated stays only in the earliest document that has it."""
     rank_of = {id: rank for rank, id in enumerate(corpus.documents["id"])}
     earliest: dict[int, int] = {}
-    for id, text in corpus.reader(ids):
+    for id, text in corpus.paragraphs():
         key = hash(text.lower())
         earliest[key] = min(rank_of[id], earliest.get(key, len(rank_of)))
     repeats = 0
@@ -92,7 +95,8 @@ def clean_corpus(corpus: Corpus, repairs: Collection[str]) -> Corpus:
     if wrong := [repair for repair in repairs if repair not in REPAIRS]:
         raise unknown("repair", wrong[0], REPAIRS)
     if {LONG_S, HYPHENS} & {*repairs}:
-        corpus = replace(corpus, reader=partial(_repaired, corpus.reader, repairs))
+        read = partial(_repaired, corpus.reader, repairs)
+        corpus = replace(corpus, reader=transformed(corpus, read, sorted(repairs)))
     if DUPLICATES in repairs:
         corpus = replace(corpus, reader=partial(_first_printings, corpus))
     return corpus

@@ -125,7 +125,11 @@ def document_id(path: str, text: Text, position: int) -> str:
 
 
 def date_documents(
-    name: str, texts: dict[str, Text], listed: dict[str, dict[str, str]], dates_from: str | None
+    name: str,
+    texts: dict[str, Text],
+    listed: dict[str, dict[str, str]],
+    dates_from: str | None,
+    needs_dates: bool = True,
 ) -> tuple[list[dict[str, str]], str]:
     """Each document's id, date and metadata; and, in words, where the dates came from."""
     dating, documents, paths = _Dating(dates_from), [], []
@@ -142,6 +146,8 @@ def date_documents(
         labels, origins = _period_labels(texts), LABELS
         for path, document in zip(paths, documents, strict=True):
             document["date"] = labels.get(path, "")
+    if not needs_dates:
+        return documents, origins
     dated = [document for document in documents if not is_undated(document["date"])]
     advice = (
         "Put a year in the name of the file or of its folder, or list the file in a metadata.csv "

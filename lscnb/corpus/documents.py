@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import ClassVar, TypeAlias
 
 import pandas as pd
 
@@ -18,7 +19,6 @@ from lscnb.data.periods import (
     span_of_year,
     year_spans,
 )
-from lscnb.data.words import tokenise
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.files.tagged import TaggedText
 
@@ -32,6 +32,8 @@ class Corpus:
 
     The period is the date as written, until `in_periods` groups the years.
     """
+
+    DESCRIPTION: ClassVar = ("name", "language", "dated_by", "day_first")
 
     name: str
     documents: pd.DataFrame = field(repr=False)
@@ -91,11 +93,6 @@ class Corpus:
         return replace(self, documents=self.documents.assign(period=period)).select(inside)
 
     @functools.cached_property
-    def forms(self) -> frozenset[str]:
-        """All its words, in lower case."""
-        return frozenset(word for _, text in self.paragraphs() for word in tokenise(text))
-
-    @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of the texts, their dates, and any lemmas that their files state."""
         digest = hashlib.blake2b()
@@ -105,6 +102,9 @@ class Corpus:
                 digest.update(repr(paragraph.lemmas).encode())
         dates = self.documents[["id", "date"]].to_numpy().tolist()
         return content_key(digest.hexdigest(), dates)[:12]
+
+
+Texts: TypeAlias = Corpus | pd.DataFrame  # or a table of usages
 
 
 def make_corpus(

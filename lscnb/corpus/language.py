@@ -6,7 +6,9 @@ from itertools import islice
 
 import stopwordsiso
 
+from lscnb import cache
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.versions import VersionedReader
 from lscnb.data.languages import SAMPLE, TELLING_SHARE, function_words
 from lscnb.data.lemmas import has_lemmatiser
 from lscnb.data.words import tokenise
@@ -21,10 +23,23 @@ def _fit(words: Counter[str], language: str) -> float:
     return sum(words[w] for w in listed) / words.total() if len(listed) >= FEWEST_TELLING else 0
 
 
+def _first_words(corpus: Corpus) -> Counter[str]:
+    def count() -> Counter[str]:
+        return Counter(
+            islice((w for _, text in corpus.paragraphs() for w in tokenise(text)), SAMPLE)
+        )
+
+    if not isinstance(corpus.reader, VersionedReader):
+        return count()
+    ids = set(corpus.documents["id"])
+    versions = [version for id, version in corpus.reader.versions().items() if id in ids]
+    return Counter(cache.cached_json(cache.entry("index", "first words", versions), count))
+
+
 def with_language(corpus: Corpus, language: str | None = None) -> Corpus:
     """Tell the language if none is given, and warn if the one that is given does not fit."""
     language = language or corpus.language
-    words = Counter(islice((w for _, text in corpus.paragraphs() for w in tokenise(text)), SAMPLE))
+    words = _first_words(corpus)
     fits = {code: _fit(words, code) for code in ["en", *sorted(stopwordsiso.langs())]}
     likeliest = max(fits, key=fits.__getitem__)
     is_clear = fits[likeliest] >= (TELLING_SHARE / 2 if likeliest == "zh" else TELLING_SHARE)

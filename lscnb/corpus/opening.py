@@ -9,7 +9,7 @@ import pandas as pd
 
 from lscnb.corpus.benchmarks import load_benchmark
 from lscnb.corpus.cleaning import clean_usages
-from lscnb.corpus.documents import Corpus
+from lscnb.corpus.documents import Corpus, Texts
 from lscnb.corpus.language import with_language
 from lscnb.corpus.reader import CORPORA, check_corpus_name, read_corpus
 from lscnb.corpus.text_files import is_never_a_table
@@ -27,7 +27,6 @@ ROWS_SAMPLED = 50
 LONGEST_USAGE = 3000  # characters, on average; longer texts are documents
 
 Source: TypeAlias = str | Path | Corpus | Benchmark | pd.DataFrame
-Texts: TypeAlias = Corpus | pd.DataFrame
 
 
 def _is_benchmark(source: str | Path) -> bool:
@@ -97,7 +96,9 @@ def open_usages(source: str | Path | pd.DataFrame, **reading: Any) -> pd.DataFra
     return clean_usages(usages, repairs) if repairs else usages
 
 
-def open_texts(source: Source, language: str | None = None, **reading: Any) -> Texts:
+def open_texts(
+    source: Source, language: str | None = None, *, needs_dates: bool = True, **reading: Any
+) -> Texts:
     """Read a corpus or a table of usages, whichever the source is.
 
     `reading` holds any of the options of `read_corpus`.
@@ -118,4 +119,6 @@ def open_texts(source: Source, language: str | None = None, **reading: Any) -> T
         raise LscnbError(f"The texts are a corpus, a table or a path, not {type(source).__name__}.")
     if holds_usages(source, **reading):
         return open_usages(source, language=language, **reading)
-    return with_language(read_corpus(source, language=language, **reading), language)
+    return with_language(
+        read_corpus(source, language=language, needs_dates=needs_dates, **reading), language
+    )

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,17 +15,37 @@ from lscnb.corpus.dating import date_documents
 from lscnb.corpus.documents import Corpus, make_corpus
 from lscnb.corpus.marks import warn_of_marks
 from lscnb.corpus.mending import mended
+from lscnb.corpus.source_cache import remembered
 from lscnb.corpus.text_files import ending, is_never_a_table
 from lscnb.corpus.text_tables import DOCUMENTS, Tables, row_documents, row_paragraphs
+from lscnb.corpus.versions import VersionedReader
 from lscnb.data.authors import with_authors
 from lscnb.data.names import own_name
+from lscnb.data.periods import is_undated
 from lscnb.errors import LscnbError, unknown
 from lscnb.files.download import Source, fetch
 from lscnb.files.streams import File, first_bytes, open_zip
-from lscnb.files.table_reader import NoHeader, is_ods, read_table
+from lscnb.files.table_reader import NoHeader, Schema, is_ods, read_table
 from lscnb.files.table_writer import write_table
 
 LINE_END = "\n"  # stays in a paragraph until its broken words have been mended
+
+
+@dataclass(frozen=True)
+class Options:
+    """The corpus's name, and the keywords of `read_corpus`."""
+
+    name: str
+    language: str | None
+    metadata: str | None
+    dates_from: str | None
+    columns: dict[str, str]
+    encoding: str | None
+    sheet: str | None
+    day_first: bool | None
+    remove: str | None
+    clean: list[str]
+    needs_dates: bool
 
 
 def _write_eltec_metadata(folder: Path) -> None:
@@ -69,9 +89,9 @@ def _sotu() -> Corpus:
         list(zip(addresses["author"], addresses["year"], strict=True))
     ].to_numpy()
     table = read_table(addresses, DOCUMENTS)
-    return make_corpus(
-        "sotu", row_documents(table), partial(row_paragraphs, {"": table}, " "), "en"
-    )
+    documents, versions = row_documents(table)
+    reader = VersionedReader(partial(row_paragraphs, {"": table}, " "), versions.copy)
+    return make_corpus("sotu", documents, reader, "en")
 
 
 def _as_folder(path: Path) -> File | None:
@@ -85,17 +105,15 @@ def _as_folder(path: Path) -> File | None:
     return None
 
 
-def _tables(source: Path | pd.DataFrame, **reading: Any) -> Tables:
+def _tables(source: Path | pd.DataFrame, schema: Schema, **reading: Any) -> Tables:
     """The tables of documents that the source is or holds. None, if it has text files."""
     if isinstance(source, pd.DataFrame):
-        return {"": read_table(source, DOCUMENTS, **reading)}
+        return {"": read_table(source, schema, **reading)}
     if folder := _as_folder(source):
         files = text_folders.list_tables(folder).items()
-        return {f"{path}:": read_table(file, DOCUMENTS, **reading) for path, file in files}
+        return {f"{path}:": read_table(file, schema, **reading) for path, file in files}
     try:
-        return (
-            {} if is_never_a_table(source.name) else {"": read_table(source, DOCUMENTS, **reading)}
-        )
+        return {} if is_never_a_table(source.name) else {"": read_table(source, schema, **reading)}
     except NoHeader:
         if reading["columns"] or ending(source.name) != ".txt":
             raise
@@ -110,6 +128,39 @@ def _files(name: str, source: Path, metadata: str | Path | None) -> tuple[dict[s
     if len(tables) > 1:
         raise LscnbError(f"{name} has {len(tables)} metadata tables. Name one with metadata=.")
     return files, text_folders.read_metadata(tables[0], files) if tables else {}
+
+
+def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
+    name, columns = options.name, dict(options.columns)
+    author = columns.pop("author", None)
+    schema = DOCUMENTS if options.needs_dates else replace(DOCUMENTS, needs=[("text",)])
+    if tables := _tables(
+        source, schema, columns=columns, encoding=options.encoding, sheet=options.sheet
+    ):
+        listed = [
+            row_documents(table, prefix, options.needs_dates) for prefix, table in tables.items()
+        ]
+        documents = [document for own, _ in listed for document in own]
+        versions = {id: version for _, own in listed for id, version in own.items()}
+        reader = VersionedReader(partial(row_paragraphs, tables, LINE_END), versions.copy)
+        origins = Corpus.dated_by
+    else:
+        files, rows = _files(name, source, options.metadata)
+        texts = text_folders.open_files(name, files, options.encoding, LINE_END)
+        documents, origins = date_documents(
+            name, texts, rows, options.dates_from, options.needs_dates
+        )
+        reader = VersionedReader(
+            partial(text_folders.read_texts, texts),
+            partial(text_folders.text_versions, files, texts, options.encoding),
+        )
+    if any(is_undated(document["date"]) for document in documents):
+        documents = [own | {"date": "undated", "date_": own["date"]} for own in documents]
+    corpus = make_corpus(name, documents, reader, options.language, options.day_first)
+    authored = with_authors(name, corpus.documents, author)
+    corpus = remove_marks(replace(corpus, documents=authored, dated_by=origins), options.remove)
+    warn_of_marks(corpus)
+    return clean_corpus(mended(corpus, always=HYPHENS in options.clean), options.clean)
 
 
 def check_corpus_name(name: str) -> str:
@@ -130,8 +181,9 @@ def read_corpus(
     day_first: bool | None = None,
     remove: str | None = None,
     clean: Collection[str] = (),
+    needs_dates: bool = True,
 ) -> Corpus:
-    """Read the list of a corpus's documents. Their texts stay on disk until they are needed.
+    """Read the list of a corpus's documents. Their texts are indexed when first searched.
 
     Parameters
     ----------
@@ -152,6 +204,9 @@ def read_corpus(
     clean
         Any of "long-s", "duplicates", and "hyphens", which also joins the broken words that
         neither the corpus nor the dictionary confirms.
+    needs_dates
+        If false, texts without dates are read too, for comparing groups. Unless all have one, all
+        are then in the one period "undated".
 
     Examples
     --------
@@ -164,23 +219,17 @@ def read_corpus(
     repairs = [clean] if isinstance(clean, str) else clean
     if isinstance(source, str) and source == "sotu":
         return clean_corpus(remove_marks(_sotu(), remove), repairs)
-    name, columns = "", dict(columns or {})
-    author = columns.pop("author", None)
+    name = "The DataFrame"
     if isinstance(source, str) and source == "eltec":
         name, source, language = source, fetch(ELTEC), "en"
-    if not isinstance(source, pd.DataFrame):
+    elif not isinstance(source, pd.DataFrame):
         source = Path(check_corpus_name(str(source))).expanduser()
-        name = name or own_name(source.resolve().name, CORPORA)
-    if tables := _tables(source, columns=columns, encoding=encoding, sheet=sheet):
-        documents = [row for prefix, own in tables.items() for row in row_documents(own, prefix)]
-        reader, origins = partial(row_paragraphs, tables, LINE_END), Corpus.dated_by
-    else:
-        files, listed = _files(name, source, metadata)
-        texts = text_folders.open_files(name, files, encoding, LINE_END)
-        documents, origins = date_documents(name, texts, listed, dates_from)
-        reader = partial(text_folders.read_texts, texts)
-    corpus = make_corpus(name or "The DataFrame", documents, reader, language, day_first)
-    authored = with_authors(corpus.name, corpus.documents, author)
-    corpus = remove_marks(replace(corpus, documents=authored, dated_by=origins), remove)
-    warn_of_marks(corpus)
-    return clean_corpus(mended(corpus, always=HYPHENS in repairs), repairs)
+        name = own_name(source.resolve().name, CORPORA)
+    options = Options(
+        *(name, language, metadata and str(metadata), dates_from, dict(columns or {})),
+        *(encoding, sheet, day_first, remove, sorted(repairs), needs_dates),
+    )
+    if isinstance(source, pd.DataFrame):
+        return _read(source.copy(), options)
+    paths = [source, *([Path(metadata).expanduser()] if metadata else [])]
+    return remembered(paths, asdict(options), partial(_read, source, options))

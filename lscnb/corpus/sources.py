@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from lscnb.corpus.dating import stem
+from lscnb.errors import unknown
 
 _GENERATED_ID = re.compile(r"(?:(.+):)?row(\d+)")
 
@@ -14,6 +15,13 @@ def find_column(table: pd.DataFrame, *names: str) -> str | None:
     """The first of these columns that the table has, in any case."""
     columns = {str(column).lower(): column for column in table}
     return next((columns[name.lower()] for name in names if name.lower() in columns), None)
+
+
+def column_named(table: pd.DataFrame, name: str) -> str:
+    """As `find_column`, for a column that the user asked for."""
+    if not (column := find_column(table, name)):
+        raise unknown("column", name, map(str, table.columns))
+    return column
 
 
 def _filled(table: pd.DataFrame, names: Sequence[str], otherwise: pd.Series) -> pd.Series:

@@ -1,13 +1,17 @@
 """The texts in a folder or zip, and the table that describes them."""
 
+import hashlib
 import re
 from collections.abc import Collection, Iterator
+from pathlib import Path
 
+from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES, document_id, stem
 from lscnb.corpus.text_files import ENDINGS, Text, ending, open_text_file
+from lscnb.corpus.versions import Versions
 from lscnb.data.periods import DATE_PATTERN, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
-from lscnb.files.streams import File
+from lscnb.files.streams import File, blocks
 from lscnb.files.table_reader import Schema, clean, read_table
 
 METADATA = Schema(
@@ -36,6 +40,15 @@ def _walk(folder: File, prefix: str = "") -> Iterator[tuple[str, File]]:
             yield from _walk(child, f"{prefix}{clean(child.name)}/")
         else:
             yield prefix + clean(child.name), child
+
+
+def files_that_count(source: Path) -> Iterator[tuple[Path, bool]]:
+    """The files on which a reading depends, and whether on their content or only on their name."""
+    if not source.is_dir():
+        yield source, True
+        return
+    for path, file in _walk(source):
+        yield Path(str(file)), ending(path) in ("", *ENDINGS, *_TABLES)
 
 
 def _twins(paths: Collection[str]) -> list[str]:
@@ -81,6 +94,19 @@ def open_files(
             faults.append(fault)
     leave_out(name, "file", faults, sound=len(files) if texts else 0)
     return texts
+
+
+def text_versions(files: dict[str, File], texts: dict[str, Text], encoding: str | None) -> Versions:
+    versions = {}
+    for path, text in texts.items():
+        digest, size = hashlib.sha256(), 0
+        for block in blocks(files[path]):
+            digest.update(block)
+            size += len(block)
+        for position in range(len(text.documents)):
+            version = content_key(digest.hexdigest(), encoding)
+            versions[document_id(path, text, position)] = version, size // len(text.documents)
+    return versions
 
 
 def read_texts(texts: dict[str, Text], ids: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES
+from lscnb.corpus.versions import Versions
 from lscnb.data.periods import DATE_PATTERN, is_undated, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.paragraphs import paragraphs
@@ -42,8 +43,11 @@ def row_paragraphs(tables: Tables, joint: str, ids: Collection[str]) -> Iterator
                 yield from ((id, paragraph) for paragraph in paragraphs(text, joint=joint))
 
 
-def row_documents(table: Table, prefix: str = "") -> list[dict[str, str]]:
+def row_documents(
+    table: Table, prefix: str = "", needs_dates: bool = True
+) -> tuple[list[dict[str, str]], Versions]:
     documents: dict[str, dict[str, str]] = {}
+    versions: Versions = {}
     text_of: dict[str, str] = {}
     rows: set[str] = set()
     empty, repeated = [], []
@@ -55,7 +59,7 @@ def row_documents(table: Table, prefix: str = "") -> list[dict[str, str]]:
             raise table.error(number, f"the id {id!r} is used twice, for different texts")
         if id in documents or content_key(record, text_key) in rows:
             repeated.append(number)
-        elif is_undated(date := period_label(clean(record["date"]))):
+        elif is_undated(date := period_label(clean(record.get("date", "")))) and needs_dates:
             cause = f"{date!r} is no date" if date else "the date is empty"
             faults.append(table.error(number, cause))
         else:
@@ -63,9 +67,10 @@ def row_documents(table: Table, prefix: str = "") -> list[dict[str, str]]:
             empty += [] if text.strip() else [number]
             cells = {name: clean(cell) for name, cell in record.items()}
             documents[id] = cells | {"id": id, "date": date}
+            versions[id] = text_key, len(text)
     leave_out(table.name, "row", faults, len(documents))
     if repeated:
         warn(f"{table.name}: left out {count(len(repeated), 'repeated row')}: {some(repeated)}.")
     if empty:
         warn(f"{table.name}: there is no text in row {some(empty)}.")
-    return list(documents.values())
+    return list(documents.values()), versions

@@ -6,15 +6,13 @@ from collections.abc import Container, Iterator
 import numpy as np
 import pandas as pd
 
-from lscnb.data.lemmas import NOUNS_CAPITALISED, attested, bare, lemma_of, lower, normal_form
+from lscnb.data.languages import has_content
+from lscnb.data.lemmas import attested, bare, lemma_of, normal_form
 from lscnb.data.words import word_spans, written_words
-from lscnb.discovery.vocabulary import has_content
 from lscnb.embedding.vectors import language_of
 
 SPAN = 5  # words on either side
 LOW_LOG_DICE = 0  # stands in for that of two words that never meet
-FIXED_PHRASE = 0.5  # the least share of a sense that has it
-_GAPS = ("", " ", "-")  # between the words of a phrase
 
 
 def _sides(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
@@ -113,32 +111,3 @@ def company(usages: pd.DataFrame, most: int = 5) -> dict[str, list[str]]:
         ranked = sorted(met, key=lambda word: (-(met[word] ** 3) / overall[word] ** 2, word))
         described[str(sense)] = [word for word in ranked if met[word] > 1][:most]
     return described
-
-
-def _phrases(text: str, start: int, end: int) -> set[str]:
-    """The target with the word before it, and with the word after it."""
-    spans = word_spans(text)
-    before = [(a, end) for a, b in spans if b <= start and text[b:start] in _GAPS]
-    after = [(start, b) for a, b in spans if a >= end and text[end:a] in _GAPS]
-    return {text[a:b] for a, b in before[-1:] + after[:1]}
-
-
-def typical_phrases(usages: pd.DataFrame) -> dict[str, tuple[str, bool]]:
-    """For each sense that has one: the phrase that is most its own, and whether it is fixed."""
-    language, spans = language_of(usages), usages[["context", "start", "end"]].to_numpy()
-    own_case = language in NOUNS_CAPITALISED
-    phrases = [{own if own_case else lower(own) for own in _phrases(*span)} for span in spans]
-    overall = Counter(phrase for own in phrases for phrase in own)
-
-    def merit(phrase: str, number: int) -> float:
-        has_partner = sum(has_content(word, language) for word in written_words(phrase)) > 1
-        return number**3 / overall[phrase] ** 2 * (2 if has_partner else 1)
-
-    typical = {}
-    for sense, rows in usages.groupby("sense").indices.items():
-        met = Counter(phrase for row in rows for phrase in sorted(phrases[row]))
-        if merits := {phrase: merit(phrase, n) for phrase, n in met.items() if n > 1}:
-            best = max(merits, key=merits.__getitem__)
-            is_fixed = met[best] >= FIXED_PHRASE * len(rows)
-            typical[str(sense)] = best, is_fixed and has_content(written_words(best)[0], language)
-    return typical

@@ -1,4 +1,4 @@
-"""What a word's change consists of: which senses moved, when, and what kind of change that is."""
+"""What a word's change consists of: which senses moved, how far, and when."""
 
 from dataclasses import dataclass
 
@@ -6,112 +6,75 @@ import numpy as np
 import pandas as pd
 
 from lscnb.corpus.sources import years_of
-from lscnb.discovery.breaks import date_change
-from lscnb.discovery.induction import OTHER, Closeness
+from lscnb.discovery.dating import date_change
+from lscnb.discovery.induction import OTHER
 from lscnb.discovery.settings import Settings
 
-NEW_SENSE, LOST_SENSE, SHIFT, NEW_COMPANY = KINDS = (
+NEW_SENSE, LOST_SENSE, SHIFT, NEW_COMPANY, NEW_CLASS = KINDS = (
     "new sense",
     "lost sense",
     "shift between senses",
     "new company",
+    "word class",
 )
-# A sense has moved if its share changed by SMALL_MOVE and FACTOR-fold, or else by LARGE_MOVE.
-SMALL_MOVE, FACTOR, LARGE_MOVE = 0.1, 3, 0.25
-RARE = 0.05
-ONE_MEANING = 0.85  # two senses that are closer than this differ only in their company
+LEAST_MOVE = 0.15  # in a sense's share: about two standard errors, with 40 usages at each end
+RARE = 0.05  # a share at which a few usages may well be errors of sorting
 FEWEST_YEARS = 5  # with fewer distinct years, a change is dated by its period
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """`moves` has the `fate` of each sense that moved, and its usages `before` and `after`."""
+    """`shares` has each sense's usages `before` and `after`, and its `fate` if it moved."""
 
-    is_later: pd.Series
-    moves: pd.DataFrame
+    shares: pd.DataFrame
     old: str  # the sense that lost most
     new: str  # the sense that gained most
-    kind: str
-    dates: dict[str, object]  # when, agreement and, if years are known, year, earliest and latest
+
+    @property
+    def has_moved(self) -> bool:
+        return self.old != self.new and (self.shares["fate"] != "").any()
+
+    @property
+    def kind(self) -> str:
+        if not self.has_moved:
+            return NEW_COMPANY
+        if self.shares["fate"][self.new] == "gained":
+            return NEW_SENSE
+        return LOST_SENSE if self.shares["fate"][self.old] == "lost" else SHIFT
+
+    def share(self, sense: str, end: str) -> float:
+        return self.shares[end][sense] / self.shares[end].sum()
 
 
-def _fate(is_own: pd.Series, is_later: pd.Series, periods: pd.Series, settings: Settings) -> str:
-    """A sense is new or gone only if it is also absent from that end of the texts."""
-    has_risen = is_own[is_later].mean() > is_own[~is_later].mean()
-    is_scarce, end = (~is_later, periods.min()) if has_risen else (is_later, periods.max())
-    is_absent = (
-        is_own[is_scarce].sum() <= settings.sense_absent
-        and is_own[is_scarce].mean() <= RARE
-        and not is_own[is_scarce & (periods == end)].any()
-        and is_own[~is_scarce].sum() >= settings.sense_present
-    )
-    if has_risen:
-        return "gained" if is_absent else "rose"
-    return "lost" if is_absent else "fell"
+def explain(senses: pd.Series, is_later: pd.Series, settings: Settings) -> Explanation:
+    """For the usages of one word at its two ends."""
+    by_end = {"before": senses[~is_later].value_counts(), "after": senses[is_later].value_counts()}
+    counts = pd.DataFrame(by_end).fillna(0).astype(int).sort_index()
+    shares = counts / counts.sum()
+    gains = (shares["after"] - shares["before"]).drop(OTHER, errors="ignore")
+    is_absent = (counts.min(axis=1) <= settings.sense_absent) & (shares.min(axis=1) <= RARE)
+    is_absent &= counts.max(axis=1) >= settings.sense_present
+    fates = pd.Series("", counts.index)
+    for sense, gain in gains[gains.abs() >= LEAST_MOVE].items():
+        names = ("gained", "lost") if is_absent[sense] else ("rose", "fell")
+        fates[sense] = names[int(gain < 0)]
+    old, new = (str(gains.idxmin()), str(gains.idxmax())) if len(gains) else (OTHER, OTHER)
+    return Explanation(counts.assign(fate=fates), old, new)
 
 
-def gains(senses: pd.Series, is_later: pd.Series) -> pd.Series:
-    """By how much each sense's share grew."""
-    table = pd.crosstab(senses, is_later, normalize="columns")
-    return (table[True] - table[False]).drop(OTHER, errors="ignore")
-
-
-def _moves(usages: pd.DataFrame, is_later: pd.Series, settings: Settings) -> pd.DataFrame:
-    """The sense that rose most comes first, and the one that fell most last."""
-    rows = {}
-    for sense in gains(usages["sense"], is_later).sort_values(ascending=False).index:
-        is_own = usages["sense"] == sense
-        low, high = sorted([is_own[~is_later].mean(), is_own[is_later].mean()])
-        if high - low >= (SMALL_MOVE if high >= FACTOR * low else LARGE_MOVE):
-            fate = _fate(is_own, is_later, usages["period"], settings)
-            rows[sense] = fate, is_own[~is_later].sum(), is_own[is_later].sum()
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["fate", "before", "after"])
-
-
-def _dated(
-    usages: pd.DataFrame, is_later: pd.Series, documents: pd.Series, settings: Settings
-) -> tuple[pd.Series, dict[str, object]]:
-    """Move the break to where the senses' shares step, which need not be between two periods."""
+def dates_of(
+    usages: pd.DataFrame, lateness: np.ndarray, units: np.ndarray, settings: Settings
+) -> dict[str, object]:
+    """`when` and `agreement`; and if years are known, `year`, `earliest` and `latest`."""
     years, periods = years_of(usages), usages["period"]
     in_years = years is not None and years.nunique() >= FEWEST_YEARS
     times = years if in_years and years is not None else periods.cat.codes
-    lateness = usages["sense"].map(gains(usages["sense"], is_later)).fillna(0).to_numpy(float)
-    date = date_change(lateness, times.to_numpy(), documents, settings.min_usages, settings.seed)
+    date = date_change(lateness, times.to_numpy(), units, settings.min_usages, settings.seed)
     if date is None:
-        return is_later, {"when": str(periods[is_later].min()), "agreement": np.nan}
+        return {"when": str(periods.max()), "agreement": np.nan}
     period_of = periods.astype(str).groupby(times).first()
     agreement = (period_of[date.resampled] == period_of[date.first]).mean()
     dates = {"when": period_of[date.first], "agreement": agreement}
     if in_years:
         dates |= {"year": date.first, "earliest": date.earliest, "latest": date.latest}
-    return times >= date.first, dates
-
-
-def _kind(moves: pd.DataFrame, old: str, new: str, closeness: float) -> str:
-    fates = moves["fate"]
-    if closeness > ONE_MEANING:
-        return NEW_COMPANY
-    return (
-        NEW_SENSE
-        if fates.get(new) == "gained"
-        else LOST_SENSE
-        if fates.get(old) == "lost"
-        else SHIFT
-    )
-
-
-def explain(
-    usages: pd.DataFrame,
-    vectors: np.ndarray,
-    is_later: pd.Series,
-    documents: pd.Series,
-    settings: Settings,
-) -> Explanation:
-    """For one word's usages, with their senses, and the break that the test found."""
-    is_later, dates = _dated(usages, is_later, documents, settings)
-    moves, gained = _moves(usages, is_later, settings), gains(usages["sense"], is_later)
-    old, new = (str(gained.idxmin()), str(gained.idxmax())) if len(gained) else (OTHER, OTHER)
-    groups = [vectors[(usages["sense"] == sense).to_numpy()] for sense in (old, new)]
-    is_one = old == new or min(map(len, groups)) < 2
-    closeness = 1.0 if is_one else float(Closeness(0, relative=True).between(groups)[0, 1])
-    return Explanation(is_later, moves, old, new, _kind(moves, old, new, closeness), dates)
+    return dates

@@ -7,8 +7,9 @@ import regex
 
 from lscnb.corpus.sources import source_columns
 from lscnb.discovery import wording
+from lscnb.discovery.design import Design
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE, NOT_EXAMINED
+from lscnb.discovery.verdicts import CHANGED
 from lscnb.embedding.models import Model
 from lscnb.errors import count
 
@@ -39,24 +40,32 @@ class Discovery:
     Attributes
     ----------
     words
-        A row per word, best lead first. `verdict` is "changed", "new", "vanished", "no evidence",
-        "too little evidence" or, for a scanned word that was no lead, "not examined". A changed
-        word has a `kind`, the names of the senses that it went `from` and `to`, a `year` between
-        `earliest` and `latest`, and a grade of `evidence`. Any other has a `reason`, and one of
-        the `possible` words also has the senses and dates of the change that it may have had.
+        A row per word: changes of sense, then changes of word class, then all the others, each by
+        its `score`. `verdict` is "changed", "new", "vanished", "no evidence" or "too little
+        evidence". A changed word has a `kind`, the names of the senses that it went `from` and
+        `to`, the share of the latter `before` and `after`, a `year` between `earliest` and
+        `latest`, and a grade of `evidence`. Any other has a `reason`, and one of the `possible`
+        words also has the senses and dates of the change that it may have had.
     senses
         A row per sense and period: its `share` with an interval, its `fate`, and a quotation.
         `sense` identifies it, and `name` says what it means. That is the user's `given_name`, if
         there is one, and else comes from the words that the sense is `used_like`.
     usages
-        The sampled usages, with their `sense` and its `name`.
+        The usages that were read of the listed words, with their `sense`, its `name`, and their
+        `word_class`.
     counts
         All occurrences of each word, by period.
     tokens
         The size of each period. None for a table of usages.
+    frequency_changes, company_changes
+        The words that rose, fell, came or went, and those whose neighbours changed. Only a scan
+        of a whole corpus finds them.
     new_and_vanished
-        Words that one end of the corpus lacks, each with its first or last usage. Only a scan
-        finds them.
+        Those of the frequency changes that one end lacks, each with its first or last usage.
+    examples
+        An early and a late usage of every word that was read.
+    left_out
+        Why each other lemma of the corpus is not among the `words`.
     """
 
     words: pd.DataFrame = field(repr=False)
@@ -66,34 +75,43 @@ class Discovery:
     tokens: pd.Series | None = field(repr=False)
     new_and_vanished: pd.DataFrame = field(repr=False)
     model: Model
+    design: Design | None = field(default=None, repr=False)
+    frequency_changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    company_changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    examples: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    left_out: pd.Series = field(default_factory=lambda: pd.Series(dtype=str), repr=False)
 
     @property
     def changed(self) -> list[str]:
         return list(self.words.index[self.words["verdict"] == CHANGED])
 
     @property
+    def listed(self) -> pd.DataFrame:
+        """The rows of the changed and the possible words, best lead first."""
+        return self.words[self.words["from"].notna()]
+
+    @property
     def possible(self) -> list[str]:
-        """The words that stand out, but by no more than chance allows among so many."""
-        words = self.words[(self.words["verdict"] == NO_EVIDENCE) & self.words["from"].notna()]
-        return list(words.index)
+        """The words whose change is large, but not proven."""
+        return list(self.listed.index[self.listed["verdict"] != CHANGED])
 
     @property
     def examined(self) -> pd.DataFrame:
-        return self.words[self.words["verdict"] != NOT_EXAMINED]
+        """The rows of the words that were read, or were asked for by name."""
+        return self.words[(self.words["read"] > 0) | self.left_out.empty]
 
     @property
     def clearest(self) -> str:
-        """The best lead, preferring a good sample, no caution, and senses that are no phrases."""
+        """The best lead, preferring a proven move between senses that has no caution."""
         own = self.words.loc[self.changed]
-        sound = own[(own["caution"] == "") & (own["sampled"] >= own["sampled"].median())]
-        plain = sound.loc[["(" not in names for names in sound["from"] + sound["to"]]]
-        return [*plain.index, *sound.index, *self.words.index[self.words["sampled"] > 0]][0]
+        sound = own[(own["caution"] == "") & own["after"].notna()]
+        return [*sound.index, *self.words.index[self.words["sampled"] > 0]][0]
 
     def describe(self, word: str) -> str:
         """The verdict on a word, in a few sentences."""
         row = self.words.loc[word]
         if row["verdict"] != CHANGED:
-            return f"{word}: {wording.summary(row)} ({count(row['sampled'], 'sampled usage')})."
+            return f"{word}: {wording.summary(row)} ({count(row['occurrences'], 'occurrence')})."
         caution = f" Caution: {row['caution']}." if row["caution"] else ""
         counts = f" {row['how']}." if row["how"] else ""
         return (
@@ -105,8 +123,8 @@ class Discovery:
         """The examined words, with their `change` in a sentence."""
         columns = ["verdict", "shift", "q", "when", "how", "caution", "change", "kind", "evidence"]
         words = self.examined.assign(change=self.examined.apply(wording.summary, axis=1))
-        words = words[[*columns, "novelty"]]
-        texts = words.columns.drop(["shift", "novelty", "q"])
+        words = words[[*columns, "novelty", "score", "word_class", "before", "after"]]
+        texts = ["verdict", "when", "how", "caution", "change", "kind", "evidence", "word_class"]
         return words.astype(dict.fromkeys(texts, object)).fillna(dict.fromkeys(texts, ""))
 
     def frequency(self, word: str) -> pd.Series:

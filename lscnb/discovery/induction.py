@@ -9,11 +9,11 @@ from scipy.spatial.distance import squareform
 from lscnb.measures.graded import unit
 
 OTHER = "other"
-GROUPS = 10
-PLAIN_QUANTILE = 0.3
-SMALLEST_SENSE = 3
+GROUPS = 10  # before merging: twice the senses that a chart can show
+PLAIN_QUANTILE = 0.3  # a guess, for models that were not trained on senses
+SMALLEST_SENSE = 3  # usages; two can be alike by chance
+RARE_CLASS = 0.08  # about the class layer's rate of error
 STRAY = 0.3  # a usage with a lower cosine than this to every sense's mean is "other"
-OTHER_TIMES = 0.4  # two groups are of other times if their shares of later usages differ so much
 MOST_CLUSTERED = 600  # clustering is quadratic, so further usages join the nearest sense
 
 
@@ -55,14 +55,10 @@ def guess_threshold(words: list[np.ndarray]) -> float:
 
 
 def _merged(
-    groups: list[np.ndarray], vectors: np.ndarray, closeness: Closeness, is_later: np.ndarray
+    groups: list[np.ndarray], vectors: np.ndarray, closeness: Closeness
 ) -> list[np.ndarray]:
     while len(groups) > 1:
         cosines = closeness.between([vectors[own] for own in groups])
-        lateness = np.array(
-            [(is_later[own].sum() + is_later.mean()) / (len(own) + 1) for own in groups]
-        )
-        cosines[abs(lateness[:, None] - lateness) > OTHER_TIMES] = -np.inf
         pair = np.unravel_index(cosines.argmax(), cosines.shape)
         if cosines[pair] < closeness.threshold:
             break
@@ -71,36 +67,41 @@ def _merged(
     return groups
 
 
-def induce_senses(
-    vectors: np.ndarray, closeness: Closeness, most: int, is_later: np.ndarray | None = None
-) -> np.ndarray:
-    """Each usage's sense: "1" for the largest, "2" for the next, or "other".
-
-    Ward's method cuts the usages into a few compact groups, and those that are close are merged.
-    With `is_later`, a group of early usages is never merged with one of late usages.
-    """
-    sample, senses = _spaced(len(vectors)), np.full(len(vectors), OTHER, dtype=object)
+def _sense_means(vectors: np.ndarray, closeness: Closeness) -> list[np.ndarray]:
+    """Ward's method cuts the usages into a few compact groups, and close ones are merged."""
+    sample = _spaced(len(vectors))
     if len(sample) < SMALLEST_SENSE:
-        return senses
+        return []
     tree = linkage(vectors[sample], "ward")
     cut = fcluster(tree, min(GROUPS, len(sample) // SMALLEST_SENSE), "maxclust")
     cuts = [own for n in np.unique(cut) if len(own := sample[cut == n]) >= SMALLEST_SENSE]
-    is_later = np.zeros(len(vectors)) if is_later is None else is_later
-    groups = [vectors[own] for own in _merged(cuts, vectors, closeness, is_later)]
-    cosines = vectors @ unit(np.array([own.mean(axis=0) for own in groups])).T
+    return [unit(vectors[own].mean(axis=0)) for own in _merged(cuts, vectors, closeness)]
+
+
+def induce_senses(
+    vectors: np.ndarray, closeness: Closeness, most: int, classes: np.ndarray | None = None
+) -> np.ndarray:
+    """Each usage's sense: "1" for the largest, "2" for the next, or "other". No date is seen.
+
+    A sense lies within one word class. The usages of a rare class join the nearest sense, since
+    most of them are errors of classing.
+    """
+    classes = np.zeros(len(vectors)) if classes is None else classes
+    names, sizes = np.unique(classes, return_counts=True)
+    common = names[sizes >= min(RARE_CLASS * len(vectors), sizes.max())]
+    found = [(c, mean) for c in common for mean in _sense_means(vectors[classes == c], closeness)]
+    senses = np.full(len(vectors), OTHER, dtype=object)
+    if not found:
+        return senses
+    class_of, means = (np.array(own) for own in zip(*found, strict=True))
+    is_allowed = (classes[:, None] == class_of) | ~np.isin(classes, class_of)[:, None]
+    cosines = np.where(is_allowed, vectors @ means.T, -1)
     nearest, fits = cosines.argmax(axis=1), cosines.max(axis=1) >= closeness.floor
-    by_size = np.argsort(-np.bincount(nearest[fits], minlength=len(groups)), kind="stable")
+    by_size = np.argsort(-np.bincount(nearest[fits], minlength=len(means)), kind="stable")
     numbers = np.argsort(by_size)[nearest] + 1
     fits &= numbers <= most
     senses[fits] = numbers[fits].astype(str).tolist()
     return senses
-
-
-def early_and_late(vectors: np.ndarray, is_later: np.ndarray) -> np.ndarray:
-    """Two senses, for a change that no groups show: the usages nearer to either time's mean."""
-    means = unit(np.array([vectors[~is_later].mean(axis=0), vectors[is_later].mean(axis=0)]))
-    leans_late = (vectors @ means.T).argmax(axis=1) == 1
-    return np.where(leans_late == (leans_late.mean() > 0.5), "1", "2").astype(object)
 
 
 def typicality(vectors: np.ndarray, senses: np.ndarray) -> np.ndarray:

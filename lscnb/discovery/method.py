@@ -1,53 +1,49 @@
-"""`discover`: which words of a user's texts changed, when, how, and how sure that is."""
+"""The whole method: from dated texts to the words that changed, when, how, and how sure that is."""
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import fields
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lscnb.corpus import choices
-from lscnb.corpus.documents import Corpus
-from lscnb.corpus.opening import READING_OPTIONS, Source, open_texts
+from lscnb.corpus.choices import usages_of
+from lscnb.corpus.documents import Corpus, Texts
+from lscnb.corpus.index import open_index
 from lscnb.corpus.sources import source_columns
-from lscnb.data.lemmas import lemma_of
 from lscnb.discovery import verdicts
-from lscnb.discovery.examination import Examined, Examiner, compare_times
-from lscnb.discovery.explanation import NEW_COMPANY
+from lscnb.discovery.company_changes import company_changes
+from lscnb.discovery.design import Design, make_design
+from lscnb.discovery.examination import Examined, Examiner, Relabel
 from lscnb.discovery.findings import Discovery, most_typical
+from lscnb.discovery.frequency_changes import frequency_changes, new_and_vanished
 from lscnb.discovery.induction import Closeness, guess_threshold
 from lscnb.discovery.lexicon import Lexicon
-from lscnb.discovery.reading import Reader, open_reader, windows
-from lscnb.discovery.samples import Sample, outermost_usages, sample_corpus, sample_table
-from lscnb.discovery.scan import SCANNED, Scan
+from lscnb.discovery.measuring import measure_words
+from lscnb.discovery.occurrences import Occurrences
+from lscnb.discovery.reading import Reader, Reading
+from lscnb.discovery.scan import Sample, read_table, read_words, scan
 from lscnb.discovery.settings import Settings
 from lscnb.discovery.shares import sense_shares
-from lscnb.discovery.vocabulary import FEWEST_EXPECTED, Vocabulary, count_words, new_and_vanished
+from lscnb.discovery.vocabulary import open_vocabulary
+from lscnb.discovery.word_table import word_table
 from lscnb.embedding.models import DEFAULT_ENCODER
-from lscnb.embedding.recipe import Recipe
-from lscnb.embedding.vectors import check_spans, language_of
-from lscnb.errors import LscnbError, TooFewUsagesWarning, some, unknown, warn
+from lscnb.embedding.vectors import check_spans
+from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
+from lscnb.moved import forwarding
 from lscnb.parallel import one_thread
 from lscnb.progress import progress
-from lscnb.workbench.labels import LabelSheet
-from lscnb.workbench.naming import SenseNames
 
-NEW_WORDS = 30  # and as many vanished ones
-WORD_COLUMNS = [
-    *("verdict", "shift", "p", "q", "when", "agreement", "how", "caution", "kind", "from", "to"),
-    *("year", "earliest", "latest", "evidence", "reason", "novelty"),
-]
+__getattr__ = forwarding(__name__)
+
+SHOWN_LEADS = 30  # get senses even if none is listed, since a report opens with so many
 
 
-def _closeness(reader: Reader, by_word: list[np.ndarray], settings: Settings) -> Closeness:
+def _closeness(reader: Reader, reading: Reading, settings: Settings) -> Closeness:
     if settings.sense_threshold:
         return Closeness(settings.sense_threshold)
     if reader.model.tells_senses:
         return Closeness(settings.sense_likeness, relative=True)
-    threshold = guess_threshold(by_word)
+    threshold = guess_threshold([word.vectors for _, word in reading.by_word()])
     warn(
         f"{Path(reader.model.source).name} was not trained to tell senses apart, so these senses "
         f"are rough, and their sense_threshold of {threshold:.2f} is a guess. "
@@ -56,82 +52,41 @@ def _closeness(reader: Reader, by_word: list[np.ndarray], settings: Settings) ->
     return Closeness(threshold)
 
 
-def _examine(
-    usages: pd.DataFrame,
-    reader: Reader,
-    settings: Settings,
-    scan: Scan | None,
-    scanned: pd.DataFrame,
-    sheets: tuple[SenseNames | None, LabelSheet | None],
-) -> tuple[pd.DataFrame, dict[str, Examined]]:
-    """Each word's test, and what its usages show."""
+def _best_tests(sample: Sample, design: Design, settings: Settings) -> pd.DataFrame:
+    """Each word's most telling comparison. A change of sense goes before one of word class."""
+    tests = measure_words(sample.reading, sample.counts, design, settings, is_tested=True)
+    tests["q"] = verdicts.q_values(tests["p"])
+    tests["is_changed"] = verdicts.is_changed(tests, settings.false_discovery_rate)
+    is_large = verdicts.is_large(tests) & tests["lemma"].isin(sample.leads)
+    tests["is_listed"] = tests["is_changed"] | is_large
+    order = ["is_changed", "is_listed", "between_classes", "score"]
+    tests = tests.dropna(subset="shift").sort_values(order, ascending=[False, False, True, False])
+    return tests.drop_duplicates("lemma").set_index("lemma")
 
-    def embed(own: pd.DataFrame) -> np.ndarray:
-        return reader.of(own) if reader.recipe.treatments else reader.read(windows(own)).targets
 
-    others = scan.readings() if scan else []
-    samples = {str(lemma): own for lemma, own in usages.groupby("lemma", sort=False)}
-    words = progress(samples.items(), desc="Reading the samples", unit=" words")
-    readings = {lemma: reader.read(windows(own)) for lemma, own in words}
-    plain = {lemma: reading.targets for lemma, reading in readings.items()}
-    vectors = (
-        {lemma: embed(own) for lemma, own in samples.items()} if reader.recipe.treatments else plain
+def _examine(sample: Sample, tests: pd.DataFrame, examiner: Examiner) -> dict[str, Examined]:
+    """The listed words; and all that were named, or else enough leads for the report to show."""
+    listed = set(tests.index[tests["is_listed"]])
+    is_scan = sample.vocabulary is not None
+    best = tests["score"][tests.index.isin(sample.leads)].nlargest(SHOWN_LEADS).index
+    wanted = listed.union(best if is_scan else sample.leads) or set(
+        sample.reading.rows["lemma"][:1]
     )
-    lemma_for: Callable = scan.lemma_of.get if scan else lambda w: lemma_of(w, reader.language)
-    lexicon = Lexicon([*others, *readings.values()], lemma_for)
-    closeness = _closeness(reader, list(vectors.values()), settings)
-    examiner = Examiner(settings, closeness, lexicon, embed, *sheets)
+    reading = sample.reading.take(sample.reading.rows["lemma"].isin(wanted))
+    reading = reading.take(np.lexsort([reading.rows["rank"], reading.rows["period"]]))
+    usages, rows_of = sample.as_usages(reading.rows), reading.rows.groupby("lemma").indices
+    examined = {}
     with one_thread():
-        rows = [compare_times(own, vectors[lemma], settings) for lemma, own in samples.items()]
-        tests = pd.DataFrame(rows, list(samples), ["p", "shift", "novelty", "break"])
-        tests = tests.astype({"p": float, "shift": float, "novelty": float})
-        tests["q"] = verdicts.q_values(
-            verdicts.either(tests["p"], scanned["p_neighbours"]), len(scanned)
-        )
-        tests["is_changed"] = verdicts.is_changed(tests, settings.false_discovery_rate)
-        tests["stands_out"] = verdicts.stands_out(tests)
-        examined = {
-            lemma: examiner.examine(own, vectors[lemma], plain[lemma], tests.loc[lemma])
-            for lemma, own in progress(samples.items(), desc="Naming senses", unit=" words")
-        }
-    return tests, examined
-
-
-def _verdict(
-    test: pd.Series, counts: pd.Series, tokens: pd.Series | None, settings: Settings
-) -> dict:
-    """An unchanged word is new or gone if one end of the texts lacks it against expectation."""
-    if pd.notna(test["p"]) and test["is_changed"]:
-        return {"verdict": verdicts.CHANGED}
-    sizes = pd.Series(1, counts.index) if tokens is None else tokens
-    expected, present = counts.sum() * sizes / sizes.sum(), counts.index[counts > 0]
-    for verdict, end, said in ((verdicts.NEW, 0, "first"), (verdicts.VANISHED, -1, "last")):
-        if not counts.iloc[end] and expected.iloc[end] >= FEWEST_EXPECTED / 2:
-            return {"verdict": verdict, "reason": f"it is {said} used in {present[end]}"}
-    verdict, reason = verdicts.why_unchanged(test, settings.false_discovery_rate)
-    return {"verdict": verdict, "reason": reason}
-
-
-def _ranked(words: pd.DataFrame) -> pd.DataFrame:
-    """Changes of sense come before those of company, and possible artefacts after both."""
-    words = words.reindex(columns=[*WORD_COLUMNS, "is_artefact"])
-    order = pd.DataFrame(
-        {
-            "verdict": words["verdict"].map(verdicts.VERDICTS.index),
-            "is_unexplained": words["from"].isna(),
-            "is_artefact": words["is_artefact"].eq(True),
-            "is_company": words["kind"].eq(NEW_COMPANY),
-            "is_weak": words["evidence"].eq(verdicts.WEAK),
-            "size": -verdicts.size(words),
-        }
-    )
-    ranked = words.loc[order.sort_values(list(order), kind="stable").index, WORD_COLUMNS]
-    years = dict.fromkeys(["year", "earliest", "latest"], "Int64")
-    return (
-        ranked.astype(years)
-        .assign(reason=ranked["reason"].astype(object).fillna(""))
-        .rename_axis("lemma")
-    )
+        for lemma in progress(
+            [w for w in sample.counts.index if w in rows_of], desc="Naming senses"
+        ):
+            own = usages.iloc[rows_of[lemma]].reset_index(drop=True)
+            counts, test = (
+                sample.counts.loc[lemma].to_numpy(),
+                tests.loc[lemma] if lemma in listed else None,
+            )
+            examined[lemma] = examiner.examine(own, reading.take(rows_of[lemma]), counts, test)
+    return examined
 
 
 def _describe_senses(usages: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
@@ -142,143 +97,78 @@ def _describe_senses(usages: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
     return sense_shares(usages).merge(about.reset_index()).merge(quotations, "left", keys)
 
 
-def _list_forms(forms: Counter[str]) -> str:
-    return ", ".join(f"{form} {number}" for form, number in forms.most_common())
-
-
-def _new_and_vanished(corpus: Corpus, vocabulary: Vocabulary, settings: Settings) -> pd.DataFrame:
-    table = new_and_vanished(vocabulary, NEW_WORDS, names=settings.names)
-    ends = outermost_usages(corpus, {lemma: [] for lemma in table.index})
-    usages = pd.concat([ends["first"].assign(kind="new"), ends["last"].assign(kind="vanished")])
-    shown = dict.fromkeys(["lemma", "kind", *source_columns(usages), "context", "start", "end"])
-    return table.reset_index().merge(usages[list(shown)], on=["lemma", "kind"])
-
-
-def _split_keywords(keywords: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
-    """The settings, and the options for reading the texts."""
-    known = [field.name for field in fields(Settings)]
-    if wrong := [name for name in keywords if name not in (*known, *READING_OPTIONS)]:
-        raise unknown("keyword", wrong[0], [*known, *READING_OPTIONS])
-    reading = {name: keywords.pop(name) for name in READING_OPTIONS if name in keywords}
-    return Settings(**keywords), reading
+def _examples(sample: Sample) -> pd.DataFrame:
+    """For each word that was read, a typical usage of its first period and one of its last."""
+    rows = sample.reading.rows.assign(typicality=0.0)
+    for places in rows.groupby(["lemma", "period"]).indices.values():
+        vectors = sample.reading.stored[places].astype(np.float32)
+        cosines = vectors @ vectors.mean(axis=0) / np.linalg.norm(vectors, axis=1)
+        rows.iloc[places[cosines.argmax()], -1] = 1
+    by_word = rows[rows["typicality"] > 0].sort_values(["lemma", "period"]).groupby("lemma")
+    chosen = pd.concat([by_word.head(1), by_word.tail(1)]).sort_values(["lemma", "period"])
+    return sample.as_usages(chosen[~chosen.index.duplicated()].reset_index(drop=True))
 
 
 def _check_sample(sample: Sample) -> None:
     absent = list(sample.counts.index[sample.counts.sum(axis=1) == 0])
-    if sample.usages.empty:
+    if not len(sample.reading):
         raise LscnbError(f"The texts have no usages of {some(sample.counts.index)}.")
-    if absent:
+    if absent and sample.vocabulary is None:
         warn(f"The texts have no usages of {some(absent, 50)}.", TooFewUsagesWarning)
-    check_spans(sample.usages)
 
 
-def discover(
-    source: Source,
+def find_changes(
+    texts: Texts,
+    words: Mapping[str, Sequence[str]],
+    reader: Reader,
+    settings: Settings,
     *,
-    periods: choices.Periods = None,
-    words: choices.Words | None = None,
-    model: str = DEFAULT_ENCODER,
-    language: str | None = None,
-    seed: int = 0,
-    sense_names: str | Path | None = None,
-    labels: str | Path | None = None,
-    recipe: Recipe | None = None,
-    device: str = "auto",
-    precision: str = "auto",
-    **settings: Any,
+    by: str | None = None,
+    relabel: Relabel | None = None,
+    lexicon: Reading | None = None,
 ) -> Discovery:
-    """Find the words that changed in meaning, with the senses that they gained and lost.
-
-    A scan of the vocabulary gives the leads. For each, a permutation test over documents asks
-    whether its earlier and later usages differ, and its senses say from what to what.
-
-    Parameters
-    ----------
-    source
-        A corpus (a name, a path or what `read_corpus` returns), or a table of usages.
-    periods
-        Spans such as ``["1790-1899", "1960-2026"]``, or a length in years. By default the dates
-        themselves if there are at most 12, and otherwise up to five round spans.
-    words
-        Study these, and scan nothing. "late/latest" lists a word's forms.
-    sense_names, labels
-        Sheets with your names for senses, and your labels for single usages. The first is
-        brought up to date.
-    recipe
-        How to read a plain model. It has no effect on a sense encoder.
-    language, device, precision
-        As for `embed`.
-    **settings
-        Any attribute of `lscnb.discovery.Settings`, such as ``min_frequency=15``, and any
-        option of `read_corpus`.
-
-    Examples
-    --------
-    >>> halves = ["1840-1899", "1900-1959"]
-    >>> found = discover(corpus, periods=halves, words=["bank", "stock"], model=encoder)
-    >>> found.words[["verdict", "when"]].fillna("")
-               verdict       when
-    lemma
-    bank       changed  1900-1959
-    stock  no evidence
-    """
-    chosen, reading = _split_keywords(settings | {"seed": seed})
-    forms = choices.word_forms(words)
-    dated = choices.in_periods(open_texts(source, language, **reading), periods)
-    table = dated.documents if isinstance(dated, Corpus) else dated
-    if table["period"].nunique() < 2:
-        raise LscnbError(
-            f"Change needs two periods, and the texts have {table['period'].nunique()}."
+    """For texts that are in their periods, or in the groups of the column `by`."""
+    tokens = None
+    if isinstance(texts, Corpus):
+        index = open_index(texts)
+        tokens, design = index.tokens, make_design(index.documents, index.tokens, by, settings.unit)
+        vocabulary = open_vocabulary(
+            index, names=settings.names, function_words=settings.function_words
         )
-    size = chosen.sample_size(table["period"].nunique())
-    language = dated.language if isinstance(dated, Corpus) else language_of(dated)
-    reader = open_reader(model, language, device, precision, recipe)
-    names = SenseNames(Path(sense_names).expanduser()) if sense_names else None
-    sheet = LabelSheet(Path(labels).expanduser()) if labels else None
-    pinned = names.ids_needed() if names else set()
-
-    scan, tokens = None, None
-    scanned, novelties = pd.DataFrame(columns=SCANNED, dtype=float), pd.DataFrame()
-    if isinstance(dated, Corpus):
-        vocabulary = count_words(dated)
-        scan, tokens = Scan(dated, vocabulary, reader, chosen), vocabulary.tokens
-        if not forms:
-            leads, scanned = scan.find_leads()
-            novelties = _new_and_vanished(dated, vocabulary, chosen)
-        is_unfit = None if forms else scan.is_piece
-        forms = forms or {lemma: [] for lemma in leads}
-        sample = sample_corpus(dated, forms, size, seed, is_unfit=is_unfit, pinned=pinned)
+        if words:
+            sample = read_words(Occurrences(vocabulary, reader), words, design, settings, lexicon)
+        else:
+            sample = scan(vocabulary, reader, design, settings)
     else:
-        sample = sample_table(choices.usages_of(dated, list(forms)), size, seed, pinned=pinned)
+        check_spans(table := usages_of(texts, list(words)).reset_index(drop=True))
+        sizes = table["period"].cat.remove_unused_categories().value_counts(sort=False)
+        design = make_design(table, sizes, by, settings.unit)
+        sample = read_table(table, reader, design, settings)
     _check_sample(sample)
-    if names:
-        names.migrate(sample.pinned)
 
-    tests, examined = _examine(sample.usages, reader, chosen, scan, scanned, (names, sheet))
-    usages = pd.concat([own.usages for own in examined.values()])
-    about = pd.concat([own.senses for own in examined.values()])
-    if names:
-        hints = about["name"] + "; near " + about["company"]
-        names.write(
-            usages, dict(zip(zip(about["lemma"], about.index, strict=True), hints, strict=True))
-        )
-
-    tests = tests.reindex(sample.counts.index)
-    rows = [
-        _verdict(test, sample.counts.loc[lemma], tokens, chosen)
-        | (examined[lemma].change if lemma in examined else {})
-        for lemma, test in tests.iterrows()
-    ]
-    passed_over = scanned.index.difference(tests.index, sort=False)
-    unexamined = pd.DataFrame({"verdict": verdicts.NOT_EXAMINED}, passed_over)
-    ranked = _ranked(pd.concat([tests.join(pd.DataFrame(rows, tests.index)), unexamined]))
-    counts = sample.counts
-    if len(passed_over):
-        counts = pd.concat([counts, vocabulary.counts.loc[passed_over]])
-    ranked = ranked.assign(
-        occurrences=counts.sum(axis=1),
-        sampled=usages["lemma"].value_counts().reindex(ranked.index, fill_value=0),
-        forms=pd.Series({lemma: _list_forms(own) for lemma, own in sample.forms.items()}),
-    ).join(scanned)
-    senses = _describe_senses(usages, about)
-    return Discovery(ranked, senses, usages, counts, tokens, novelties, reader.model)
+    tests = _best_tests(sample, design, settings)
+    closeness = _closeness(reader, sample.reading, settings)
+    naming = Lexicon(sample.lexicon, design)
+    examined = _examine(
+        sample, tests, Examiner(settings, design, closeness, naming, reader.language, relabel)
+    )
+    usages = pd.concat([own.usages for own in examined.values()], ignore_index=True)
+    senses = _describe_senses(usages, pd.concat([own.senses for own in examined.values()]))
+    table = word_table(sample, tests, examined, tokens, design, settings)
+    counted: dict = {"new_and_vanished": pd.DataFrame()}
+    if sample.vocabulary is not None:
+        risen = frequency_changes(sample.vocabulary, design)
+        company, table["p_neighbours"] = company_changes(sample.vocabulary, design)
+        counted = {
+            "new_and_vanished": new_and_vanished(sample.vocabulary, risen[: 0 if by else None]),
+            "frequency_changes": risen,
+            "company_changes": company,
+            "left_out": sample.vocabulary.left_out,
+        }
+    return Discovery(
+        *(table, senses, usages, sample.counts, tokens),
+        model=reader.model,
+        design=design,
+        examples=_examples(sample),
+        **counted,
+    )

@@ -1,68 +1,70 @@
-"""Turns usages into unit vectors, with one model."""
+"""Turns words in passages into unit vectors and word classes, with one model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from lscnb import cache
-from lscnb.data.words import word_spans
-from lscnb.discovery.vocabulary import has_content, may_be_name
+from lscnb.corpus.passages import window
+from lscnb.data.lemmas import bare
+from lscnb.embedding.background import background_statistics
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import parse_layers
 from lscnb.embedding.models import Model, resolve_model
+from lscnb.embedding.passage_store import NO_CLASS, PassageStore, span_keys
 from lscnb.embedding.recipe import PAPER, Recipe, default_recipe
 from lscnb.embedding.vectors import open_vectors
+from lscnb.embedding.word_classes import CLASSES, classify, layer_file
+from lscnb.errors import LscnbError
 from lscnb.measures.graded import unit
 from lscnb.measures.scores import word_vectors
-from lscnb.progress import progress, silently
-
-BLOCK = 200  # windows in one cache entry
-REACH = 8  # words on either side of the target
-
-
-def window(context: str, start: int, end: int) -> Span:
-    """A usage cut down to the words near its target.
-
-    That halves the work, and keeps the long sentences of old texts from counting as a change.
-    """
-    spans = word_spans(context)
-    before = [first for first, last in spans if last <= start]
-    after = [last for first, last in spans if first >= end]
-    left = before[-REACH] if len(before) > REACH else 0
-    right = after[REACH - 1] if len(after) > REACH else len(context)
-    return context[left:right], start - left, end - left
 
 
 def windows(usages: pd.DataFrame) -> list[Span]:
-    return [window(*span) for span in usages[["context", "start", "end"]].to_numpy().tolist()]
-
-
-def other_words(target: Span, language: str | None) -> list[Span]:
-    """The content words beside a target."""
-    text, start, end = target
-    return [
-        (text, first, last)
-        for first, last in word_spans(text)
-        if (last <= start or first >= end)
-        and has_content(text[first:last], language)
-        and not may_be_name(text[first:last], language)
-    ]
+    """Each usage, cut down to a passage around its target."""
+    spans = []
+    for text, start, end in usages[["context", "start", "end"]].to_numpy().tolist():
+        left, right = window(text, start, end)
+        spans.append((text[left:right], start - left, end - left))
+    return spans
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """The words of some windows: each one's `window` by number, and how it is `written`."""
+    """Some occurrences of words, each with its `lemma`, `word_class`, `period` and `passage`."""
 
-    words: pd.DataFrame
-    vectors: np.ndarray
+    rows: pd.DataFrame
+    stored: np.ndarray  # their vectors, as bytes
 
-    @property
-    def targets(self) -> np.ndarray:
-        """The vector of each window's own word."""
-        return self.vectors[~self.words["window"].duplicated().to_numpy()].astype(np.float32)
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @functools.cached_property
+    def vectors(self) -> np.ndarray:
+        return unit(self.stored.astype(np.float32))
+
+    def take(self, chosen: np.ndarray | pd.Series) -> "Reading":
+        """By a mask or by positions."""
+        chosen = np.asarray(chosen)
+        return Reading(self.rows.iloc[chosen].reset_index(drop=True), self.stored[chosen])
+
+    def assign(self, **columns: object) -> "Reading":
+        return replace(self, rows=self.rows.assign(**columns))
+
+    def by_word(self) -> Iterable[tuple[str, "Reading"]]:
+        groups = self.rows.groupby("lemma", sort=False).indices
+        return ((str(lemma), self.take(rows)) for lemma, rows in groups.items())
+
+
+def joined(readings: Iterable[Reading]) -> Reading:
+    first, *others = readings
+    filled = [own for own in (first, *others) if len(own)] or [first]
+    rows = pd.concat([own.rows for own in filled], ignore_index=True)
+    return Reading(rows, np.concatenate([own.stored for own in filled]))
 
 
 @dataclass(frozen=True)
@@ -73,37 +75,67 @@ class Reader:
     language: str | None = None
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.model.key, str(self.recipe.layers)
+    def _class_layer(self) -> Path | None:
+        return layer_file(self.model)
+
+    @property
+    def store(self) -> PassageStore:
+        layer = self._class_layer and cache.file_key(self._class_layer)
+        key = cache.content_key(self.model.key, self.recipe.vector_label, layer)
+        return PassageStore(cache.folder("passages", key))
 
     def of(self, usages: pd.DataFrame) -> np.ndarray:
-        """A row per usage, read whole. What has been embedded before comes from the cache."""
+        """A row per usage, read with its whole context, as `embed` does."""
         vectors = open_vectors(usages, self.model, self.device, self.recipe).complete()
         by_word = [word_vectors(vectors, lemma) for lemma in vectors.lemmas]
         order = np.argsort(np.concatenate(list(vectors.rows.values())))
         return unit(np.concatenate(by_word))[order].astype(np.float32)
 
-    def _encode(self, spans: list[Span]) -> dict[str, np.ndarray]:
-        layers = parse_layers(self.recipe.layers, self.model.depth)
-        found: dict[int, np.ndarray] = {}
-        with silently():
-            for rows, block, _ in encode_all(self.model, self.device, spans, max(layers.numbers)):
-                joined = layers.join(block[:, np.array(layers.numbers) - 1])
-                found |= dict(zip(rows, unit(joined), strict=True))
-        return {"vectors": np.array([found[row] for row in range(len(spans))], dtype=np.float16)}
+    def _encode(self, spans: list[Span]) -> None:
+        """Store each chunk as it is done, so that a killed reading resumes."""
+        layers, class_layer = parse_layers(self.recipe.layers, self.model.depth), self._class_layer
+        store, deepest = self.store, max(layers.numbers)
+        chunks = encode_all(self.model, self.device, spans, deepest, with_middle=bool(class_layer))
+        for rows, block, _ in chunks:
+            if self.recipe.standardise:
+                mean, deviation = background_statistics(self.model, self.device)
+                block = (block - mean[:deepest]) / deviation[:deepest]
+            vectors = layers.join(block[:, np.array(layers.numbers) - 1])
+            classes = np.full(len(rows), NO_CLASS)
+            if class_layer:
+                vectors, classes = classify(class_layer, vectors)
+            store.add(span_keys(spans[row] for row in rows), vectors, classes)
 
-    def read(self, targets: Sequence[Span], label: str = "") -> Reading:
-        """One pass over a window gives vectors for its target and for all its other words."""
-        by_window = [[target, *other_words(target, self.language)] for target in targets]
-        blocks = []
-        with progress(total=len(targets), desc=label, unit=" usages", disable=not label) as bar:
-            for first in range(0, len(targets), BLOCK):
-                spans = [span for own in by_window[first : first + BLOCK] for span in own]
-                path = cache.entry("scans", self.key, spans)
-                blocks.append(cache.cached_arrays(path, partial(self._encode, spans))["vectors"])
-                bar.update(min(BLOCK, len(targets) - first))
-        rows = [(n, text[a:b]) for n, own in enumerate(by_window) for text, a, b in own]
-        return Reading(pd.DataFrame(rows, columns=["window", "written"]), np.concatenate(blocks))
+    def _as_read(self, rows: pd.DataFrame, spans: Sequence[Span]) -> Sequence[Span]:
+        if not self.recipe.lemmatise:
+            return spans
+        words = zip(map(bare, rows["lemma"]), spans, strict=True)
+        return [(text[:a] + word + text[b:], a, a + len(word)) for word, (text, a, b) in words]
+
+    def stored(self, rows: pd.DataFrame, spans: Sequence[Span]) -> Reading:
+        """Those of the rows that have been read before. A class that they state is kept."""
+        is_found, vectors, classes = self.store.load(span_keys(self._as_read(rows, spans)))
+        found = pd.Series(np.array([*CLASSES, ""])[classes], rows.index, dtype=str)
+        if "word_class" in rows:
+            found = rows["word_class"].where(rows["word_class"].fillna("") != "", found)
+        return Reading(rows.assign(word_class=found), vectors).take(is_found)
+
+    def read(
+        self, rows: pd.DataFrame, spans: Sequence[Span], beside: Sequence[Span] = ()
+    ) -> Reading:
+        """The words `beside` these cost nothing more, and are stored for later questions."""
+        wanted = self._as_read(rows, spans)
+        for _ in range(2):  # a file that seemed to hold some may prove damaged
+            is_held = self.store.holds(span_keys(wanted))
+            missing = [span for span, held in zip(wanted, is_held, strict=True) if not held]
+            passages = {text for text, _, _ in missing}
+            self._encode(list(dict.fromkeys([*missing, *(s for s in beside if s[0] in passages)])))
+            if len(reading := self.stored(rows, spans)) == len(rows):
+                return reading
+        raise LscnbError(f"{self.store.folder} does not keep what is written.")
+
+    def read_usages(self, usages: pd.DataFrame) -> Reading:
+        return self.read(usages, windows(usages))
 
 
 def open_reader(

@@ -1,50 +1,62 @@
-"""Samples that are spread over the writers, drawn in one pass and in bounded memory."""
+"""Chooses what to read: usages that are spread over the authors, in as few passages as possible.
 
-import hashlib
-from collections import Counter
-from operator import itemgetter
-from typing import Generic, TypeVar
+Both functions take a table with a row for each occurrence: its `passage`, which is a hash; its
+`author`; its `cell`, such as one word in one period; and its `rank` and `start`, to settle ties.
+"""
 
 import numpy as np
+import pandas as pd
 
-T = TypeVar("T")
+from lscnb.cache import stable_hash
 
-
-def lot(seed: int, text: str) -> int:
-    """A random number that depends on nothing but the seed and the text."""
-    return int.from_bytes(hashlib.blake2b(f"{seed} {text}".encode(), digest_size=7).digest())
-
-
-class Balanced(Generic[T]):
-    """Takes one item from each writer, then a second from each, and so on, by their lots."""
-
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._held: list[tuple[int, str, T]] = []
-
-    def offer(self, item_lot: int, writer: str, item: T) -> None:
-        self._held.append((item_lot, writer, item))
-        if len(self._held) > 2 * self.size:
-            self._prune()
-
-    def _prune(self) -> None:
-        taken: Counter[str] = Counter()
-        turns = []
-        for entry in sorted(self._held, key=itemgetter(0)):
-            turns.append((taken[entry[1]], entry))
-            taken[entry[1]] += 1
-        self._held = [entry for _, entry in sorted(turns, key=itemgetter(0))[: self.size]]
-
-    def items(self) -> list[T]:
-        """In the order of taking, so that the first few are balanced too."""
-        self._prune()
-        return [item for _, _, item in self._held]
+FROM_ONE_AUTHOR = 2  # usages in a cell, or more where its authors are too few to fill it
+SWEEPS = 7, 5, 4, 3, 2, 1  # how many cells a passage must serve, in each sweep
 
 
-def balanced_order(writers: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The same order for items that are all at hand: their positions, from their writers."""
-    shuffled = rng.permutation(len(writers))
-    by_writer = shuffled[writers[shuffled].argsort(kind="stable")]
-    turns = np.empty(len(writers), dtype=int)
-    turns[by_writer] = np.arange(len(writers)) - writers[by_writer].searchsorted(writers[by_writer])
-    return shuffled[turns[shuffled].argsort(kind="stable")]
+def salt(seed: int | str) -> int:
+    """A passage's hash XOR this is its place in a random order."""
+    return stable_hash(f"seed {seed}")
+
+
+def _shuffled(rows: pd.DataFrame, seed: int | str) -> pd.DataFrame:
+    """In a random order that depends on the texts alone, and with each author's `turn` in a cell."""
+    rows = rows.iloc[
+        np.lexsort([rows["start"], rows["rank"], rows["passage"].to_numpy() ^ salt(seed)])
+    ]
+    return rows.assign(turn=rows.groupby(["cell", "author"]).cumcount())
+
+
+def spread(rows: pd.DataFrame, most: int, seed: int | str) -> pd.DataFrame:
+    """Up to `most` rows of each cell: one from every author, then a second, and so on."""
+    by_turn = _shuffled(rows, seed).sort_values("turn", kind="stable")
+    return by_turn.groupby("cell").head(most).drop(columns="turn")
+
+
+def cover(rows: pd.DataFrame, quota: int, seed: int | str) -> list[int]:
+    """Passages that hold `quota` rows of each cell. Those that serve most cells are taken first."""
+    rows = _shuffled(rows.sort_values(["rank", "start"]).drop_duplicates(["passage", "cell"]), seed)
+    cells, by_cell = rows["cell"].factorize()[0], rows.groupby("cell", sort=False)
+    needed_turn = rows.sort_values("turn").groupby("cell").head(quota).groupby("cell")["turn"].max()
+    shares = rows.groupby(["cell", "author"]).ngroup().to_numpy()  # one author's part of one cell
+    room = np.zeros(len(rows), int)
+    room[shares] = rows["cell"].map(needed_turn + 1).clip(lower=FROM_ONE_AUTHOR)
+    lacking, room_left = [quota] * by_cell.ngroups, room.tolist()
+
+    passages = rows["passage"].to_numpy()
+    starts = np.flatnonzero(np.diff(passages, prepend=-1)).tolist()
+    pairs = list(zip(cells.tolist(), shares.tolist(), strict=True))
+    waiting = [(passages[a], pairs[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=False)]
+    chosen = []
+    for least in SWEEPS:
+        passed_over = []
+        for passage, held in waiting:
+            served = [(cell, share) for cell, share in held if lacking[cell] and room_left[share]]
+            if len(served) >= least:
+                chosen.append(int(passage))
+                for cell, share in served:
+                    lacking[cell] -= 1
+                    room_left[share] -= 1
+            elif served:
+                passed_over.append((passage, served))
+        waiting = passed_over
+    return chosen

@@ -1,11 +1,14 @@
 """The settings of `discover`, beyond its main arguments."""
 
+import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import get_args
 
+from lscnb.discovery.design import Unit
 from lscnb.errors import LscnbError, unknown
 
-SAMPLE_OF_A_WORD = 120
+SAMPLE_OF_A_LEAD = 120  # so that the second reading costs less than the first
+SAMPLE_OF_A_NAMED_WORD = 600  # some seconds of reading; a sense of 2% then has a dozen usages
 
 
 @dataclass(frozen=True)
@@ -15,18 +18,19 @@ class Settings:
     Attributes
     ----------
     min_frequency
-        To be scanned, a word needs twice this many occurrences. Its earliest periods are compared
-        with its latest, taking as many periods as it needs to have this many at each end.
+        To be read, a word needs twice this many occurrences.
     leads
-        How many of the scanned words are examined closely.
+        How many words are read a second time.
     names, function_words
         Scan these too.
     per_period
-        The sample of each word in each period. By default about 120 a word in all.
+        The sample of each word in each period. By default a lead gets about 120 in all, beyond
+        its first reading, and a word that you name gets 600.
     min_usages
-        How many a verdict needs, both before and after the change.
+        How many a verdict needs, at each end. An end at which a word has fewer reaches further in.
     unit
-        What counts as one independent witness: a "document", or a "usage".
+        What a test shuffles: an "author" (a document, where none is named), a "document" or a
+        "usage".
     false_discovery_rate
         The largest q of a changed word.
     max_senses
@@ -41,12 +45,12 @@ class Settings:
     """
 
     min_frequency: int = 30
-    leads: int = 100
+    leads: int = 400
     names: bool = False
     function_words: bool = False
     per_period: int | None = None
     min_usages: int = 8
-    unit: Literal["document", "usage"] = "document"
+    unit: Unit = "author"
     false_discovery_rate: float = 0.2
     max_senses: int = 5
     sense_likeness: float = 0.8  # chosen on en, no12 and no23
@@ -56,8 +60,8 @@ class Settings:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        if self.unit not in ("document", "usage"):
-            raise unknown("unit", self.unit, ["document", "usage"])
+        if self.unit not in get_args(Unit):
+            raise unknown("unit", self.unit, get_args(Unit))
         for name in ("min_frequency", "leads", "per_period", "min_usages", "max_senses"):
             if (value := getattr(self, name)) is not None and value < 1:
                 raise LscnbError(f"{name} is at least 1, not {value}.")
@@ -67,5 +71,7 @@ class Settings:
         if self.seed < 0:
             raise LscnbError(f"The seed is at least 0, not {self.seed}.")
 
-    def sample_size(self, periods: int) -> int:
-        return self.per_period or max(10, SAMPLE_OF_A_WORD // periods)
+    def sample_size(self, periods: int, *, is_named: bool = False) -> int:
+        """Of one word in one period."""
+        whole = SAMPLE_OF_A_NAMED_WORD if is_named else SAMPLE_OF_A_LEAD
+        return self.per_period or math.ceil(whole / periods)

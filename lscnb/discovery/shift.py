@@ -1,36 +1,88 @@
-"""How far a word's usages moved, beyond how varied they are at any one time."""
+"""How far a word's usages moved, beyond how varied they are, and whether chance could give that."""
 
 import math
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
+from scipy.spatial.distance import pdist, squareform
 
-NEIGHBOURS = 3
-
-
-def _mean_similarity_within(vectors: np.ndarray, documents: np.ndarray) -> float:
-    """Over pairs from two documents or, if there is only one, over all pairs."""
-    codes, names = pd.factorize(documents)
-    codes = codes if len(names) > 1 else np.arange(len(vectors))
-    sums = np.eye(codes.max() + 1)[codes].T @ vectors
-    pairs = len(vectors) ** 2 - (np.bincount(codes) ** 2).sum()
-    return ((sums.sum(axis=0) ** 2).sum() - (sums**2).sum()) / pairs
+NEIGHBOURS = 3  # of a usage, for novelty; one alone is noisy
+SETTLED = 20  # shuffles that beat the data, after which p is known to a quarter of itself
+FIRST_SHUFFLES = 99  # most words need no more
+MOST_TIES = 0.05  # if more shuffles than this give the data back, the units are too few to test
 
 
-def shift(vectors: np.ndarray, is_later: ArrayLike, documents: ArrayLike) -> float:
-    """The mean distance of an earlier and a later usage, less that of two usages of one time.
+def _means(values: np.ndarray, units: np.ndarray) -> np.ndarray:
+    ones = np.ones(len(units), np.float32)
+    members = sparse.csr_array((ones, (units, np.arange(len(units)))))
+    return members @ values / np.bincount(units)[:, None].astype(np.float32)
 
-    It is about 0 for a word that has not changed, however many senses it has. `vectors` have unit
-    length, and no pair is formed.
+
+def _centred(matrix: np.ndarray) -> np.ndarray:
+    """Without its diagonal, and with rows that sum to 0: U-centring (Székely and Rizzo, 2014)."""
+    size = len(matrix)
+    matrix = matrix.astype(float) - np.diag(np.diag(matrix))
+    sums = matrix.sum(axis=0) / (size - 2)
+    matrix += sums.sum() / (size - 1) - sums - sums[:, None]
+    np.fill_diagonal(matrix, 0)
+    return matrix
+
+
+class Comparison:
+    """One word's usages, averaged by unit, against the units' positions in time.
+
+    `shift` is the mean cosine between two units of one end, less that between the ends. Units in
+    between count too, since it is the slope of a pair's cosine on its squared distance in time.
+    It is about 0 for a word that has not changed, however many senses it has. `error` is its
+    standard deviation when the units are shuffled. Both are NaN with too few units.
     """
-    is_later, documents = np.asarray(is_later, dtype=bool), np.asarray(documents)
-    if min(is_later.sum(), (~is_later).sum()) < 2:
-        return math.nan
-    vectors = vectors.astype(float)
-    within = [_mean_similarity_within(vectors[s], documents[s]) for s in (~is_later, is_later)]
-    between = vectors[~is_later].mean(axis=0) @ vectors[is_later].mean(axis=0)
-    return float(np.mean(within) - between)
+
+    def __init__(self, vectors: np.ndarray, positions: np.ndarray, units: np.ndarray) -> None:
+        _, self._first_rows, units = np.unique(units, return_index=True, return_inverse=True)
+        self.shift = self.error = math.nan
+        if (size := len(self._first_rows)) < 4:
+            return
+        means, self._positions = _means(vectors, units), _means(positions, units)
+        self._alike = _centred(means @ means.T)
+        apart = _centred(squareform(pdist(self._positions, "sqeuclidean")))
+        if (spread := (apart**2).sum()) > 1e-6:
+            self.shift = float(-(self._alike * apart).sum() / spread)
+            self.error = math.sqrt(2 * (self._alike**2).sum() / (size * (size - 3) * spread))
+
+    def p_value(self, strata: np.ndarray, most_shuffles: int, seed: int) -> float:
+        """By shuffling the units within their strata, until it is settled (Besag and Clifford, 1991).
+
+        It is never below 1 / (most_shuffles + 1).
+        """
+        if math.isnan(self.shift):
+            return math.nan
+        order = np.argsort(strata[self._first_rows], kind="stable")
+        alike = self._alike[np.ix_(order, order)].astype(np.float32)
+        positions = (self._positions - self._positions.mean(axis=0))[order].T.astype(np.float32)
+        _, starts, sizes = np.unique(
+            strata[self._first_rows][order], return_index=True, return_counts=True
+        )
+        observed, tolerance = ((positions @ alike) * positions).sum(), 1e-6 * abs(alike).sum()
+        rng, done, as_large = np.random.default_rng(seed), 0, 0
+        while as_large < SETTLED and done < most_shuffles:
+            number = min(max(FIRST_SHUFFLES, min(4 * done, 4000)), most_shuffles - done)
+            orders = np.tile(np.arange(len(alike)), (number, 1))
+            for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
+                own = orders[:, start : start + size]
+                rng.permuted(own, axis=1, out=own)
+            null = sum(((axis[orders] @ alike) * axis[orders]).sum(axis=1) for axis in positions)
+            if not done and np.mean(abs(null - observed) <= tolerance) > MOST_TIES:
+                return math.nan
+            done, as_large = done + number, as_large + int(np.sum(null >= observed - tolerance))
+        return (1 + as_large) / (1 + done)
+
+
+def shift(vectors: np.ndarray, is_later: ArrayLike, units: ArrayLike) -> float:
+    """The `Comparison` of two sides."""
+    positions = np.asarray(is_later, dtype=float)[:, None]
+    return Comparison(vectors, positions, pd.factorize(np.asarray(units))[0]).shift
 
 
 def novelty(vectors: np.ndarray, is_later: ArrayLike, documents: ArrayLike) -> float:

@@ -103,14 +103,22 @@ class Encoder:
         return target_tokens(self.tokenizer, usages, self.max_length)
 
     def encode(
-        self, tokens: list[Tokens], depth: int, advance: Callable[[int], object] = int
+        self,
+        tokens: list[Tokens],
+        depth: int,
+        advance: Callable[[int], object] = int,
+        with_middle: bool = False,
     ) -> np.ndarray:
-        """Vectors of shape (usages, depth, width). Each distinct sentence is run once."""
+        """Vectors of shape (usages, depth, width). Each distinct sentence is run once.
+
+        `with_middle` appends to a sense vector the state of the middle layer, for word classes.
+        """
         rows_of: dict[tuple[int, ...], list[int]] = {}
         for row, usage in enumerate(tokens):
             rows_of.setdefault(usage.ids, []).append(row)
         waiting = sorted(rows_of, key=len, reverse=True)
-        width = self.head.linear.out_features if self.head else self.network.config.hidden_size
+        hidden = self.network.config.hidden_size
+        width = self.head.linear.out_features + hidden * with_middle if self.head else hidden
         vectors = np.empty((len(tokens), depth, width), np.float32)
         budget = TOKEN_BUDGET[self.network.device.type]
         while waiting:
@@ -118,7 +126,7 @@ class Encoder:
             rows = [row for ids in batch for row in rows_of[ids]]
             pooled = [[tokens[row].pooled for row in rows_of[ids]] for ids in batch]
             try:
-                vectors[rows] = self._pool(batch, pooled, depth)
+                vectors[rows] = self._pool(batch, pooled, depth, with_middle)
             except (RuntimeError, MemoryError) as error:
                 # Out of memory, a CPU or MPS gives a plain RuntimeError. Any other cause of one
                 # is met again with a single sentence, and then raised.
@@ -134,7 +142,7 @@ class Encoder:
 
     @torch.inference_mode()
     def _pool(
-        self, batch: list[tuple[int, ...]], pooled: list[list[range]], depth: int
+        self, batch: list[tuple[int, ...]], pooled: list[list[range]], depth: int, with_middle: bool
     ) -> np.ndarray:
         device = self.network.device
         depth = self.network.config.num_hidden_layers if self.head else depth
@@ -147,10 +155,13 @@ class Encoder:
             states = list(self._packed.states(batch, wanted, depth))
         else:
             states = [layer.flatten(0, 1)[wanted] for layer in self._padded(batch)[1 : depth + 1]]
-        layers = torch.stack(states[-TOP_LAYERS:] if self.head else states, dim=1).float().cpu()
-        pieces = layers.split([len(span) for _, span in spans])
+        kept = [states[depth // 2 - 1], *states[-TOP_LAYERS:]] if self.head else states
+        pieces = torch.stack(kept, dim=1).float().cpu().split([len(span) for _, span in spans])
         vectors = torch.stack([piece.mean(dim=0) for piece in pieces])
-        return (self.head(vectors.mean(dim=1, keepdim=True)) if self.head else vectors).numpy()
+        if not self.head:
+            return vectors.numpy()
+        middle, senses = vectors[:, :1], self.head(vectors[:, 1:].mean(dim=1, keepdim=True))
+        return (torch.cat([senses, middle], dim=-1) if with_middle else senses).numpy()
 
     def _padded(self, batch: list[tuple[int, ...]]) -> tuple[torch.Tensor, ...]:
         ids = torch.full((len(batch), len(batch[0])), self.tokenizer.pad_token_id or 0)

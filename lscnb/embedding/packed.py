@@ -73,6 +73,8 @@ class Product:
 
     def __call__(self, states: Tensor) -> Tensor:
         product = _onednn_product if self.onednn else _public_product
+        if self.gelu and self.bias.dtype == torch.float32:  # oneDNN's own GELU is slow on AVX2
+            return functional.gelu(product(states, self.weight, self.bias, False))
         return product(states.to(self.bias.dtype), self.weight, self.bias, self.gelu)
 
 

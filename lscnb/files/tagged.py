@@ -1,5 +1,6 @@
 """Files with a token a line: CoNLL-U, and the vertical format of CWB and Sketch Engine."""
 
+import functools
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,23 +25,42 @@ _ATTRIBUTE = re.compile(r"""([\w.:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _PART_OF_SPEECH = re.compile(r"(?<=\w)-[a-z]$")  # Sketch Engine writes "key-n"
 _NO_LEMMA = ("", "_", "<unknown>")
 
-Token = tuple[str, Sequence[str]]  # as it is written, and its lemmas: "del" has "de" and "el"
+# The tags of Universal Dependencies, and of the Penn, CLAWS, STTS and SUC tagsets.
+_CLASS_OF_TAG = {
+    "name": r"PROPN|NNPS?|NP[S012]?|NE|PM",
+    "noun": r"NOUN|NN[S012]?|N|SUBST",
+    "verb": r"VERB|V[BVDH]\w{0,3}|V",
+    "adjective": r"ADJ[AD]?|JJ[RST]?|AJ[0CS]|A",
+    "adverb": r"ADV|RB[RS]?|RR[RT]?|AV0|AB",
+}
+
+# As it is written, its lemmas ("del" has "de" and "el"), and its part-of-speech tag.
+Token = tuple[str, Sequence[str], str]
+
+
+@functools.lru_cache(maxsize=1000)
+def class_of_tag(tag: str) -> str:
+    """A tag's word class, or "" if it is of no known tagset or of a closed class."""
+    head = re.split(r"[\s.|]", tag.upper())[0]
+    return next((name for name, tags in _CLASS_OF_TAG.items() if re.fullmatch(tags, head)), "")
 
 
 class TaggedText(str):
     """A text that also holds what its file says of each token, by the token's offset."""
 
     lemmas: dict[int, list[str]]
+    classes: dict[int, str]
 
 
 def tagged(text: str, tokens: Iterable[Token]) -> TaggedText:
     result, place = TaggedText(tidy(text)), 0
-    result.lemmas = {}
-    for written, lemmas in tokens:
+    result.lemmas, result.classes = {}, {}
+    for written, lemmas, tag in tokens:
         start = result.find(tidy(written), place)
         if start >= 0:
             place = start + len(tidy(written))
             result.lemmas[start] = [tidy(lemma) for lemma in lemmas if lemma not in _NO_LEMMA]
+            result.classes[start] = class_of_tag(tag)
     return result
 
 
@@ -52,7 +72,8 @@ def _conllu_sentence(sentence: conllu.TokenList) -> TaggedText:
         first, kind, last = number if isinstance(number, tuple) else (number, "-", number)
         if kind == "-" and first > covered:  # "." marks a word that is only implied
             covered = last
-            tokens.append((token["form"], [lemma_of.get(n, "") for n in range(first, last + 1)]))
+            lemmas = [lemma_of.get(n, "") for n in range(first, last + 1)]
+            tokens.append((token["form"], lemmas, token.get("upos") or ""))
             is_glued = (token.get("misc") or {}).get("SpaceAfter") == "No"
             text += token["form"] + ("" if is_glued else " ")
     return tagged(sentence.metadata.get("text") or text, tokens)
@@ -69,6 +90,7 @@ def conllu_sentences(file: File, encoding: str) -> Iterator[TaggedText]:
 class Columns(NamedTuple):
     word: int
     lemma: int | None
+    tag: int | None = None
 
 
 def _lemmas_in(cell: str) -> list[str]:
@@ -94,7 +116,9 @@ def vertical_columns(lines: Sequence[str]) -> Columns | None:
 
     # A column of normalised spellings is even more like the words, but has more distinct ones.
     lemmas = [column for column in others if alike(column) >= len(rows) / 2]
-    return Columns(word, min(lemmas, key=lambda n: len(set(columns[n])), default=None))
+    tags = (n for n in others if sum(map(bool, map(class_of_tag, columns[n]))) >= len(rows) / 5)
+    lemma = min(lemmas, key=lambda n: len(set(columns[n])), default=None)
+    return Columns(word, lemma, next((column for column in tags if column not in lemmas), None))
 
 
 def find_vertical_columns(file: File, encoding: str) -> Columns | None:
@@ -134,7 +158,7 @@ def vertical_sentences(
             if not tag and line.strip():
                 cells = dict(enumerate(html.unescape(line.rstrip("\n")).split("\t")))
                 word, lemma = cells.get(columns.word, cells[0]), cells.get(columns.lemma or -1, "")
-                tokens.append((word, _lemmas_in(lemma)))
+                tokens.append((word, _lemmas_in(lemma), cells.get(columns.tag or -1, "")))
                 sentence, has_tokens = f"{sentence}{word} ", True
                 is_end = word in (".", "!", "?") and len(tokens) > LONGEST_SENTENCE
             else:

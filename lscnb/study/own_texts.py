@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.corpus.documents import Corpus
-from lscnb.corpus.opening import Texts, open_texts, open_usages
+from lscnb.corpus.documents import Corpus, Texts
+from lscnb.corpus.opening import open_texts, open_usages
 from lscnb.corpus.reader import read_corpus
 from lscnb.embedding.recipe import is_left_open
 from lscnb.embedding.vectors import Vectors, embed, language_of

@@ -7,11 +7,10 @@ import pandas as pd
 
 from lscnb.cache import content_key, writing
 from lscnb.corpus.choices import word_forms
-from lscnb.corpus.opening import Texts
+from lscnb.corpus.documents import Texts
 from lscnb.data.lemmas import lower
 from lscnb.data.usages import read_usages
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.method import discover
 from lscnb.discovery.settings import Settings
 from lscnb.errors import LscnbError
 from lscnb.files.table_reader import NoHeader
@@ -21,6 +20,7 @@ from lscnb.study.own_texts import OwnTexts
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, offer, slowly
 from lscnb.widgets.labelling import label_senses
+from lscnb.workbench.discovering import discover
 from lscnb.workbench.quotations import cited
 
 PARAMS_TEXTS = "those in the params"

@@ -7,49 +7,35 @@ from typing import Any
 
 import pandas as pd
 
-from lscnb import cache
 from lscnb.corpus import choices
-from lscnb.corpus.concordance import Matcher, read_hits, usage_table
+from lscnb.corpus.concordance import find_all, usage_table
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.index import open_index
 from lscnb.corpus.opening import Source, open_texts
 from lscnb.corpus.sources import documents_of
 from lscnb.discovery.company import count_contexts
 from lscnb.discovery.findings import Discovery, per_million
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.method import discover
-from lscnb.discovery.vocabulary import METHOD, count_words
 from lscnb.embedding.models import SORTING_ENCODER
 from lscnb.embedding.vectors import embed, language_of
 from lscnb.errors import LscnbError, NotApplicable, count, some, unknown, warn
+from lscnb.workbench.discovering import discover
 from lscnb.workbench.labels import LabelSheet
 from lscnb.workbench.sorting import Definitions, assign_senses, check_names
 
 MOST_OCCURRENCES = 50_000
 
 
-def _find_all(corpus: Corpus, forms: dict[str, list[str]]) -> list[tuple]:
-    rows: list[tuple] = []
-    for _, _, hits in read_hits(Matcher(forms, corpus)):
-        rows += [hit.row("") for hit in hits]
-        if len(rows) > MOST_OCCURRENCES:
-            raise NotApplicable(
-                f"there are over {MOST_OCCURRENCES:,} occurrences of {some(forms)}, which is the "
-                "limit; study fewer words at once, or fewer years"
-            )
-    return rows
-
-
 def _occurrences(corpus: Corpus, forms: dict[str, list[str]]) -> pd.DataFrame:
     """In the order of time, each with its `place`: how many characters into its document."""
-    path = cache.entry("occurrences", corpus.fingerprint, corpus.language, forms, METHOD)
-    found = cache.cached_json(path, lambda: _find_all(corpus, forms))
-    documents = corpus.documents.set_index("id")
-    period_of = documents["period"].to_dict()
-    rows = [(lemma, period_of[rest[-1]], *rest) for lemma, _, *rest in found]
-    usages = usage_table(rows, corpus, corpus.language)
-    usages["place"] = [int(id.rpartition(":")[2]) for id in usages["id"]]
-    order = documents.index.get_indexer(usages["document"]).argsort(kind="stable")
-    return usages.iloc[order].reset_index(drop=True)
+    index = open_index(corpus)
+    hits = find_all(index, forms).sort_values(["rank", "start"], kind="stable", ignore_index=True)
+    if len(hits) > MOST_OCCURRENCES:
+        raise NotApplicable(
+            f"there are over {MOST_OCCURRENCES:,} occurrences of {some(forms)}, which is the "
+            "limit; study fewer words at once, or fewer years"
+        )
+    return usage_table(index, hits).assign(place=hits["start"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +67,7 @@ class Workbench:
 
     def counts(self) -> pd.DataFrame:
         """How often every word occurs in each period."""
-        return count_words(self.corpus).counts if self.corpus else count_contexts(self.usages)
+        return open_index(self.corpus).counts if self.corpus else count_contexts(self.usages)
 
     def senses(self, word: str) -> list[str]:
         """Those that are defined or labelled."""
@@ -170,14 +156,14 @@ class Workbench:
         """By period, and named for its unit."""
         counts = choices.usages_of(self.usages, [word])["period"].value_counts(sort=False)
         counts = counts.rename(index=str)
-        return per_million(counts, count_words(self.corpus).tokens if self.corpus else None)
+        return per_million(counts, open_index(self.corpus).tokens if self.corpus else None)
 
     def documents(self) -> pd.DataFrame | None:
         """The corpus's documents, each with its number of `words`."""
         if self.corpus is None:
             return None
         documents = self.corpus.documents
-        return documents.assign(words=documents["id"].map(count_words(self.corpus).sizes))
+        return documents.assign(words=open_index(self.corpus).sizes.to_numpy())
 
     def rename(self, word: str, old: str, new: str) -> None:
         """Rename a labelled sense. Giving it another sense's name merges the two."""

@@ -6,7 +6,7 @@ The user's labels cannot give it: they were chosen, and the sorting learnt from 
 import pandas as pd
 from scipy.stats import binomtest
 
-from lscnb.discovery.sampling import lot
+from lscnb.cache import stable_hash
 from lscnb.errors import count
 from lscnb.workbench.sheets import identity, marked
 
@@ -16,7 +16,7 @@ NOT_CHECKED = "The sorting has not been checked, so its accuracy is not known."
 
 def sample_to_check(usages: pd.DataFrame) -> pd.DataFrame:
     """Random usages of each period in turn. They depend on nothing but the sentences."""
-    lots = marked(usages).map(identity).map(lambda text: lot(0, text))
+    lots = marked(usages).map(identity).map(stable_hash)
     shuffled = usages.loc[lots.drop_duplicates().sort_values().index]
     turns = shuffled.groupby(["lemma", "period"], observed=True).cumcount()
     return shuffled.loc[turns[turns < CHECKED_PER_PERIOD].sort_values(kind="stable").index]

@@ -4,12 +4,13 @@ A sense's number means nothing in the next run. So a name, or a correction, is s
 usages of its sense, and goes only to a sense for which those are typical again.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from lscnb.discovery.findings import Discovery
 from lscnb.discovery.induction import OTHER
 from lscnb.errors import LscnbError, some, warn
 from lscnb.files.keeping import locked
@@ -98,8 +99,8 @@ class SenseNames:
     def _in_format_1(self) -> pd.DataFrame:
         return self.table[(self.table["name"] != "") & (self.table["examples"] == "")]
 
-    def ids_needed(self) -> set[str]:
-        return {id for anchors in self._in_format_1()["anchors"] for id in anchors.split(SEPARATOR)}
+    def words_to_migrate(self) -> list[str]:
+        return list(self._in_format_1()["word"].unique())
 
     def migrate(self, usages: pd.DataFrame) -> None:
         """Give rows of format 1 the text of their usages, which are among these."""
@@ -131,8 +132,10 @@ class SenseNames:
             named[senses == sense] = [names[choice] for choice in choices]
         return named
 
-    def write(self, usages: pd.DataFrame, hints: Mapping[tuple[str, str], str]) -> None:
+    def write(self, found: Discovery) -> None:
         """Keep every row in which the user wrote, and add one for each sense that has no name."""
+        usages, about = found.usages, found.senses.groupby(["lemma", "sense"]).first()
+        hints = (about["name"] + "; near " + about["company"]).to_dict()
         typical = usages[usages["sense"].str.isdigit()].sort_values("typicality", ascending=False)
         examples = typical.groupby(["lemma", "sense"]).head(EXAMPLES).groupby(["lemma", "sense"])
         fresh = [

@@ -1,0 +1,90 @@
+"""Builds those shards of a corpus's index that the cache lacks."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from lscnb import cache
+from lscnb.corpus import shards
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.shards import Paragraph
+from lscnb.corpus.versions import BATCH, Paragraphs, Versions, batches, read_batches, with_tags
+from lscnb.parallel import run_all
+
+LARGEST_SHARD = 2 * BATCH  # characters, which bounds a worker's memory
+_LIBRARIES = ("icu4py", "simplemma", "stopwordsiso")  # whose next release may read otherwise
+
+
+def shard_file(key: str, table: str) -> Path:
+    return cache.folder("index", f"shards-{shards.FORMAT}", f"{key}.{table}.parquet")
+
+
+def _checksums(key: str) -> list[str]:
+    return [cache.file_key(shard_file(key, table)) for table in shards.SCHEMAS]
+
+
+def _is_intact(key: str) -> bool:
+    try:
+        return cache.load_json(cache.entry("index", "checksums", key)) == _checksums(key)
+    except OSError:
+        return False
+
+
+def _save(key: str, contents: dict[str, bytes]) -> None:
+    for table, content in contents.items():
+        with cache.writing(shard_file(key, table)) as scratch:
+            scratch.write_bytes(content)
+    cache.save_json(cache.entry("index", "checksums", key), _checksums(key))
+
+
+def _pieces(paragraphs: Paragraphs) -> Iterator[list[Paragraph]]:
+    """The paragraphs of one batch, as the contents of one shard or more."""
+    offsets: Counter[str] = Counter()
+    held: list[Paragraph] = []
+    size = 0
+    for document, text in paragraphs:
+        if size > LARGEST_SHARD:
+            yield held
+            held, size = [], 0
+        held.append((document, offsets[document], text))
+        offsets[document] += len(text) + 1
+        size += len(text)
+    yield held
+
+
+def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
+    """The keys of the corpus's shards. Each is saved as it is done, so a killed build resumes."""
+    method = corpus.language, shards.FORMAT, [metadata.version(name) for name in _LIBRARIES]
+    runs = {
+        cache.entry("index", "batch", [*run.items()], method): run
+        for run in batches(versions) or [{}]
+    }
+    keys = {path: cache.load_json(path) for path in runs}
+    missing = [path for path, own in keys.items() if not own or not all(map(_is_intact, own))]
+
+    def tasks() -> Iterator[tuple]:
+        by_batch = read_batches(corpus.reader, [runs[path] for path in missing])
+        for path, paragraphs in zip(missing, by_batch, strict=True):
+            keys[path] = []
+            for piece in _pieces(paragraphs):
+                texts = [(id, offset, with_tags(text)) for id, offset, text in piece]
+                keys[path].append(key := cache.content_key(texts, method))
+                if not _is_intact(key):
+                    yield key, piece, corpus.language
+
+    sizes = [sum(size for _, size in runs[path].values()) for path in missing]
+    made = run_all(
+        shards.make_shard,
+        tasks(),
+        total=sum(math.ceil((size + 1) / LARGEST_SHARD) for size in sizes),
+        label="Indexing",
+        workers=1 if sum(sizes) < 2 * LARGEST_SHARD else None,  # a process takes seconds to start
+    )
+    for key, contents in made:
+        _save(key, contents)
+    # Only now is it known that no file was edited during the reading.
+    for path in missing:
+        cache.save_json(path, keys[path])
+    return list(dict.fromkeys(key for own in keys.values() for key in own))

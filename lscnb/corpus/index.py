@@ -1,0 +1,214 @@
+"""The index of a corpus: every token as Parquet in the cache, and DuckDB to query it."""
+
+import functools
+import glob
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import duckdb
+import numpy as np
+import pandas as pd
+
+from lscnb import cache
+from lscnb.corpus.building import build_shards, shard_file
+from lscnb.corpus.documents import Corpus
+from lscnb.corpus.shards import PLACE_BITS, SCHEMAS, first_place
+from lscnb.corpus.versions import Versions, versions_of
+from lscnb.errors import LscnbError
+
+MEMORY_LIMIT = "1GB"  # a larger query spills to the cache's disk
+
+# The dictionary makes "developed" a form of "develope", which a corpus will not have.
+_TYPES = """
+CREATE TABLE types AS
+WITH summed AS (
+    SELECT type, sum(occurrences)::BIGINT AS occurrences, sum(opening)::BIGINT AS opening,
+        any_value(COLUMNS(* EXCLUDE (type, occurrences, opening)))
+    FROM stored_types GROUP BY type
+)
+SELECT * REPLACE (
+    if(
+        NOT is_stated AND suffix(lemma, 'e') AND prefix(keys[1], lemma) AND keys[1] != lemma
+        AND lower(lemma) NOT IN (SELECT lower FROM summed)
+        AND lower(lemma[:-2]) IN (SELECT lower FROM summed),
+        lemma[:-2], lemma
+    ) AS lemma
+) FROM summed
+"""
+_VIEWS = """
+CREATE VIEW reprints AS
+    SELECT sentence FROM stored_sentences JOIN ranks USING (document)
+    QUALIFY row_number() OVER (PARTITION BY wording ORDER BY rank, start) > 1;
+CREATE VIEW sentences AS
+    SELECT sentence, document, start, text, sentence IN (FROM reprints) AS is_reprint
+    FROM stored_sentences SEMI JOIN ranks USING (document);
+CREATE VIEW tokens AS
+    SELECT place, document, sentence, start, form, lemma
+    FROM stored_tokens SEMI JOIN ranks USING (document) JOIN types USING (type);
+"""
+
+
+class Shards:
+    """The stored part of an index. It serves every choice of documents, periods and metadata."""
+
+    def __init__(self, corpus: Corpus, versions: Versions) -> None:
+        self.keys = build_shards(corpus, versions)
+        self.stamps = self._stamps()
+        self.read_order = {id: number for number, id in enumerate(versions)}
+        self.database = duckdb.connect(
+            config={
+                "memory_limit": MEMORY_LIMIT,
+                "temp_directory": str(cache.scratch_folder()),
+                "autoinstall_known_extensions": False,
+                "preserve_insertion_order": False,
+            }
+        )
+        self.database.execute("SET GLOBAL parquet_metadata_cache = true")
+        # Its guesses of sizes are far off here. So each join holds its right side in memory.
+        self.database.execute("SET disabled_optimizers = 'join_order, build_side_probe_side'")
+        for table in SCHEMAS:
+            stored = self.database.read_parquet(self.files(table), hive_partitioning=False)
+            stored.create_view(f"stored_{table}")
+        self.database.execute(_TYPES)
+
+    def files(self, table: str, holding: Iterable[int] | None = None) -> list[str]:
+        """All the files of a table, or those that hold these places or sentences."""
+        wanted = holding is not None and set(np.unique(np.asarray(holding) >> PLACE_BITS))
+        keys = [k for k in self.keys if not wanted or first_place(k) >> PLACE_BITS in wanted]
+        return [glob.escape(str(shard_file(key, table))) for key in keys]
+
+    def _stamps(self) -> list[tuple[int, int]]:
+        files = (shard_file(key, table).stat() for key in self.keys for table in SCHEMAS)
+        return [(file.st_size, file.st_mtime_ns) for file in files]
+
+    def is_unchanged(self) -> bool:
+        try:
+            return self._stamps() == self.stamps
+        except OSError:
+            return False
+
+
+class Index:
+    """A corpus's tokens, as its documents and periods now are. Get one from `open_index`.
+
+    A document's *rank* is its row in `corpus.documents`, which are in the order of time.
+    """
+
+    def __init__(self, corpus: Corpus, shards: Shards) -> None:
+        self.corpus, self.shards, self.documents = corpus, shards, corpus.documents
+        self.periods = list(self.documents["period"].cat.remove_unused_categories().cat.categories)
+        self.ranks = pd.DataFrame(
+            {
+                "document": self.documents["id"].to_numpy(),
+                "rank": np.arange(len(self.documents)),
+                "period": pd.Categorical(self.documents["period"].astype(str), self.periods).codes,
+            }
+        )
+
+    def query(self, sql: str, parameters: Any = None, **tables: pd.DataFrame) -> pd.DataFrame:
+        """Run SQL on the stored tables, `types`, `ranks` and any `tables`. Threads may share it."""
+        with self.shards.database.cursor() as cursor:
+            cursor.execute("SET enable_progress_bar = false")
+            for name, table in {"ranks": self.ranks, **tables}.items():
+                cursor.register(name, table)
+            cursor.execute(_VIEWS.replace("CREATE VIEW", "CREATE TEMP VIEW"))
+            return cursor.execute(sql, parameters).df()
+
+    def sql(self, sql: str, parameters: Sequence[object] | None = None) -> pd.DataFrame:
+        """Query the tables `documents`, `sentences` and `tokens`. Each ? takes a parameter."""
+        documents = self.documents.astype({"period": str})
+        try:
+            return self.query(sql, parameters, documents=documents)
+        except duckdb.Error as error:
+            raise LscnbError(f"The query failed: {error}") from error
+
+    @property
+    def key(self) -> str:
+        """A hash of the texts and their dates."""
+        dates = self.documents[["id", "date"]].to_numpy().tolist()
+        return cache.content_key(self.shards.keys, dates)[:12]
+
+    @functools.cached_property
+    def sizes(self) -> pd.Series:
+        """The number of words in each document, by rank."""
+        sizes = self.query(
+            "SELECT rank, sum(words) AS words FROM stored_sentences JOIN ranks USING (document) "
+            "GROUP BY rank"
+        )
+        return sizes.set_index("rank")["words"].reindex(self.ranks["rank"]).fillna(0).astype(int)
+
+    @property
+    def tokens(self) -> pd.Series:
+        """The number of words in each period."""
+        return self.sizes.groupby(self.ranks["period"].to_numpy()).sum().set_axis(self.periods)
+
+    @functools.cached_property
+    def type_counts(self) -> pd.DataFrame:
+        """The `occurrences` of each `type` in each `period`, which is a number here."""
+        return self.query(
+            "SELECT type, period, count(*) AS occurrences "
+            "FROM stored_tokens JOIN ranks USING (document) GROUP BY ALL"
+        )
+
+    @functools.cached_property
+    def types(self) -> pd.DataFrame:
+        return self.query("SELECT * EXCLUDE (keys) FROM types ORDER BY type").set_index("type")
+
+    def counts_by(self, lemma_of: pd.Series) -> pd.DataFrame:
+        """Lemmas by periods, given the lemma of each type that should count."""
+        counts = self.type_counts.assign(lemma=self.type_counts["type"].map(lemma_of))
+        table = counts.groupby(["lemma", "period"])["occurrences"].sum().unstack(fill_value=0)
+        table = table.reindex(columns=range(len(self.periods)), fill_value=0)
+        return table.set_axis(self.periods, axis=1)
+
+    @functools.cached_property
+    def counts(self) -> pd.DataFrame:
+        """How often every lemma occurs in each period."""
+        return self.counts_by(self.types["lemma"])
+
+    def sentences(self, numbers: pd.Series) -> pd.DataFrame:
+        """The `start` and `text` of these sentences, in their order."""
+        found = self.query(
+            "SELECT sentence, start, text FROM read_parquet(?, hive_partitioning = false) "
+            "SEMI JOIN wanted USING (sentence)",
+            [self.shards.files("sentences", numbers)],
+            wanted=pd.DataFrame({"sentence": numbers.unique().astype(np.int64)}),
+        )
+        return found.set_index("sentence").reindex(numbers).set_axis(numbers.index)
+
+    def around(self, document: str, start: int, end: int, reach: int) -> tuple[str, int, int]:
+        """Whole sentences within `reach` characters of a span of a document, and the span there."""
+        sentences = self.query(
+            "SELECT start, opens_paragraph, text FROM stored_sentences "
+            "WHERE document = ? AND start < ? AND start + length(text) > ? ORDER BY start",
+            [document, int(end + reach), int(start - reach)],
+        )
+        if sentences.empty:
+            raise LscnbError(f"{self.corpus.name} has no text at {document}:{start}.")
+        first, text = sentences["start"].iloc[0], ""
+        for offset, opens_paragraph, sentence in sentences.to_numpy():
+            text = text.ljust(offset - first, "\n" if opens_paragraph else " ") + sentence
+        return text, int(start - first), int(end - first)
+
+
+_opening = threading.Lock()
+_recent: dict[str, Shards] = {}  # only the last, since each holds a database
+
+
+def open_index(corpus: Corpus) -> Index:
+    """The index of a corpus. What the cache lacks of it is built first.
+
+    Examples
+    --------
+    >>> index = open_index(corpus)
+    >>> index.sql("SELECT count(*) AS n FROM tokens WHERE lemma = ?", ["bank"])["n"].item()
+    288
+    """
+    with _opening:
+        versions = versions_of(corpus)
+        key = cache.content_key([*versions.items()], corpus.language, str(cache.folder()))
+        if key not in _recent or not _recent[key].is_unchanged():
+            _recent.clear()
+            _recent[key] = Shards(corpus, versions)
+        return Index(corpus, _recent[key])
