@@ -29,6 +29,7 @@ from .files.table_writer import write_table as write_table
 from .measures.scores import change_scores as change_scores
 from .senses.clustering import correlation_clustering as correlation_clustering
 from .word2vec.neighbours import reliability as reliability
+from .workbench.concepts import find_similar as find_similar
 from .workbench.discovering import discover as discover
 from .workbench.sorting import assign_senses as assign_senses
 

@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
 from joblib import Parallel, ParallelBackendBase, delayed, effective_n_jobs
+from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
 
 from lscnb.errors import LscnbError
@@ -82,6 +83,11 @@ class _Dask(ParallelBackendBase):
             if future.status == "error":  # the task's own
                 raise
             raise LscnbError("The Dask scheduler is gone. Finished work is kept.") from error
+
+
+def release_workers() -> None:
+    """End this machine's idle worker processes, which would hold their memory for minutes."""
+    get_reusable_executor(reuse=True).shutdown()
 
 
 def one_thread() -> AbstractContextManager:

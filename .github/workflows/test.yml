@@ -20,7 +20,6 @@ jobs:
     timeout-minutes: 60
     env:
       OMP_NUM_THREADS: "1"
-      PYTHONUTF8: "1"
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -12,6 +12,7 @@ from lscnb.cli.caching import cache_app, clear as clear, show_cache as show_cach
 from lscnb.cli.checking import check
 from lscnb.cli.discovering import discover
 from lscnb.cli.encoders import average, train
+from lscnb.cli.exploring import explore
 from lscnb.cli.scoring import evaluate, score
 from lscnb.cli.shared import TakesLists
 from lscnb.cli.studies import init, report, run
@@ -26,7 +27,7 @@ app = typer.Typer(
 
 for command in (run, report, score, evaluate, check, init, average):
     app.command()(command)
-for command_with_lists in (discover, train):
+for command_with_lists in (explore, discover, train):
     app.command(cls=TakesLists)(command_with_lists)
 app.add_typer(cache_app, name="cache")
 

@@ -1,6 +1,5 @@
 """The command `discover`."""
 
-import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,18 +12,21 @@ from lscnb.cli.shared import (
     DatesFrom,
     DayFirst,
     Device,
+    Encoder,
     Encoding,
     Language,
     Metadata,
     Out,
     Overrides,
+    Periods,
     Precision,
     Remove,
     Seed,
     Sheet,
+    Where,
     column_roles,
 )
-from lscnb.embedding.models import DEFAULT_ENCODER, SENSE_ENCODERS
+from lscnb.embedding.models import DEFAULT_ENCODER
 from lscnb.errors import LscnbError
 
 
@@ -44,30 +46,23 @@ def discover(
             "corpus: sotu or eltec."
         ),
     ],
-    periods: Annotated[
-        list[str] | None,
-        Option(
-            metavar="SPAN ...",
-            help="The periods to compare, such as 1850-1899 1900-1949. "
-            "[default: up to five, chosen from the dates]",
-        ),
-    ] = None,
+    periods: Periods = None,
     words: Annotated[
         list[str] | None,
         Option(
             metavar="WORD ...",
-            help="Study only these words. To list a word's forms yourself, write go/went. "
+            help="Study only these words or phrases, thoroughly. '\"cars\"' is that form alone, "
+            "'car|auto' is either, * stands for any letters, and go/went lists a word's forms. "
             "[default: scan the whole vocabulary]",
         ),
     ] = None,
+    by: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Compare the groups of this column, in place of periods."),
+    ] = None,
+    where: Where = None,
     language: Language = None,
-    model: Annotated[
-        str,
-        Option(
-            help=f"The sense encoder: {', '.join(SENSE_ENCODERS)} (all for non-commercial use), "
-            "or a folder from lscnb train."
-        ),
-    ] = DEFAULT_ENCODER,
+    model: Encoder = DEFAULT_ENCODER,
     out: Out = None,
     settings: Overrides = None,
     seed: Seed = 0,
@@ -85,7 +80,7 @@ def discover(
     """Find the words that changed in meaning, print them, and write a report."""
     from lscnb.corpus.opening import holds_usages
     from lscnb.discovery.settings import Settings
-    from lscnb.study.params import check_params, short_name
+    from lscnb.study.params import check_params, run_name
     from lscnb.study.params_file import parse_settings
     from lscnb.study.run import NotebookFailed, run_notebooks
     from lscnb.study.templates import packaged
@@ -97,11 +92,13 @@ def discover(
         "sheet": overrides.get("sheet", sheet),
     }
     values: dict[str, Any] = {
-        "name": re.sub(r"[^\w .+-]|^\W", "_", Path(short_name(corpus)).stem) or "texts",
+        "name": run_name(corpus),
         "out": out,
         "usages" if holds_usages(corpus, **reading) else "corpus": corpus,
         "periods": [span for listed in periods or [] for span in listed.split(",")],
         "words": [word for listed in words or [] for word in listed.split(",")],
+        "by": by,
+        "where": where or [],
         "language": language,
         "models": [model],
         "seed": seed,

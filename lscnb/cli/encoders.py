@@ -67,7 +67,7 @@ def average(
     ],
     out: Annotated[Path, Option(help="The folder to write the encoder to.")],
 ) -> None:
-    """Join sense encoders into one, by averaging their weights."""
+    """Join sense encoders, by averaging their heads and each factor of their adapters."""
     from lscnb.training import averaging
 
     averaging.average(out, encoders)

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from lscnb.embedding.models import MODELS
+from lscnb.embedding.models import MODELS, SENSE_ENCODERS
 from lscnb.errors import LscnbError
+
+_ONE_AT_A_TIME = {"--column", "--set", "--clean", "--where"}
 
 Usages = Annotated[Path, Argument(help="A CSV, TSV, xlsx, JSON Lines or Parquet file of usages.")]
 Model = Annotated[
@@ -78,6 +80,28 @@ Clean = Annotated[
     list[str] | None,
     Option(help="A repair for old print: long-s, hyphens or duplicates. Can be repeated."),
 ]
+Periods = Annotated[
+    list[str] | None,
+    Option(
+        metavar="SPAN ...",
+        help="The periods to compare, such as 1850-1899 1900-1949. "
+        "[default: up to five, chosen from the dates]",
+    ),
+]
+Encoder = Annotated[
+    str,
+    Option(
+        help=f"The sense encoder: {', '.join(SENSE_ENCODERS)} (all for non-commercial use), "
+        "or a folder from lscnb train."
+    ),
+]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="COLUMN=VALUE,...",
+        help="Use only the documents with one of these values, such as party=Whig. Can be repeated.",
+    ),
+]
 Out = Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")]
 Seed = Annotated[int, Option(min=0, help="The seed of all random choices.")]
 Overrides = Annotated[
@@ -105,7 +129,7 @@ class TakesLists(TyperCommand):
         option = None
         for argument in args:
             if argument.startswith("--"):
-                option = argument if argument in lists - {"--column", "--set", "--clean"} else None
+                option = argument if argument in lists - _ONE_AT_A_TIME else None
             elif option and spread[-1] != option:
                 spread.append(option)
             spread.append(argument)

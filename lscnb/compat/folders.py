@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from lscnb.corpus.dating import LABELS, date_documents
 from lscnb.corpus.text_files import TEI, ending, open_text_file
 from lscnb.corpus.text_folders import (
+    METADATA,
     list_files as list_files,
+    metadata_rows,
     open_files,
-    read_metadata as read_metadata,
     read_texts,
 )
 from lscnb.files.streams import File
+from lscnb.files.table_reader import read_table
 
 
 @dataclass(frozen=True)
@@ -36,3 +38,7 @@ def describe(
 ) -> tuple[list[dict[str, str]], bool]:
     documents, origins = date_documents(name, open_files(name, texts, None), listed, dates_from)
     return documents, origins == LABELS
+
+
+def read_metadata(file: File, paths: Collection[str]) -> dict[str, dict[str, str]]:
+    return metadata_rows(read_table(file, METADATA), paths)

@@ -11,7 +11,7 @@ from lscnb.corpus import shards
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.shards import Paragraph
 from lscnb.corpus.versions import BATCH, Paragraphs, Versions, batches, read_batches, with_tags
-from lscnb.parallel import run_all
+from lscnb.parallel import release_workers, run_all
 
 LARGEST_SHARD = 2 * BATCH  # characters, which bounds a worker's memory
 _LIBRARIES = ("icu4py", "simplemma", "stopwordsiso")  # whose next release may read otherwise
@@ -75,15 +75,20 @@ def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
                     yield key, piece, corpus.language
 
     sizes = [sum(size for _, size in runs[path].values()) for path in missing]
+    is_large = (
+        sum(sizes) >= 2 * LARGEST_SHARD
+    )  # or starting processes would cost more than it saves
     made = run_all(
         shards.make_shard,
         tasks(),
         total=sum(math.ceil((size + 1) / LARGEST_SHARD) for size in sizes),
         label="Indexing",
-        workers=1 if sum(sizes) < 2 * LARGEST_SHARD else None,  # a process takes seconds to start
+        workers=None if is_large else 1,
     )
     for key, contents in made:
         _save(key, contents)
+    if is_large:
+        release_workers()
     # Only now is it known that no file was edited during the reading.
     for path in missing:
         cache.save_json(path, keys[path])

@@ -11,6 +11,7 @@ import regex
 from lscnb.corpus.documents import Corpus, Reader
 from lscnb.corpus.versions import transformed
 from lscnb.errors import LscnbError, count, unknown, warn
+from lscnb.files.decoding import restored
 from lscnb.files.paragraphs import tidy
 
 LONG_S, HYPHENS, DUPLICATES = REPAIRS = ("long-s", "hyphens", "duplicates")
@@ -42,6 +43,15 @@ def remove_marks(corpus: Corpus, pattern: str | None) -> Corpus:
     return replace(
         corpus, reader=transformed(corpus, partial(_without, compiled, corpus.reader), pattern)
     )
+
+
+def _restored(reader: Reader, ids: Collection[str]) -> Iterator[tuple[str, str]]:
+    return ((id, restored(text) if type(text) is str else text) for id, text in reader(ids))
+
+
+def with_characters_restored(corpus: Corpus) -> Corpus:
+    """Tagged text is left alone, since it must keep its offsets."""
+    return replace(corpus, reader=transformed(corpus, partial(_restored, corpus.reader), "ftfy"))
 
 
 def clean_text(text: str, repairs: Collection[str]) -> str:

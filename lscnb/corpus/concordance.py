@@ -40,6 +40,11 @@ def _context(sentence: str, start: int, end: int) -> tuple[str, int, int]:
     return sentence[left:right], start - left, end - left
 
 
+def stated_classes(hits: pd.DataFrame) -> pd.Series:
+    """The word classes that the corpus's own tags give. They are empty where it has none."""
+    return hits["type"].astype(str).str.replace(r"^[^\t]*\t?([^\t]*).*", r"\1", regex=True)
+
+
 def usage_table(index: Index, hits: pd.DataFrame) -> pd.DataFrame:
     """Each hit with its sentence, its document and that document's metadata."""
     sentences = index.sentences(hits["sentence"])
@@ -54,8 +59,7 @@ def usage_table(index: Index, hits: pd.DataFrame) -> pd.DataFrame:
     usages["document"] = documents["id"]
     if index.corpus.language:
         usages["language"] = index.corpus.language
-    stated = hits["type"].astype(str).str.extract(r"\t([^\t]*)")[0].fillna("")
-    if (stated != "").any():
+    if ((stated := stated_classes(hits)) != "").any():
         usages["word_class"] = stated
     metadata = documents.drop(columns=["id", "period"])
     metadata = metadata.rename(columns=lambda name: f"{name}_" if name in usages else name)

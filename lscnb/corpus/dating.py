@@ -11,8 +11,8 @@ from lscnb.errors import LscnbError, count, some, warn
 
 DATE_NAMES = (
     "date year first_edition publication_date pub_date published publication_year release_date "
-    "created_utc created_at timestamp "
-    "period decade time"
+    "date_published written composed date_written year_written datefrom created_utc created_at "
+    "timestamp period decade time"
 )
 FIRST_LIKELY_YEAR = 1450  # an earlier "year" in a file's name is more often a serial number
 TABLE, HEADER, PATH = "the metadata table", "the file's own header", "the file's name or folder"
@@ -24,9 +24,11 @@ _DATE_IN_NAME = re.compile(
     rf"(?<!\d)(?:(?P<y>{_YEAR})(?P<s>[-_.]?)(?P<m>0\d|1[0-2])(?P=s)(?P<d>[0-3]\d)"
     rf"|{_YEAR}(?:[-–_]{_YEAR}|s(?![a-z]))?)(?!\d)"
 )
-# Project Gutenberg's pg1342, COHA's fic_1850_1901, and numbers that are called one.
+# As in Project Gutenberg's pg1342, COHA's fic_1850_1901, Trove's 19140805-1023-915, and no-1850.
 _SERIAL_NUMBER = re.compile(
-    r"(?<![a-z])(?:pg|id|no|nr)[-_. ]?\d+|((?:fic|mag|news|nf|acad)_\d{4})_\d+", re.IGNORECASE
+    r"(?<![a-z])(?:pg|id|no|nr)[-_. ]?\d+|((?:fic|mag|news|nf|acad)_\d{4})_\d+"
+    rf"|(?<!\d)({_YEAR}[01]\d[0-3]\d)(?:(?:[-_]\d+){{2,}}|[-_](?!\d{{8}}\b)\d+)",
+    re.IGNORECASE,
 )
 _PERIOD_NAME = re.compile(r"(corpus|period|time|[ctp])[-_ ]?\d+", re.IGNORECASE)
 
@@ -36,7 +38,7 @@ def stem(name: str) -> str:
 
 
 def _dates_in(name: str) -> list[str]:
-    found = _DATE_IN_NAME.finditer(_SERIAL_NUMBER.sub(r"\1", name))
+    found = _DATE_IN_NAME.finditer(_SERIAL_NUMBER.sub(r"\1\2", name))
     dates = [f"{m['y']}-{m['m']}-{m['d']}" if m["y"] else m[0].replace("_", "-") for m in found]
     return [date for date in dates if int(date[:4]) <= calendar_date.today().year]
 

@@ -33,7 +33,7 @@ class Corpus:
     The period is the date as written, until `in_periods` groups the years.
     """
 
-    DESCRIPTION: ClassVar = ("name", "language", "dated_by", "day_first")
+    DESCRIPTION: ClassVar = ("name", "language", "dated_by", "day_first", "roles")
 
     name: str
     documents: pd.DataFrame = field(repr=False)
@@ -41,6 +41,7 @@ class Corpus:
     language: str | None = None
     dated_by: str = "a column of dates"
     day_first: bool | None = None
+    roles: dict[str, str] = field(default_factory=dict)  # the header that was taken for each
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -61,7 +62,13 @@ class Corpus:
 
     def months(self) -> pd.Series:
         """Each document's year and month, which is 0 if it is not known."""
-        times = parse_all(list(self.documents["date"].unique()), self.day_first) or {}
+        try:
+            times = (
+                parse_all(list(self.documents["date"].unique()), self.day_first, by_month=True)
+                or {}
+            )
+        except UnclearDate as error:
+            raise LscnbError(f"{self.name}: {error}.") from None
         return self.documents["date"].map({date: (t.year, t.month) for date, t in times.items()})
 
     def in_periods(self, periods: int | Sequence[str] | None) -> "Corpus":

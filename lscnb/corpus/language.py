@@ -56,4 +56,6 @@ def with_language(corpus: Corpus, language: str | None = None) -> Corpus:
     language = language or likeliest
     if not has_lemmatiser(language) and language not in UNINFLECTED:
         warn(f"There is no lemmatiser for {language!r}, so words are found only as written.")
+    if not function_words(language):
+        warn(f"The function words of {language!r} are not known, so they count as content words.")
     return replace(corpus, language=language)

@@ -7,8 +7,10 @@ import regex
 from lscnb.corpus.documents import Corpus
 from lscnb.data.languages import chinese_script
 from lscnb.errors import some, warn
+from lscnb.files.decoding import restored
 
 DOCUMENTS_SAMPLED, PARAGRAPHS_SAMPLED = 12, 60
+LONGEST_SAMPLED = 10_000  # characters of a paragraph
 FEWEST_HEADS = 3
 _LIKELY_MARKS = [
     r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］",  # Aozora Bunko's ruby and notes
@@ -18,9 +20,15 @@ _LIKELY_MARKS = [
     r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain|Applause|Laughter)[^\]]*\]",
     r"^\[\p{Lu}[^\]]{0,40}\]$",
     r"(?:https?://|www\.)\S*\w",
-    r"\$[^$]*[\\^_][^$]*\$",  # LaTeX
-    r"©.{0,100}(?:[Aa]ll rights reserved\.?|$)",
+    r"\$(?![\d\s])[^$]{0,80}[\\^_][^$]{0,80}(?<!\s)\$(?!\w)",  # LaTeX, and not two prices
+    r"(?<!\p{L})©(?:.{0,100}[Aa]ll rights reserved\.?|(?: ?[\p{Lu}\d&][\w&,.-]*)+$)",
+    r"(?<=\S)[_/](?:[A-Z]{2}[A-Z\d$]{0,3}|[.,:])(?= \S+[_/][A-Z.,:]|(?<=[.,:])$)",  # key_NN
 ]
+# An editor's letters belong to the word, so only their brackets should go.
+_SUPPLIED = regex.compile(r"\p{L}+\[\p{L}+\]\p{L}*|\[\p{L}+\]\p{L}+")
+_BRACKETS_IN_WORDS = (
+    r"(?<=\p{L})\[(?=\p{L}+\])|\[(?=\p{L}+\]\p{L})|(?<=\p{L}\[\p{L}+)\]|(?<=\[\p{L}+)\](?=\p{L})"
+)
 _CAPITALS = r"\p{Lu}{2,}(?:[ ,'’]+\p{Lu}{2,})+"
 _RUNNING_HEAD = regex.compile(rf"\b\d{{1,4}} ({_CAPITALS})|({_CAPITALS})\.? \d{{1,4}}\b")
 
@@ -31,7 +39,7 @@ def _sample(corpus: Corpus) -> dict[str, list[str]]:
     sample: dict[str, list[str]] = {}
     for id, text in corpus.reader(chosen):
         if len(sample.setdefault(id, [])) < PARAGRAPHS_SAMPLED:
-            sample[id].append(text.replace("\n", " "))
+            sample[id].append(text[:LONGEST_SAMPLED].replace("\n", " "))
     return sample
 
 
@@ -62,15 +70,29 @@ def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
         )
 
 
+def _warn_of_restoring(name: str, texts: list[str]) -> None:
+    words = (word for text in texts if restored(text) != text for word in text.split())
+    changes = dict.fromkeys(f"{w!r} as {restored(w)!r}" for w in words if restored(w) != w)
+    if changes:
+        warn(
+            f"{name} has HTML entities or a garbled encoding, and is read with {some(changes, 3)}. "
+            "Quotations show the restored characters."
+        )
+
+
 def warn_of_marks(corpus: Corpus) -> None:
     sample = _sample(corpus)
     _warn_of_two_scripts(corpus.name, sample)
     texts = [text for paragraphs in sample.values() for text in paragraphs]
+    _warn_of_restoring(corpus.name, texts)
+    texts = [restored(text) for text in texts]
     found = {
         pattern: marks
         for pattern in [*_LIKELY_MARKS, *_running_heads(texts)]
         if (marks := [mark for text in texts for mark in regex.findall(pattern, text)])
     }
+    if supplied := [word for text in texts for word in _SUPPLIED.findall(text)]:
+        found[_BRACKETS_IN_WORDS] = supplied
     if found:
         quoted = some(dict.fromkeys(repr(m[:40]) for own in found.values() for m in own[:2]), 6)
         warn(

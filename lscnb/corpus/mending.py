@@ -26,10 +26,10 @@ from lscnb.progress import progress
 
 # Not before a conjunction, as in "pre- and post-war".
 _BREAK = regex.compile(
-    r"\b(?P<head>\p{L}++)(?:(?P<hyphen>[-¬⸗\xad])\s(?!(?:and|or|to|und|oder|et|ou)\b)|\n)"
+    r"\b(?P<head>\p{L}++)(?:(?P<hyphen>[-=¬⸗\xad])\s(?!(?:and|or|to|und|oder|et|ou)\b)|\n)"
     r"(?P<tail>\p{Ll}+)"
 )
-_BREAK_MARKS = ("\n", "- ", "¬ ", "⸗ ", "\xad ")
+_BREAK_MARKS = ("\n", "- ", "= ", "¬ ", "⸗ ", "\xad ")
 _LINE_END_IN_UNSPACED = regex.compile(f"(?<=[{UNSPACED_SCRIPTS}])\n(?=[{UNSPACED_SCRIPTS}])")
 
 

@@ -48,7 +48,9 @@ def _names_its_targets(table: Table) -> bool:
         return True
     is_long = sum(len(row["context"]) for row in rows) > LONGEST_USAGE * len(rows)
     lacking = sum(fold(bare(row[role].strip()))[:3] not in fold(row["context"]) for row in rows)
-    if is_long or (role == "keyword" and lacking > len(rows) / 10):
+    # ParlaMint's "Term" is that of a parliament.
+    most_lacking = 0.1 if role == "keyword" else 0.5 if header.lower() == "term" else 1
+    if is_long or lacking > most_lacking * len(rows):
         warn(
             f"{table.name} is read as a corpus. If its column {header!r} names the word to study "
             f"in each row, give --column lemma={header}."

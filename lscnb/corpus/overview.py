@@ -1,12 +1,11 @@
 """What a corpus holds, as it was read."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
 
 from lscnb.corpus.documents import Corpus
-from lscnb.data.words import sentences, tokenise
+from lscnb.corpus.index import open_index
 from lscnb.errors import count, some
 
 SHOWN_DOCUMENTS = 5
@@ -14,27 +13,29 @@ SHOWN_DOCUMENTS = 5
 
 def describe_corpus(corpus: Corpus) -> Iterator[str]:
     """Lines of text: its size by period, its dates and authors, and a few of its sentences."""
-    documents = corpus.documents.set_index("id")
-    shown = set(documents.index[:: max(1, len(documents) // SHOWN_DOCUMENTS)])
-    words: Counter[str] = Counter()
-    opening: dict[str, list[str]] = {}
-    for id, paragraph in corpus.paragraphs():
-        words[id] += len(tokenise(paragraph))
-        if id in shown and len(opening.setdefault(id, [])) < 2:
-            opening[id] += list(sentences(paragraph))[: 2 - len(opening[id])]
-    sizes = pd.DataFrame({"documents": 1, "words": documents.index.map(words)}, documents.index)
+    index, documents = open_index(corpus), corpus.documents.set_index("id")
+    sizes = pd.DataFrame({"documents": 1, "words": index.sizes.to_numpy()}, documents.index)
+    shown = documents.index[:: max(1, len(documents) // SHOWN_DOCUMENTS)]
+    opening = index.query(
+        "SELECT document, text FROM stored_sentences WHERE list_contains(?, document) "
+        "QUALIFY row_number() OVER (PARTITION BY document ORDER BY start) <= 2 ORDER BY start",
+        [list(shown)],
+    )
 
-    yield f"{count(len(documents), 'document')} and {count(words.total(), 'word')}:"
+    yield f"{count(len(documents), 'document')} and {count(sizes['words'].sum(), 'word')}:"
     yield sizes.groupby(documents["period"], observed=True).sum().to_string()
     yield f"\nDates are from {corpus.dated_by}. The language is {corpus.language or 'not known'}."
+    if corpus.roles:
+        yield f"Columns taken: {', '.join(f'{role} = {own}' for role, own in corpus.roles.items())}."
     authors = next((documents[name] for name in documents if name.lower() == "author"), None)
     if authors is None:
         yield "No authors are named."
     else:
         numbers = authors[authors != ""].value_counts()
         yield f"{count(len(numbers), 'author')}: {some(f'{a} ({n})' for a, n in numbers.items())}."
-    if empty := [id for id in documents.index if not words[id]]:
+    if empty := list(sizes.index[sizes["words"] == 0]):
         yield f"There is no text in {some(empty)}."
     yield "\nSome texts begin:"
-    for id, own in opening.items():
-        yield from (f"  {id} ({documents['date'][id]}): {sentence[:200]}" for sentence in own)
+    for id in shown:
+        for sentence in opening["text"][opening["document"] == id]:
+            yield f"  {id} ({documents['date'][id]}): {sentence[:200]}"

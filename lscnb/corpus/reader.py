@@ -5,27 +5,32 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from lscnb.corpus import text_folders
-from lscnb.corpus.cleaning import HYPHENS, clean_corpus, remove_marks
+from lscnb.corpus.cleaning import HYPHENS, clean_corpus, remove_marks, with_characters_restored
 from lscnb.corpus.dating import date_documents
 from lscnb.corpus.documents import Corpus, make_corpus
 from lscnb.corpus.marks import warn_of_marks
 from lscnb.corpus.mending import mended
 from lscnb.corpus.source_cache import remembered
 from lscnb.corpus.text_files import ending, is_never_a_table
-from lscnb.corpus.text_tables import DOCUMENTS, Tables, row_documents, row_paragraphs
+from lscnb.corpus.text_tables import (
+    DOCUMENTS,
+    Tables,
+    row_documents,
+    row_paragraphs,
+    with_fullest_text,
+)
 from lscnb.corpus.versions import VersionedReader
-from lscnb.data.authors import with_authors
+from lscnb.data.authors import author_column, with_authors
 from lscnb.data.names import own_name
 from lscnb.data.periods import is_undated
-from lscnb.errors import LscnbError, unknown
+from lscnb.errors import LscnbError, some, unknown, warn
 from lscnb.files.download import Source, fetch
 from lscnb.files.streams import File, first_bytes, open_zip
-from lscnb.files.table_reader import NoHeader, Schema, is_ods, read_table
+from lscnb.files.table_reader import NoHeader, Table, is_ods, read_table
 from lscnb.files.table_writer import write_table
 
 LINE_END = "\n"  # stays in a paragraph until its broken words have been mended
@@ -105,47 +110,54 @@ def _as_folder(path: Path) -> File | None:
     return None
 
 
-def _tables(source: Path | pd.DataFrame, schema: Schema, **reading: Any) -> Tables:
+def _tables(source: Path | pd.DataFrame, options: Options, columns: dict[str, str]) -> Tables:
     """The tables of documents that the source is or holds. None, if it has text files."""
+    schema = DOCUMENTS if options.needs_dates else replace(DOCUMENTS, needs=[("text",)])
+
+    def read(file: File | pd.DataFrame) -> Table:
+        reading = partial(read_table, file, schema, encoding=options.encoding, sheet=options.sheet)
+        return with_fullest_text(reading, columns)
+
     if isinstance(source, pd.DataFrame):
-        return {"": read_table(source, schema, **reading)}
+        return {"": read(source)}
     if folder := _as_folder(source):
-        files = text_folders.list_tables(folder).items()
-        return {f"{path}:": read_table(file, schema, **reading) for path, file in files}
+        return {f"{path}:": read(file) for path, file in text_folders.list_tables(folder).items()}
     try:
-        return {} if is_never_a_table(source.name) else {"": read_table(source, schema, **reading)}
+        return {} if is_never_a_table(source.name) else {"": read(source)}
     except NoHeader:
-        if reading["columns"] or ending(source.name) != ".txt":
+        if columns or ending(source.name) != ".txt":
             raise
         return {}
 
 
-def _files(name: str, source: Path, metadata: str | Path | None) -> tuple[dict[str, File], dict]:
-    """Text files by their path, and what a table of metadata says of each."""
-    folder = _as_folder(source)
+def _files(source: Path, options: Options, columns: dict[str, str]) -> tuple[dict, Table | None]:
+    """Text files by their path, and any table of their metadata."""
+    name, folder = options.name, _as_folder(source)
     files, tables = text_folders.list_files(name, folder) if folder else ({source.name: source}, [])
-    tables = [Path(metadata).expanduser()] if metadata else tables
+    tables = [Path(options.metadata).expanduser()] if options.metadata else tables
     if len(tables) > 1:
         raise LscnbError(f"{name} has {len(tables)} metadata tables. Name one with metadata=.")
-    return files, text_folders.read_metadata(tables[0], files) if tables else {}
+    if not tables:
+        if columns:
+            warn(f"{name} has no table for the columns {some(columns.values())}. Give metadata=.")
+        return files, None
+    roles = {"file" if role == "id" else role: header for role, header in columns.items()}
+    return files, read_table(tables[0], text_folders.METADATA, columns=roles, sheet=options.sheet)
 
 
 def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     name, columns = options.name, dict(options.columns)
     author = columns.pop("author", None)
-    schema = DOCUMENTS if options.needs_dates else replace(DOCUMENTS, needs=[("text",)])
-    if tables := _tables(
-        source, schema, columns=columns, encoding=options.encoding, sheet=options.sheet
-    ):
-        listed = [
-            row_documents(table, prefix, options.needs_dates) for prefix, table in tables.items()
-        ]
+    if tables := _tables(source, options, columns):
+        table: Table | None = next(iter(tables.values()))
+        listed = [row_documents(own, prefix, options.needs_dates) for prefix, own in tables.items()]
         documents = [document for own, _ in listed for document in own]
         versions = {id: version for _, own in listed for id, version in own.items()}
         reader = VersionedReader(partial(row_paragraphs, tables, LINE_END), versions.copy)
         origins = Corpus.dated_by
     else:
-        files, rows = _files(name, source, options.metadata)
+        files, table = _files(source, options, columns)
+        rows = text_folders.metadata_rows(table, files) if table else {}
         texts = text_folders.open_files(name, files, options.encoding, LINE_END)
         documents, origins = date_documents(
             name, texts, rows, options.dates_from, options.needs_dates
@@ -157,9 +169,14 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     if any(is_undated(document["date"]) for document in documents):
         documents = [own | {"date": "undated", "date_": own["date"]} for own in documents]
     corpus = make_corpus(name, documents, reader, options.language, options.day_first)
+    roles = dict(table.roles if table else {})
+    if column := author_column(name, corpus.documents, author):
+        roles["author"] = column
     authored = with_authors(name, corpus.documents, author)
-    corpus = remove_marks(replace(corpus, documents=authored, dated_by=origins), options.remove)
+    corpus = replace(corpus, documents=authored, dated_by=origins, roles=roles)
+    corpus = remove_marks(corpus, options.remove)
     warn_of_marks(corpus)
+    corpus = with_characters_restored(corpus)
     return clean_corpus(mended(corpus, always=HYPHENS in options.clean), options.clean)
 
 
@@ -188,7 +205,7 @@ def read_corpus(
     Parameters
     ----------
     source
-        A folder or zip of text, TEI, CoNLL-U, vertical, Word or PDF files; one such file; a table
+        A folder or zip of texts, in any format of docs/inputs.md; one such file; a table
         with a text and a date column, or a folder of them; "sotu" (built in); or
         "eltec" (downloaded).
     language
@@ -198,7 +215,7 @@ def read_corpus(
     dates_from
         "name" or "folder", for paths that hold more than one year.
     columns, encoding, sheet, day_first
-        As for `read_usages`.
+        As for `read_usages`. The roles are text, date, id and author; in a metadata table, file.
     remove
         A regular expression for marks that are not text, such as ``r"\\[page \\d+\\]"``.
     clean

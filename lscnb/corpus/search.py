@@ -11,7 +11,7 @@ from itertools import pairwise
 import pandas as pd
 
 from lscnb.corpus.index import Index
-from lscnb.data.lemmas import NOUNS_CAPITALISED, bare, lemma_of, lower, normal_form
+from lscnb.data.lemmas import NOUNS_CAPITALISED, bare, lemma_of, lower, modern_spelling, normal_form
 from lscnb.data.words import UNSPACED, word_spans
 from lscnb.errors import LscnbError
 from lscnb.files.table_reader import clean
@@ -78,15 +78,22 @@ def _as_asked(word: str, language: str | None) -> str:
     return form
 
 
+def _spellings(word: str, language: str | None) -> list[str]:
+    asked = _as_asked(word, language)
+    return [asked, modern_spelling(asked, language)] if asked.islower() else [asked]
+
+
 def _types(index: Index, word: str, is_exact: bool) -> pd.DataFrame:
     language = index.corpus.language
+    value: str | list[str]
     if "*" in word:
         pattern = re.sub(r"[%_\\]", r"\\\g<0>", lower(word, language)).replace("*", "%")
         condition, value = r"lower LIKE $1 ESCAPE '\'", pattern
     elif is_exact:
         condition, value = "replace(lower, '’', '''') = $1", lower(word, language).replace("’", "'")
     else:
-        condition, value = "lemma = $1 OR list_contains(keys, $1)", _as_asked(word, language)
+        condition = "list_contains($1, lemma) OR list_has_any(keys, $1)"
+        value = _spellings(word, language)
     return index.query(f"SELECT type, occurrences FROM types WHERE {condition}", [value])
 
 
@@ -130,7 +137,7 @@ def _find_words(index: Index, phrase: Phrase) -> pd.DataFrame:
 
 
 def _find_unspaced(index: Index, text: str) -> pd.DataFrame:
-    """In a script without spaces, a word may have been cut into several, but is never part of one."""
+    """Such a word may have been cut into several tokens, but is never part of one."""
     return index.query(
         f"""WITH pieces AS (
             FROM stored_tokens SEMI JOIN (FROM types WHERE contains($1, form)) USING (type)

@@ -6,16 +6,26 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
+import lscnb
+from lscnb import cache
 from lscnb.errors import LscnbError
-from lscnb.files import office, tagged, tei
+from lscnb.files import iramuteq, marked_up, office, tagged, tei
 from lscnb.files.decoding import find_encoding
 from lscnb.files.paragraphs import text_paragraphs
-from lscnb.files.streams import File, first_bytes
+from lscnb.files.streams import File, content_hash, first_bytes
 
 TEI = (".xml", ".tei")
-_OFFICE = {".docx": office.docx_paragraphs, ".pdf": office.pdf_paragraphs}
+_PARSERS = {
+    ".docx": office.docx_paragraphs,
+    ".odt": marked_up.odt_paragraphs,
+    ".rtf": marked_up.rtf_paragraphs,
+    **dict.fromkeys([".html", ".htm", ".xhtml"], marked_up.html_paragraphs),
+    ".epub": marked_up.epub_paragraphs,
+    ".pdf": office.pdf_paragraphs,
+    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa"], marked_up.subtitle_paragraphs),
+}
 _VERTICAL = (".vrt", ".vert", ".wlp")
-_NEVER_TABLES = (*TEI, *_OFFICE, *_VERTICAL, ".conllu")
+_NEVER_TABLES = (*TEI, *_PARSERS, *_VERTICAL, ".conllu")
 ENDINGS = (".txt", ".text", ".md", *_NEVER_TABLES)
 
 _AS_TABLE = "with a date and a text in each row"
@@ -62,23 +72,40 @@ def _refuse_exports(file: File, opening: str) -> None:
             raise LscnbError(f"{file} is an export {name}, which lscnb cannot read. {advice}.")
 
 
+def _parsed(file: File) -> list[str]:
+    """These formats are slow to parse, so an unchanged file is parsed once."""
+    parse = _PARSERS.get(ending(file.name), marked_up.xml_paragraphs)
+    path = cache.entry(
+        "index", "parsed", content_hash(file)[0], ending(file.name), lscnb.__version__
+    )
+    return cache.cached_json(path, lambda: list(parse(file)), with_warnings=True)
+
+
 def open_text_file(
     file: File, encoding: str | None, wrapped: bool | None = None, joint: str = " "
 ) -> Text:
     """Raises an LscnbError if the file cannot be read."""
     kind = ending(file.name)
+    if kind in TEI and tei.root_name(file).upper().startswith("TEI"):
+        headers = tei.read_tei_headers(file)
+        is_editions_date = any(header.is_editions_date for header in headers)
+        return Text(
+            partial(tei.tei_texts, file), [own.metadata for own in headers], is_editions_date
+        )
     if kind in TEI:
-        metadata, is_editions_date = tei.read_tei_header(file)
-        return Text(_one_document(partial(tei.tei_paragraphs, file)), [metadata], is_editions_date)
-    if kind in _OFFICE:  # these are slow to parse, and a study reads its corpus several times
-        held = [text.replace("\n", joint) for text in _OFFICE[kind](file)]
+        tei.check_well_formed(file)
+    if kind in (*_PARSERS, *TEI):
+        held = [text.replace("\n", joint) for text in _parsed(file)]
         _refuse_exports(file, "\n".join(held[:200]))
         return Text(_one_document(held.__iter__))
     encoding = find_encoding(file, encoding)
-    _refuse_exports(file, first_bytes(file).decode(encoding, "ignore"))
+    _refuse_exports(file, opening := first_bytes(file).decode(encoding, "ignore"))
+    if iramuteq.is_iramuteq(opening):
+        read_texts = partial(iramuteq.iramuteq_paragraphs, file, encoding, joint)
+        return Text(read_texts, iramuteq.iramuteq_documents(file, encoding))
     if kind == ".conllu":
         return Text(_one_document(partial(tagged.conllu_sentences, file, encoding)))
-    columns = tagged.find_vertical_columns(file, encoding)
+    columns = tagged.find_vertical_columns(file, encoding, kind in _VERTICAL)
     if columns or kind in _VERTICAL:
         read = partial(
             tagged.vertical_sentences, file, encoding, columns or tagged.Columns(0, None)

@@ -1,6 +1,5 @@
 """The texts in a folder or zip, and the table that describes them."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -9,13 +8,16 @@ from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES, document_id, stem
 from lscnb.corpus.text_files import ENDINGS, Text, ending, open_text_file
 from lscnb.corpus.versions import Versions
-from lscnb.data.periods import DATE_PATTERN, period_label
+from lscnb.data.periods import DATE_PATTERN, is_undated, parse_when, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
-from lscnb.files.streams import File, blocks
-from lscnb.files.table_reader import Schema, clean, read_table
+from lscnb.files.streams import File, content_hash
+from lscnb.files.table_reader import Schema, Table, clean
 
 METADATA = Schema(
-    {"file": "file filename file_name path document id name", "date": DATE_NAMES},
+    {
+        "file": "file filename file_name path filepath document id idno identifier name",
+        "date": DATE_NAMES,
+    },
     needs=[("file", "date"), ("file",)],
     patterns={"date": DATE_PATTERN},
 )
@@ -23,7 +25,8 @@ METADATA = Schema(
 _TABLES = (".csv", ".tsv", ".xlsx", ".ods", ".json", ".jsonl", ".parquet")
 _METADATA = re.compile(r".*metadata.*\.(csv|tsv|xlsx|ods|jsonl?|parquet)", re.IGNORECASE)
 _NOT_TEXTS = re.compile(
-    r"(readme|licen[cs]e|copy(ing)?|thumbs|desktop|targets)(\.\w+)?|truth", re.I
+    r"(readme|licen[cs]e|copy(ing)?|thumbs|desktop|targets)(\.\w+)?|truth|(mets|metadata)\.xml",
+    re.I,
 )
 _SEMEVAL_CORPUS = re.compile(r"(^|/)corpus\d", re.IGNORECASE)
 
@@ -99,12 +102,9 @@ def open_files(
 def text_versions(files: dict[str, File], texts: dict[str, Text], encoding: str | None) -> Versions:
     versions = {}
     for path, text in texts.items():
-        digest, size = hashlib.sha256(), 0
-        for block in blocks(files[path]):
-            digest.update(block)
-            size += len(block)
+        digest, size = content_hash(files[path])
         for position in range(len(text.documents)):
-            version = content_key(digest.hexdigest(), encoding)
+            version = content_key(digest, encoding)
             versions[document_id(path, text, position)] = version, size // len(text.documents)
     return versions
 
@@ -122,22 +122,47 @@ def read_texts(texts: dict[str, Text], ids: Collection[str]) -> Iterator[tuple[s
             warn(f"{fault} The rest of that file is left out.")
 
 
-def read_metadata(file: File, paths: Collection[str]) -> dict[str, dict[str, str]]:
-    """Each text's row. A row names its text by path or by name, with or without the ending."""
+def _aliases(path: str) -> Iterator[str]:
+    """The path and its tails, longest first; then the same without the file's ending."""
+    parts = path.split("/")
+    tails = ["/".join(parts[first:]) for first in range(len(parts))]
+    yield from tails
+    yield from (tail.removesuffix(".gz") for tail in tails)
+    yield from (re.sub(r"\.[a-z]\w{1,5}(\.gz)?$", "", tail, flags=re.IGNORECASE) for tail in tails)
+
+
+def _warn_of_unused_dates(table: Table, rows: Collection[dict[str, str]]) -> None:
+    def holds_dates(column: str) -> bool:
+        cells = [period_label(row[column]) for row in rows if not is_undated(row.get(column, ""))]
+        return bool(cells) and all(re.search(r"\d{4}", cell) and parse_when(cell) for cell in cells)
+
+    if "date" not in table.columns and (columns := list(filter(holds_dates, table.columns))):
+        warn(
+            f"{table.name} has no column that is headed as a date, so it dates nothing. To use "
+            f"{some(map(repr, columns), between=' or ')}, give --column date={columns[0]}, or "
+            f'columns={{"date": "{columns[0]}"}}.'
+        )
+
+
+def metadata_rows(table: Table, paths: Collection[str]) -> dict[str, dict[str, str]]:
+    """Each text's row. A row may name its text by a longer or shorter path, and another ending."""
     named: dict[str, list[str]] = {}
     for path in paths:
-        parts = path.split("/")
-        tails = ["/".join(parts[first:]) for first in range(len(parts))]
-        for alias in {*tails, *map(stem, tails), *(tail.removesuffix(".gz") for tail in tails)}:
+        for alias in dict.fromkeys([*_aliases(path), stem(path)]):
             named.setdefault(alias, []).append(path)
-    table = read_table(file, METADATA)
     rows: dict[str, dict[str, str]] = {}
     faults: list[LscnbError] = []
+    spare: list[LscnbError] = []
+    matches = []
     for number, record in table.records(faults):
         name = clean(record.pop("file")).replace("\\", "/").removeprefix("./")
-        found = named.get(name, [])
-        if not found:
-            faults.append(table.error(number, f"no text files are named {name!r}"))
+        fits = ((n, named[alias]) for n, alias in enumerate(_aliases(name)) if alias in named)
+        matches.append((*next(fits, (0, [])), number, name, record))
+    # A row that names a file exactly goes before one that names a namesake in another folder.
+    exact = {found[0] for looseness, found, *_ in matches if found and not looseness}
+    for looseness, found, number, name, record in matches:
+        if not found or (looseness and exact.issuperset(found)):
+            spare.append(table.error(number, f"no text files are named {name!r}"))
             continue
         if len(found) > 1:
             raise table.error(number, f"{len(found)} text files are named {name!r}")
@@ -147,4 +172,6 @@ def read_metadata(file: File, paths: Collection[str]) -> dict[str, dict[str, str
         if "date" in record:
             rows[found[0]]["date"] = period_label(rows[found[0]]["date"])
     leave_out(table.name, "row", faults, len(rows))
+    leave_out(table.name, "row", spare, sound=len(spare) + 1 if rows else 0)
+    _warn_of_unused_dates(table, rows.values())
     return rows

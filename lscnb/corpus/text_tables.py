@@ -1,7 +1,8 @@
 """Corpora that are tables, with a document in each row."""
 
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import islice
 
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES
@@ -11,11 +12,12 @@ from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.paragraphs import paragraphs
 from lscnb.files.table_reader import Record, Schema, Table, clean
 
+ROWS_COMPARED = 50
 MAX_DOCUMENT = 50_000_000  # characters in one cell; a file may be of any length
 
 DOCUMENTS = Schema(
     {
-        "text": "text content body full_text speech speech_content speech_text transcript lyrics "
+        "text": "text texts content body full_text ocr_text speech speech_content speech_text transcript lyrics "
         "abstract abstract_note article review comment selftext tweet message document context "
         "sentence",
         "date": DATE_NAMES,
@@ -27,6 +29,27 @@ DOCUMENTS = Schema(
 )
 
 Tables = dict[str, Table]  # by the prefix of their rows' ids
+
+
+def with_fullest_text(open_table: Callable[..., Table], columns: Mapping[str, str]) -> Table:
+    """Of several columns that may hold the texts, an abstract should not hide the whole."""
+    table = open_table(columns=columns)
+    first_rows = [record for _, record in islice(table.records(faults=[]), ROWS_COMPARED)]
+    words = {name: sum(row[name].count(" ") for row in first_rows) for name in table.columns}
+    fullest = max(words, key=words.__getitem__)
+    if "text" in columns or words[fullest] <= 2 * words["text"] + len(first_rows):
+        return table
+    taken, other = table.roles["text"], table.header[table.columns.index(fullest)]
+    if "text" in DOCUMENTS.roles([other], {}).values() and taken.lower() != "text":
+        warn(
+            f"{table.name}: the texts are read from {other!r}, and not from the shorter {taken!r}."
+        )
+        return open_table(columns={**columns, "text": other})
+    warn(
+        f"{table.name}: the texts are read from {taken!r}, though {other!r} is longer. To read "
+        f"that, give --column text={other}."
+    )
+    return table
 
 
 def _id(prefix: str, number: int, record: Record) -> str:

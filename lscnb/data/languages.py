@@ -26,6 +26,7 @@ def function_words(language: str | None) -> frozenset[str]:
     lists = tomllib.loads(
         resources.files(__package__).joinpath("function_words.toml").read_text("utf-8")
     )
+    language = "no" if language in ("nb", "nn") else language
     if language in lists:
         return frozenset(lists[language].split())
     borrowed = stopwordsiso.stopwords(language or "")

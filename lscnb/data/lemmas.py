@@ -11,6 +11,8 @@ _POS_ENDING = re.compile(r"(?<=.)_(nn|vb|jj|rb)$")
 _LEMMATISER_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
 _OLD_LETTERS = str.maketrans(
     {"ſ": "s", "İ": "i", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st"}
+    # Soft hyphens, joiners and marks of direction, which nobody sees.
+    | dict.fromkeys("\xad\u200e\u200f\u2060\ufeff\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 )
 _SUPERSCRIPT_E, _UMLAUT = "\u0364", "\u0308"
 # Tried on a word that the dictionary lacks, as "pattern>replacement".
@@ -19,7 +21,9 @@ _OLD_SPELLINGS = {
     "de": r"th>t ey>ei (?<=\w{3})ir(?=t|en|ung)>ier c(?=[aoulrt])>k c(?=[ei])>z ß>ss",
     "fr": r"[éë]>è oi(?=[st]$|ent$)>ai ae>æ",
     "sv": r"hv>v fv>v (?<=[aeiouyåäö])f$>v dt$>t",
-    "ru": r"ъ$> ѣ>е і>и ѳ>ф",
+    "ru": r"ъ$> ѣ>е і>и ѳ>ф ѵ>и (?<=[жчшщ])аго$>его аго$>ого яго$>его (?<=[ыи])я$>е "
+    r"(?<=^бе|^во|^ра|^ни)з(?=[кпстфхцчшщ])>с (?<=^и)з(?=[кпстфхцчшщ])>с",
+    "la": r"(?<=\w{3})(que|ve|ue)$>",
 }
 _KOREAN_PARTICLE = re.compile(r"(?<=[가-힣]{2})(에서|에게|으로|[은는이가을를의에와과도로])$")
 
@@ -86,7 +90,20 @@ def _respellings(word: str, language: str) -> Iterator[str]:
         yield from (re.sub(pattern, replacement, word), after_all)
 
 
-def _modern(word: str, language: str) -> str:
+def _latin(word: str) -> str:
+    """Editions differ in u and v, and in i and j, and the dictionary has both ways apart."""
+    with_u = word.replace("v", "u").replace("j", "i")
+    usual = re.sub(r"(?:^|(?<=[aeiou]))u(?=[aeiou])", "v", with_u)
+    after_consonants = re.sub(r"(?:(?<=\w[lr]|^ad|^in)|(?<=^con))u(?=[aeiou])", "v", usual)
+    spellings = (after_consonants, usual, with_u)
+    return next((own for own in spellings if is_known(own, "la")), usual)
+
+
+def modern_spelling(word: str, language: str | None) -> str:
+    """The dictionary's spelling of a word in lower case, if it can be told."""
+    if not language:
+        return word
+    word = _latin(word) if language == "la" else word
     if language == "fr" and "oe" in word and is_known(word.replace("oe", "œ"), language):
         return word.replace("oe", "œ")
     may_be_old = language == "de" and "th" in word  # its dictionary has "Rath" beside "Rat"
@@ -110,9 +127,10 @@ def lemma_of(written: str, language: str | None) -> str:
         return _KOREAN_PARTICLE.sub("", form)
     if not language or form.endswith("'"):  # an elided word is no abbreviation: m' is not mètre
         return form
-    modern = _modern(form.lower(), language)
+    modern = modern_spelling(form.lower(), language)
     lemma = _look_up(modern.capitalize() if form[:1].isupper() else modern, language)
-    return lemma if form[:1].isupper() else lemma.lower()
+    lemma = lemma if form[:1].isupper() else lemma.lower()
+    return _latin(lemma) if language == "la" else lemma
 
 
 def attested(lemma: str, form: str, occurs: Callable[[str], bool]) -> str:

@@ -1,11 +1,14 @@
 """Periods and dates in their usual spellings, put in the order of time."""
 
+import functools
 import re
 import time
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import combinations
+from typing import Any
 
 import pandas as pd
 from dateutil import parser
@@ -31,7 +34,13 @@ _UNDATED = re.compile(
     r"\W*(n\W*[da]|s\W*[da]|o\W*j|no\W*date|undated|unknown|unbekannt|none|null|nan|0{4}|x{4})?\W*",
     re.IGNORECASE,
 )
-_TIME_OF_DAY = re.compile(r"[t ]\d{1,2}:\d\d.*")
+_TIME_OF_DAY = re.compile(r"[t ]\d{1,2}:\d\d.*?(?=(?<![\s\d:][+-]) [12]\d{3}$|$)")
+# As catalogues write a year: [1851?], 1951., ©1950, 1850 [i.e. 1851], [185-], 18uu, 1851~
+_CATALOGUE_SIGNS = re.compile(r"^.*i\.e\.|[\[\]©~]|(?<=[\dxu-])\?|(?<=\d{4})[.;]$|between ")
+_UNKNOWN_DIGITS = re.compile(r"(?=.{4}$)(\d{2,3})([-xu]+)")
+_CJK_DATE = re.compile(r"(\d{3,4}) ?[年년](?: ?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일号].*)?)?")
+_CJK_DIGITS = str.maketrans("〇○零一二三四五六七八九", "000123456789")
+_MONTH_LANGUAGES = "fr de es it pt nl sv nb da fi pl cs ru uk tr el hu ro ca"
 _MONTH = r"\d{4}-(0[1-9]|1[0-2])"
 _SEASON = r"(?:spring|summer|autumn|fall|winter)"
 _SEVERAL_MONTHS = re.compile(r"\b([a-z]{3,9})[-/][a-z]{3,9}\b")  # an issue of "Mar-Apr"
@@ -76,14 +85,16 @@ def _day(year: str, month: str, day: str | None) -> When | None:
 def _year_span(text: str) -> When | None:
     if match := re.fullmatch(_YEAR, text):
         return When(_signed(*match.groups()))
-    if match := re.fullmatch(r"(?:the )?(\d{3}0)(?:['’]?s|er)", text):
+    if match := _UNKNOWN_DIGITS.fullmatch(text):
+        return When(int(match[1].ljust(4, "0")), years=10 ** len(match[2]))
+    if match := re.fullmatch(r"(?:the )?(\d{3}0)(?:['’]?s|er|年代)", text):
         return When(int(match[1]), years=10)
     if match := re.fullmatch(
         r"(\d\d?)(?:st|nd|rd|th|\.)[ -]?(?:century|cent\.?|c\.?|jh\.?|jahrhundert)( bce?)?",
         text,
     ):
         return When(-int(match[1]) * 100 if match[2] else int(match[1]) * 100 - 100, years=100)
-    if match := re.fullmatch(rf"{_YEAR} ?(?:-|to|_|/|\.\.) ?{_YEAR}", text):
+    if match := re.fullmatch(rf"{_YEAR} ?(?:-|to|and|_|/|\.\.) ?{_YEAR}", text):
         first, last = _signed(match[1], match[2] or match[4]), _signed(match[3], match[4])
         if first >= 1000 and len(match[3]) == 2:
             last += first // 100 * 100
@@ -93,11 +104,30 @@ def _year_span(text: str) -> When | None:
     return None
 
 
+@functools.cache
+def _foreign_parser() -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"REQUIRE_PARTS": ["month", "year"], "PARSERS": ["absolute-time"]}
+    return DateDataParser(languages=_MONTH_LANGUAGES.split(), settings=settings)
+
+
+def _foreign_month(text: str) -> When | None:
+    """A short word beside a bare year, as in "set 1850", is a label and no abbreviated month."""
+    if re.fullmatch(r"\w{1,3} \d{4}", text) and not text.startswith(("mai", "maj", "mei")):
+        return None
+    found = _foreign_parser().get_date_data(text)
+    if not (date := found.date_obj) or str(date.year) not in text:
+        return None
+    return When(date.year, date.month, date.day if found.period == "day" else 0)
+
+
+@functools.lru_cache(maxsize=1 << 16)
 def _named_month(text: str) -> When | None:
     text = _SEVERAL_MONTHS.sub(r"\1", text)
     if match := re.fullmatch(rf"{_SEASON} (\d{{4}})|(\d{{4}}) {_SEASON}", text):
         return When(int(match[1] or match[2]))
-    if len(text) > 40 or not re.search(r"\d{4}", text) or not re.search(r"[a-z]{3}", text):
+    if len(text) > 40 or not re.search(r"\d{4}", text) or not re.search(r"[^\W\d]{3}", text):
         return None
     try:
         one, other = (
@@ -105,14 +135,23 @@ def _named_month(text: str) -> When | None:
             for n in (1, 3)
         )
     except (ValueError, ArithmeticError):
-        return None
+        return _foreign_month(text)
     if (one.year, one.month) != (other.year, other.month):
         return None
     return When(one.year, one.month, one.day if one.day == other.day else 0)
 
 
+def _in_digits(text: str) -> str:
+    """From "一九五四年九月二十三日" to "1954年9月23日"."""
+    text = unicodedata.normalize("NFKC", text).translate(_CJK_DIGITS)
+    return re.sub(r"(\d?)十(\d?)", lambda tens: (tens[1] or "1") + (tens[2] or "0"), text)
+
+
 def _tidy(label: str) -> str:
-    return _TIME_OF_DAY.sub("", re.sub("[–—−‑]", "-", label.strip().lower())).rstrip(",")
+    text = _TIME_OF_DAY.sub("", re.sub("[–—−‑]", "-", label.strip().lower())).rstrip(",")
+    if not text.isascii() and (match := _CJK_DATE.fullmatch(_in_digits(text))):
+        return "-".join(filter(None, match.groups()))
+    return _CATALOGUE_SIGNS.sub("", text).strip()
 
 
 def parse_when(label: str, *, day_first: bool = True) -> When | None:
@@ -145,8 +184,29 @@ def is_undated(label: str) -> bool:
     return bool(_UNDATED.fullmatch(label))
 
 
-def parse_all(labels: Sequence[str], day_first: bool | None = None) -> dict[str, When] | None:
-    """The time of every label, or None unless all have one. One date format holds for all."""
+def _as_sessions(times: dict[str, When]) -> dict[str, When]:
+    """Among spans of years, or others like it, "1905-06" is two years and no month."""
+    texts = {label: _tidy(label) for label in times}
+    spans = {
+        label: span
+        for label, text in texts.items()
+        if re.fullmatch(r"\d{4}-\d\d", text) and (span := _year_span(text)) and span.years > 1
+    }
+    others = [when for label, when in times.items() if label not in spans]
+    if any(when.month for when in others):
+        return times
+    has_spans = any(when.years > 1 for when in times.values())
+    are_all_sessions = len(spans) > 1 and all(span.years == 2 for span in spans.values())
+    return times | spans if has_spans or are_all_sessions else times
+
+
+def parse_all(
+    labels: Sequence[str], day_first: bool | None = None, *, by_month: bool = False
+) -> dict[str, When] | None:
+    """The time of every label, or None unless all have one. One date format holds for all.
+
+    Day and month may be unclear if that leaves the order alone, unless the months are wanted.
+    """
     for label in labels:
         if (match := _NUMERIC_DATE.fullmatch(_tidy(label))) and len(match[4]) == 2:
             message = f"the date {label!r} does not say its century; write the whole year"
@@ -155,14 +215,14 @@ def parse_all(labels: Sequence[str], day_first: bool | None = None) -> dict[str,
     for order in (True, False) if day_first is None else (day_first,):
         times = {label: when for label in labels if (when := parse_when(label, day_first=order))}
         if len(times) == len(set(labels)):
-            readings.append(times)
+            readings.append(_as_sessions(times))
     orders = [sorted(times, key=times.__getitem__) for times in readings]
-    if len(orders) == 2 and orders[0] != orders[1]:
+    if len(orders) == 2 and (readings[0] != readings[1] if by_month else orders[0] != orders[1]):
         label = next(label for label in labels if readings[0][label] != readings[1][label])
         if "." not in label:  # nobody writes month.day.year
             raise UnclearDate(
-                f"the date {label!r} can be day/month or month/day, and that changes the order; "
-                "write dates as 1850-12-31. Or give day_first=",
+                f"the date {label!r} can be day/month or month/day, and that changes the "
+                f"{'months' if by_month else 'order'}; write dates as 1850-12-31. Or give day_first=",
                 label,
             )
     return readings[0] if readings else None
@@ -211,7 +271,10 @@ def _refuse_mixture(labels: list[str]) -> None:
 
 
 def _refuse_unread_dates(labels: list[str]) -> None:
-    """The numbers of "3 juin 1850" do not give its place in time, and its words are not known."""
+    """The numbers of "3 Brumaire 1799" do not give its place in time, and its words are not known."""
+    if odd := next((label for label in labels if re.search("[年년]", label)), None):
+        odd = next((label for label in labels if not parse_when(label)), odd)
+        raise UnclearDate(f"the date {odd!r} is not understood; write dates as 1850-12-31", odd)
     wordings = {re.sub(r"[\W\d]+", "", label.lower()) for label in labels}
     years = [re.findall(r"(?<!\d)[12]\d{3}(?!\d)", label) for label in labels]
     if len(wordings) < 2 or not all(years) or _ranks(labels):

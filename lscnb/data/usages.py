@@ -57,7 +57,7 @@ SCHEMA = Schema(
         "period": "period grouping time_period era epoch time_slice decade century year date time "
         "created_utc created_at timestamp",
         "id": "id identifier usage_id use_id uid",
-        "context": "context sentence text usage example passage snippet quote quotation body",
+        "context": "context sentence text texts usage example passage snippet quote quotation body",
         "start": "start start_char char_start target_start start_offset offset_start begin",
         "end": "end end_char char_end target_end end_offset offset_end stop",
         "span": "indexes_target_token span offsets offset target_span position",

@@ -99,7 +99,9 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """ICU's sentences, less its breaks after an abbreviation, or before a digit or lower case."""
     start = 0
     for following in accumulate(map(len, SentenceBreaker(text.replace("\n", " "), "und"))):
-        end = start + len(text[start:following].rstrip())
+        end = following
+        while end > start and text[end - 1].isspace():
+            end -= 1
         is_last = following == len(text)
         if end > start and (
             is_last or not (is_abbreviated(text, end) or _GOES_ON.match(text, end))

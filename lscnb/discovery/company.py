@@ -12,7 +12,6 @@ from lscnb.data.words import word_spans, written_words
 from lscnb.embedding.vectors import language_of
 
 SPAN = 5  # words on either side
-LOW_LOG_DICE = 0  # stands in for that of two words that never meet
 
 
 def _sides(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
@@ -65,18 +64,38 @@ def collocates(
     >>> collocates(usages, counts)[["period", "collocate"]].to_numpy().tolist()
     [['1860-1919', 'loan'], ['1920-1979', 'loan']]
     """
-    total = counts.sum(axis=1)
-    rows = []
-    for group, own in usages.groupby(by, observed=True):
-        frequency = counts[group] if by == "period" else total
-        met = Counter(word for words in _neighbours(own, total.index) for word in words)
-        for word, together in sorted(met.items()):
-            if together >= least and word in frequency:
-                strength = 14 + np.log2(2 * together / (len(own) + frequency[word]))
-                rows.append((group, word, together, strength))
-    table = pd.DataFrame(rows, columns=[by, "collocate", "together", "logDice"])
-    table = table.astype({by: usages[by].dtype})
-    return table.sort_values([by, "logDice"], ascending=[True, False], ignore_index=True)
+    known = counts.index
+    met = Counter(
+        (group, word)
+        for group, words in zip(usages[by], _neighbours(usages, known), strict=True)
+        for word in words
+    )
+    rows = [(*key, number) for key, number in met.items() if number >= least and key[1] in known]
+    together = pd.DataFrame(rows, columns=[by, "collocate", "together"]).set_index(
+        [by, "collocate"]
+    )
+    sizes = usages[by].value_counts()
+    frequencies = (
+        counts if by == "period" else pd.DataFrame(dict.fromkeys(sizes.index, counts.sum(axis=1)))
+    )
+    table = strongest(together["together"], sizes, frequencies).astype({by: usages[by].dtype})
+    return table.sort_values(by, kind="stable", ignore_index=True)
+
+
+def strongest(together: pd.Series, sizes: pd.Series, frequencies: pd.DataFrame) -> pd.DataFrame:
+    """By logDice, from how many usages of each group have each collocate.
+
+    `sizes` are the groups' numbers of usages, and `frequencies` is a table of words by groups.
+    """
+    by = str(together.index.names[0])
+    table = together.rename("together").rename_axis([by, "collocate"]).reset_index()
+    rows, columns = (
+        frequencies.index.get_indexer(table["collocate"]),
+        frequencies.columns.get_indexer(table[by]),
+    )
+    either = sizes.reindex(table[by]).to_numpy() + frequencies.to_numpy()[rows, columns]
+    table["logDice"] = 14 + np.log2(2 * table["together"].to_numpy(float) / either)
+    return table.sort_values(["logDice", "collocate"], ascending=[False, True], ignore_index=True)
 
 
 def collocate_changes(usages: pd.DataFrame, counts: pd.DataFrame, most: int = 8) -> pd.DataFrame:
@@ -95,7 +114,8 @@ def collocate_changes(usages: pd.DataFrame, counts: pd.DataFrame, most: int = 8)
     table = table[table.groupby("collocate")["together"].transform("max") >= 3]
     wide = table.pivot(index="collocate", columns="period", values="logDice")
     wide = wide.reindex(columns=list(dict.fromkeys([first, last])))
-    gain = wide[last].fillna(LOW_LOG_DICE) - wide[first].fillna(LOW_LOG_DICE)
+    absent = min(0, table["logDice"].min() - 1)  # logDice has no least value
+    gain = wide[last].fillna(absent) - wide[first].fillna(absent)
     rose, fell = gain[gain > 0].nlargest(most).index, gain[gain < 0].nsmallest(most).index
     parts = [wide.loc[rose].assign(change="rose"), wide.loc[fell].assign(change="fell")]
     return pd.concat(parts).rename_axis(columns=None).reset_index()

@@ -50,7 +50,7 @@ def _cautions(usages: pd.DataFrame, ends: dict[str, np.ndarray]) -> Iterator[str
             yield f"{writers.iloc[0]:.0%} of the evidence for “{name}” is from {writers.index[0]}"
         written = forms.iloc[rows].value_counts(normalize=True)
         if written.iloc[0] > NEARLY_ALL and not written.index[0].startswith(stem):
-            yield f"“{name}” is nearly always written {written.index[0]}, which may be another word"
+            yield f"“{name}” is nearly always in the form {written.index[0]}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +77,11 @@ class Examiner:
             name = _name(phrases.typical(rows, word.vectors), like[key])
             names[key] = f"{name} {key}" if name in names.values() else name
         return names, like
+
+    def name_for(self, usages: pd.DataFrame, word: Reading, rows: np.ndarray) -> str:
+        """The name that these rows would get as a sense."""
+        phrases = Phrases(usages, word.rows["author"].to_numpy(), self.language)
+        return self._names(usages["lemma"].iloc[0], word, {"": rows}, phrases)[0][""]
 
     def _two_sides(self, word: Reading, counts: np.ndarray, is_own: np.ndarray) -> np.ndarray:
         """Each period's side. Of several groups, the two in which the word differs most."""

@@ -142,5 +142,6 @@ class Discovery:
         """Typical usages of each sense, in the period where its share is largest."""
         own = self.senses[(self.senses["lemma"] == word) & (self.senses["sense"] != OTHER)]
         peaks = own.loc[own.groupby("sense")["share"].idxmax(), ["lemma", "sense", "period"]]
-        chosen = most_typical(self.usages.merge(peaks), ["sense"], number)
+        usages = self.usages[self.usages["lemma"] == word]
+        chosen = most_typical(usages.merge(peaks), ["sense"], number)
         return chosen[["sense", "name", *source_columns(chosen), "context", "start", "end"]]

@@ -13,9 +13,22 @@ from lscnb.discovery.vocabulary import Vocabulary
 CAME, WENT, ROSE, FELL, SPELLING = "came", "went", "rose", "fell", "spelling"
 LEAST_Z = 4  # chance gives that to about one word in 16,000
 LEAST_FACTOR = 2  # by which its rate moved; in a large corpus, any less is sure and dull
+RARE = 1e-5  # added to both rates, so that the rarest words do not have the largest ratios
 FEWEST_EXPECTED = 10  # occurrences where a word is absent; chance hides so many once in 22,000
 FEWEST_AUTHORS = 3  # one book's jargon is no trend
-COLUMNS = ["lemma", "kind", "from", "to", "before", "after", "z", "occurrences", "also_written"]
+COLUMNS = [
+    "lemma",
+    "kind",
+    "from",
+    "to",
+    "before",
+    "after",
+    "counted_by",
+    "z",
+    "score",
+    "occurrences",
+    "also_written",
+]
 
 
 def _excess(users: np.ndarray, sizes: pd.DataFrame) -> np.ndarray:
@@ -40,7 +53,7 @@ def _excess(users: np.ndarray, sizes: pd.DataFrame) -> np.ndarray:
 
 
 def _contrast(vocabulary: Vocabulary, design: Design, sides: np.ndarray) -> pd.DataFrame:
-    source, tables = sided_tokens(vocabulary, design, sides)
+    source, tables, unit = sided_tokens(vocabulary, design, sides)
     sizes = vocabulary.index.query(
         f"SELECT side, unit, count(*) AS words FROM {source} GROUP BY ALL", **tables
     )
@@ -72,7 +85,10 @@ def _contrast(vocabulary: Vocabulary, design: Design, sides: np.ndarray) -> pd.D
             "to": design.name_of(sides, 1),
             "before": shares[0],
             "after": shares[1],
+            "counted_by": unit,
             "z": z,
+            # Among few authors many words tie on z, so the size of the move counts too.
+            "score": z.abs() * np.log((solid.max(axis=1) + RARE) / (solid.min(axis=1) + RARE)),
         }
     )
     has_moved = (solid.max(axis=1) >= LEAST_FACTOR * solid.min(axis=1)) & (has_risen == (z > 0))
@@ -99,13 +115,13 @@ def _with_outermost_usage(
 
 
 def frequency_changes(vocabulary: Vocabulary, design: Design) -> pd.DataFrame:
-    """`before` and `after` are shares of authors. The surest come first, and spellings last."""
+    """`before` and `after` are shares of authors. The best come first, and spellings last."""
     table = pd.concat([_contrast(vocabulary, design, sides) for sides in design.contrasts])
     if len(design.contrasts) > 1:
         table = table[table["z"] > 0]
     table = table.rename_axis("lemma").reset_index()
     order = pd.DataFrame(
-        {"last": table["kind"] == SPELLING, "z": -table["z"].abs(), "": table["lemma"]}
+        {"last": table["kind"] == SPELLING, "score": -table["score"], "": table["lemma"]}
     )
     table = table.loc[order.sort_values(list(order)).index].drop_duplicates("lemma")
     spellings = vocabulary.compounds.sort_values("written").value_counts(["lemma", "written"])

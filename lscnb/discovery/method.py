@@ -38,7 +38,7 @@ __getattr__ = forwarding(__name__)
 SHOWN_LEADS = 30  # get senses even if none is listed, since a report opens with so many
 
 
-def _closeness(reader: Reader, reading: Reading, settings: Settings) -> Closeness:
+def closeness_for(reader: Reader, reading: Reading, settings: Settings) -> Closeness:
     if settings.sense_threshold:
         return Closeness(settings.sense_threshold)
     if reader.model.tells_senses:
@@ -147,12 +147,13 @@ def find_changes(
     _check_sample(sample)
 
     tests = _best_tests(sample, design, settings)
-    closeness = _closeness(reader, sample.reading, settings)
+    closeness = closeness_for(reader, sample.reading, settings)
     naming = Lexicon(sample.lexicon, design)
     examined = _examine(
         sample, tests, Examiner(settings, design, closeness, naming, reader.language, relabel)
     )
     usages = pd.concat([own.usages for own in examined.values()], ignore_index=True)
+    usages = usages.assign(independent_unit="usage") if settings.unit == "usage" else usages
     senses = _describe_senses(usages, pd.concat([own.senses for own in examined.values()]))
     table = word_table(sample, tests, examined, tokens, design, settings)
     counted: dict = {"new_and_vanished": pd.DataFrame()}

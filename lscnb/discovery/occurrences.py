@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lscnb.corpus.concordance import stated_classes
+from lscnb.corpus.index import Index
 from lscnb.corpus.passages import window
 from lscnb.corpus.search import TOKEN
 from lscnb.data.languages import may_be_name
@@ -92,40 +94,49 @@ class Occurrences:
         rows["cell"] = rows.groupby(["lemma", "period"]).ngroup()
         return spread(rows, per_period, seed).drop(columns="cell").reset_index(drop=True)
 
-    def spans(self, rows: pd.DataFrame) -> list[Span]:
-        """Each token in its passage. A phrase that crosses the passage's end gets one of its own."""
-        sentences = self.vocabulary.index.sentences(rows["sentence"])
-        names = ["start", "end", "passage_start", "passage_end"]
-        bounds = rows[names].sub(sentences["start"], axis=0).to_numpy().tolist()
-        passages: dict[str, str] = {}  # so that a passage is in memory once
-        spans = []
-        for text, (start, end, left, right) in zip(sentences["text"], bounds, strict=True):
-            left, right = (left, right) if end <= right else window(text, start, end)
-            passage = passages.setdefault(text[left:right], text[left:right])
-            spans.append((passage, start - left, end - left))
-        return spans
-
-    def _content_words(self, passages: pd.Series) -> pd.DataFrame:
-        return self.vocabulary.index.query(
-            f"SELECT {TOKEN} FROM stored_tokens t JOIN ranks USING (document) "
-            "WHERE passage IN (FROM chosen) AND type IN (SELECT type FROM types WHERE has_content)",
-            chosen=_passages(passages.unique()),
-        )
-
-    def _with_stated_classes(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return rows.assign(word_class=rows["type"].map(self.vocabulary.index.types["word_class"]))
-
-    def stored(self, rows: pd.DataFrame) -> Reading:
-        """Those of the rows that have been read before."""
-        return self.reader.stored(self._with_stated_classes(rows), self.spans(rows))
-
     def read(self, rows: pd.DataFrame) -> Reading:
-        if len(reading := self.stored(rows)) == len(rows):
-            return reading
-        unread = rows["passage"][~rows["place"].isin(reading.rows["place"])]
-        beside = self.spans(self._content_words(unread))
-        return self.reader.read(self._with_stated_classes(rows), self.spans(rows), beside)
+        return read_hits(self.vocabulary.index, self.reader, rows)
 
 
 def _passages(hashes: Collection[int]) -> pd.DataFrame:
     return pd.DataFrame({"passage": np.array(list(hashes), np.int64)})
+
+
+def _spans(index: Index, hits: pd.DataFrame) -> list[Span]:
+    """Each token in its passage. A phrase that runs past the passage gets one of its own."""
+    sentences = index.sentences(hits["sentence"])
+    names = ["start", "end", "passage_start", "passage_end"]
+    bounds = (hits[names].to_numpy() - sentences[["start"]].to_numpy()).tolist()
+    passages: dict[str, str] = {}  # so that a passage is in memory once
+    spans = []
+    for text, (start, end, left, right) in zip(sentences["text"], bounds, strict=True):
+        left, right = (left, right) if end <= right else window(text, start, end)
+        passage = passages.setdefault(text[left:right], text[left:right])
+        spans.append((passage, start - left, end - left))
+    return spans
+
+
+def words_in(index: Index, passages: Collection[int]) -> pd.DataFrame:
+    """The content words of some passages, as hits."""
+    return index.query(
+        f"""SELECT {TOKEN}, lemma FROM stored_tokens t SEMI JOIN chosen USING (passage)
+        JOIN (FROM types WHERE has_content) USING (type) JOIN ranks USING (document)""",
+        chosen=_passages(passages),
+    )
+
+
+def _with_stated_classes(hits: pd.DataFrame) -> pd.DataFrame:
+    return hits.assign(word_class=stated_classes(hits)).reset_index(drop=True)
+
+
+def stored_hits(index: Index, reader: Reader, hits: pd.DataFrame) -> Reading:
+    """Those of the hits that have been read before."""
+    return reader.stored(_with_stated_classes(hits), _spans(index, hits))
+
+
+def read_hits(index: Index, reader: Reader, hits: pd.DataFrame) -> Reading:
+    rows, spans = _with_stated_classes(hits), _spans(index, hits)
+    if len(reading := reader.stored(rows, spans)) == len(rows):
+        return reading
+    unread = rows["passage"][~rows["place"].isin(reading.rows["place"])].unique()
+    return reader.read(rows, spans, _spans(index, words_in(index, unread)))

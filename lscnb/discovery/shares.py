@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from lscnb.corpus.sources import documents_of, find_column
-from lscnb.errors import unknown
-from lscnb.workbench.checking import sorted_and_read
+from lscnb.corpus.sources import column_named, documents_of
+from lscnb.discovery.correction import FEWEST_CHECKS, UNKNOWN, Checks, sorted_and_read
+from lscnb.errors import TooFewUsagesWarning, some, warn
 
 Z = 1.959964  # for 95%
 SMOOTHED_OVER = 0.04  # the width of the bell that smooths a curve, as a share of its length
@@ -37,37 +37,70 @@ def wilson(share: Any, size: Any) -> tuple[Any, Any]:
     return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
 
 
-def _corrected(share: float, low: float, high: float, errors: np.ndarray, size: int) -> tuple:
-    """Prediction-powered inference (Angelopoulos et al., 2023).
+def _worth(is_sense: np.ndarray, documents: np.ndarray, reliability: float = 1) -> float:
+    """The number of independent usages that these are worth.
 
-    `errors` is 1 for each checked usage that the sorting missed, and -1 for each that it took
-    wrongly. Half an error of each sign is added to their variance, since they are few.
+    Errors of sorting hide how alike a document's usages are, by as much as `reliability` says.
     """
-    number = len(errors) + 2
-    variance = (abs(errors).sum() + 1 - errors.sum() ** 2 / number) / number**2
-    reach = Z * np.sqrt(variance * (1 - len(errors) / size))
-    moved = np.clip(share + errors.mean(), 0, 1)
-    below, above = np.hypot(share - low, reach), np.hypot(high - share, reach)
-    return moved, max(0, moved - below), min(1, moved + above)
+    sizes, size = np.bincount(documents), len(documents)
+    excess = size / _effective_size(np.bincount(documents, is_sense), sizes) - 1
+    worth = max(
+        size / (1 + excess / reliability), min(size / (1 + excess), size**2 / (sizes**2).sum())
+    )
+    return worth * _for_few_documents(sizes)
 
 
-def _share(is_sense: np.ndarray, documents: np.ndarray, errors: np.ndarray) -> tuple:
+def _checked_interval(checks: Checks, sense: str, worth: float) -> tuple[float, float]:
+    """Wilson's, for as many usages as would be this uncertain.
+
+    An unknown answer counts against the sense for the lower end, and for it for the upper one.
+    """
+    ends = []
+    for end, is_sense in enumerate(
+        [checks.answers == sense, np.isin(checks.answers, [sense, UNKNOWN])]
+    ):
+        share, variance = checks.estimate(is_sense, sense)
+        smoothed_share = (share * len(checks) + 0.5) / (len(checks) + 1)
+        size = 1 / (1 / worth + variance / (smoothed_share * (1 - smoothed_share)))
+        ends.append(float(wilson(share, size)[end]))
+    return ends[0], ends[1]
+
+
+def _share(sense: str, checks: Checks, documents: np.ndarray) -> tuple:
     """The share, its interval, and the number of independent usages that it is worth."""
-    _, codes = np.unique(documents, return_inverse=True)
-    sizes, share = np.bincount(codes), is_sense.mean()
-    worth = _effective_size(np.bincount(codes, is_sense), sizes) * _for_few_documents(sizes)
+    is_sense = checks.sorted_as == sense
+    share, worth = is_sense.mean(), _worth(is_sense, documents)
     low, high = wilson(share, worth)
-    if len(errors):
-        return *_corrected(share, low, high, errors, len(is_sense)), worth
-    return share, low, high, worth
+    if not len(checks):
+        return share, low, high, worth
+    true_worth = _worth(checks.as_read() == sense, documents, checks.reliability(sense))
+    checked_low, checked_high = _checked_interval(checks, sense, true_worth)
+    if not checks.are_enough:
+        return share, min(low, checked_low), max(high, checked_high), worth
+    known = checks.without_unknown()
+    share, variance = known.estimate(known.answers == sense, sense)
+    worth = 1 / (1 / true_worth + 4 * variance)
+    return share, min(share, checked_low), max(share, checked_high), worth
+
+
+def _units(usages: pd.DataFrame) -> np.ndarray:
+    is_alone = "independent_unit" in usages and (usages["independent_unit"] == "usage").all()
+    return np.arange(len(usages)) if is_alone else documents_of(usages).factorize()[0]
+
+
+def _weights(usages: pd.DataFrame, is_drawn: np.ndarray) -> np.ndarray:
+    """How many usages each drawn one stands for, since each period has a draw of its own."""
+    periods = usages["period"].to_numpy() if "period" in usages else np.zeros(len(usages))
+    return 1 / pd.Series(is_drawn).groupby(periods).transform("mean").clip(lower=1e-12).to_numpy()
 
 
 def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
     """A row per word, group and sense: its usages, its share, and a 95% interval of that.
 
     The interval is Wilson's, widened where the usages of one document go together. If a random
-    sample has been read, and its senses are in `checked_as`, shares and intervals allow for the
-    errors of sorting that it shows.
+    sample has been read, and its senses are in `checked_as`, intervals allow for the errors of
+    sorting that it shows. A group with ten such answers or more also has its shares `corrected`.
+    A row that `is_reprint` is not counted.
 
     Examples
     --------
@@ -78,21 +111,28 @@ def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
     0  motor   0.75  0.30  0.95
     1   rail   0.25  0.05  0.70
     """
-    if not (column := find_column(usages, by)):
-        raise unknown("column", by, map(str, usages.columns))
-    rows = []
-    for lemma, own in usages.groupby("lemma", sort=False, observed=True):
-        sorted_as, read_as = (senses.to_numpy(object) for senses in sorted_and_read(own))
-        documents = documents_of(own).factorize()[0]
+    column, rows = column_named(usages, by), []
+    originals = usages[~usages["is_reprint"]] if "is_reprint" in usages else usages
+    for lemma, own in originals.groupby("lemma", sort=False, observed=True):
+        sorted_as, answers = (senses.to_numpy(object) for senses in sorted_and_read(own))
+        senses = sorted({*sorted_as, *answers} - {"", UNKNOWN})
+        units, weights = _units(own), _weights(own, answers != "")
         for group, places in own.groupby(column, observed=True, dropna=False).indices.items():
-            checked = places[read_as[places] != ""]
-            for sense in sorted({*sorted_as, *read_as[read_as != ""]}):
-                is_sense = sorted_as == sense
-                errors = (read_as[checked] == sense).astype(int) - is_sense[checked]
-                share = _share(is_sense[places], documents[places], errors)
-                rows.append((lemma, group, sense, is_sense[places].sum(), *share, len(checked)))
+            checks = Checks.among(sorted_as[places], answers[places], weights[places])
+            documents = np.unique(units[places], return_inverse=True)[1]
+            for sense in senses:
+                number, share = (checks.sorted_as == sense).sum(), _share(sense, checks, documents)
+                rows.append((lemma, group, sense, number, *share, len(checks), checks.are_enough))
     names = ["lemma", column, "sense", "usages", "share", "low", "high", "worth", "checked"]
-    return pd.DataFrame(rows, columns=names).astype({column: usages[column].dtype})
+    table = pd.DataFrame(rows, columns=[*names, "corrected"]).astype({column: usages[column].dtype})
+    if len(few := table[(table["checked"] > 0) & ~table["corrected"].astype(bool)]):
+        warn(
+            f"Too few usages of {some(few['lemma'].unique())} have been checked in "
+            f"{some(few[column].unique())}, so those shares are not corrected. That takes "
+            f"{FEWEST_CHECKS} answers in each.",
+            TooFewUsagesWarning,
+        )
+    return table
 
 
 def smoothed(

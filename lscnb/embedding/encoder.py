@@ -22,6 +22,7 @@ from lscnb.embedding.head import TOP_LAYERS, Head, load_head
 from lscnb.embedding.models import (
     NEEDS_ITS_ACCENTS,
     Model,
+    download_errors,
     hub_file,
     model_folder,
     not_downloaded,
@@ -57,7 +58,7 @@ def load_pretrained(loader: Any, model: Model, **options: Any) -> Any:
         pass
     try:
         return load()
-    except OSError as error:
+    except download_errors() as error:
         raise not_downloaded(model.source) from error
 
 

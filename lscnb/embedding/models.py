@@ -188,8 +188,15 @@ def hub_file(source: str, name: str, revision: str | None = None) -> Path:
         return Path(cached)
     try:
         return Path(hf_hub_download(source, name, revision=revision))
-    except OSError as error:
+    except download_errors() as error:
         raise not_downloaded(source) from error
+
+
+def download_errors() -> tuple[type[Exception], ...]:
+    """The hub lets its HTTP client's errors through, and which client that is varies by release."""
+    from huggingface_hub.errors import HfHubHTTPError
+
+    return OSError, *HfHubHTTPError.__bases__
 
 
 def not_downloaded(source: str) -> Unavailable:

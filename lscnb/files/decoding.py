@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from typing import TextIO
 
 import chardet
+import ftfy
+from ftfy.fixes import unescape_html
 
 from lscnb.errors import LscnbError, warn
 from lscnb.files.streams import File, blocks, first_bytes, open_bytes
@@ -54,6 +56,12 @@ def find_encoding(file: File, given: str | None = None) -> str:
             "UTF-8. Or give encoding=."
         )
     return encoding
+
+
+def restored(text: str) -> str:
+    """With "caf&eacute;" and "cafÃ©" both as "café"."""
+    text = unescape_html(text) if "&" in text else text
+    return text if text.isascii() else ftfy.fix_encoding(text, fix_c1_controls=False)
 
 
 @contextmanager

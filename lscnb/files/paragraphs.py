@@ -3,7 +3,7 @@
 import re
 import statistics
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise, takewhile
 from typing import TextIO
 
@@ -25,6 +25,11 @@ _FINISHED = re.compile(r"[.!?:。！？]\W{0,2}$")
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def is_finished(text: str) -> bool:
+    """Whether it ends as a sentence does."""
+    return bool(_FINISHED.search(text[-3:]))
 
 
 def _bounded_lines(text: TextIO) -> Iterator[str]:
@@ -51,7 +56,7 @@ def _is_wrapped(lines: list[str]) -> bool:
         return False
     lengths = sorted(map(len, filled))
     margin = lengths[len(lengths) * 9 // 10]
-    unfinished = sum(not _FINISHED.search(line) for line in filled)
+    unfinished = sum(not is_finished(line) for line in filled)
     return (
         margin <= WIDEST
         and statistics.median(lengths) >= 0.8 * margin
@@ -61,7 +66,18 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 def _runs_on(line: str, following: str) -> bool:
     """Whether a sentence of narrow print goes on in the next line."""
-    return len(line) <= WIDEST and not _FINISHED.search(line) and following[:1].islower()
+    return len(line) <= WIDEST and not is_finished(line) and following[:1].islower()
+
+
+def _is_double_spaced(lines: list[str]) -> bool:
+    """Whether an empty line follows every line, even in the middle of sentences."""
+    pairs = list(pairwise(filter(None, lines)))
+    has_neighbours = any(line and following for line, following in pairwise(lines))
+    return not has_neighbours and sum(_runs_on(*pair) for pair in pairs) >= max(2, len(pairs) / 2)
+
+
+def _single_spaced(lines: Iterable[str]) -> Iterator[str]:
+    return (line for before, line in pairwise(chain([""], lines)) if line or not before)
 
 
 def paragraphs(text: TextIO, *, wrapped: bool | None = None, joint: str = " ") -> Iterator[str]:
@@ -73,10 +89,13 @@ def paragraphs(text: TextIO, *, wrapped: bool | None = None, joint: str = " ") -
     sample = list(islice(lines, 200))
     # Text in lower case or without full stops has a sentence on each line, however it looks.
     is_print = wrapped is None and any(s[:1].isupper() for s in sample) and "." in "".join(sample)
+    rest: Iterable[str] = chain(sample, lines)
+    if is_print and _is_double_spaced(sample):
+        rest = _single_spaced(rest)
     wrapped = _is_wrapped(sample) if wrapped is None else wrapped
     held: list[str] = []
     size = 0
-    for line, following in pairwise(chain(sample, lines, ["", ""])):
+    for line, following in pairwise(chain(rest, ["", ""])):
         held.append(line)
         size += len(line)
         if not line or size > LONGEST or not (wrapped or is_print and _runs_on(line, following)):

@@ -1,6 +1,7 @@
 """Opens a file as bytes, whatever its compression."""
 
 import gzip
+import hashlib
 import io
 import zipfile
 import zlib
@@ -70,6 +71,15 @@ def blocks(file: File) -> Iterator[bytes]:
             size += len(block)
             check_unpacked_size(file, raw.tell(), size)
             yield block
+
+
+def content_hash(file: File) -> tuple[str, int]:
+    """A hash of the file's unpacked content, and its size."""
+    digest, size = hashlib.sha256(), 0
+    for block in blocks(file):
+        digest.update(block)
+        size += len(block)
+    return digest.hexdigest(), size
 
 
 def first_bytes(file: File, size: int = 4096) -> bytes:

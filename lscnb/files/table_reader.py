@@ -97,6 +97,7 @@ class Table:
     columns: list[str]  # the header, with roles in place of the names that fill them
     rows: Rows
     max_field: int
+    roles: Mapping[str, str] = field(default_factory=dict)  # the header that fills each
 
     def __iter__(self) -> Iterator[tuple[int, Record]]:
         return self.records()
@@ -156,7 +157,8 @@ class _Reader:
             while place not in roles and (column in self.schema.names or column in columns):
                 column += "_"
             columns.append(column)
-        return Table(self.name, form, header, columns, rows, self.schema.max_field)
+        taken = {role: header[place] for place, role in sorted(roles.items())}
+        return Table(self.name, form, header, columns, rows, self.schema.max_field, taken)
 
     def no_header(self, first: list[str]) -> LscnbError:
         if not any(map(str.strip, first)):

@@ -98,10 +98,13 @@ def _lemmas_in(cell: str) -> list[str]:
     return _PART_OF_SPEECH.sub("", cell).strip("|").split("|")
 
 
-def vertical_columns(lines: Sequence[str]) -> Columns | None:
+def vertical_columns(lines: Sequence[str], is_known: bool = False) -> Columns | None:
     """Which columns hold the word and the lemma. None if these lines are not a token each."""
     filled = [line.rstrip("\r\n") for line in lines if line.strip() and not _TAG.fullmatch(line)]
-    rows = [line.split("\t") for line in filled if "\t" in line.strip() and " " not in line.strip()]
+    # Only tabs separate. But without tags around them, lines with spaces are rather a text's.
+    has_tags = is_known or any(map(_TAG.fullmatch, lines))
+    tabbed = (line for line in filled if "\t" in line.strip())
+    rows = [line.split("\t") for line in tabbed if has_tags or " " not in line.strip()]
     if not rows or len(rows) < 0.9 * len(filled):
         return None
     columns = list(zip(*rows, strict=False))
@@ -121,9 +124,12 @@ def vertical_columns(lines: Sequence[str]) -> Columns | None:
     return Columns(word, lemma, next((column for column in tags if column not in lemmas), None))
 
 
-def find_vertical_columns(file: File, encoding: str) -> Columns | None:
+def find_vertical_columns(file: File, encoding: str, is_known: bool = False) -> Columns | None:
+    """`is_known` says that the file's name shows it to be vertical."""
     with open_text(file, encoding) as text:
-        return vertical_columns(list(islice(iter(lambda: text.readline(10_000), ""), SAMPLE_LINES)))
+        return vertical_columns(
+            list(islice(iter(lambda: text.readline(10_000), ""), SAMPLE_LINES)), is_known
+        )
 
 
 def _opens_document(tag: re.Match[str]) -> bool:

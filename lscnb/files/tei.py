@@ -1,5 +1,6 @@
 """The header and the paragraphs of a TEI file."""
 
+import codecs
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -10,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from lscnb.errors import LscnbError
 from lscnb.files.paragraphs import tidy
-from lscnb.files.streams import File, blocks
+from lscnb.files.streams import File, blocks, first_bytes
 from lscnb.files.tagged import Token, tagged
 
 _BLOCKS = {
@@ -50,22 +51,44 @@ def _name(element: Element) -> str:
     return element.tag.rpartition("}")[2]
 
 
+def _pieces_of_file(file: File) -> Iterator[bytes | str]:
+    """Expat knows no encoding of several bytes but Unicode's, so Python decodes a declared one."""
+    declared = re.match(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)", first_bytes(file))
+    return codecs.iterdecode(blocks(file), declared[1].decode()) if declared else blocks(file)
+
+
 def _events(file: File) -> Iterator[tuple[str, Element]]:
     parser: ElementTree.XMLPullParser = ElementTree.XMLPullParser(["start", "end"])
     try:
-        for block in chain(blocks(file), [b""]):
+        for block in chain(_pieces_of_file(file), [b""]):
             parser.feed(block) if block else parser.close()
             yield from parser.read_events()  # type: ignore[misc]
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise LscnbError(f"{file} is not well-formed XML: {error}.") from error
 
 
+def _root(file: File) -> Element:
+    [(_, root)] = deque(_events(file), maxlen=1)
+    return root
+
+
+def root_name(file: File) -> str:
+    return _name(next(_events(file))[1])
+
+
+def check_well_formed(file: File) -> None:
+    deque(_events(file), maxlen=0)
+
+
+def _documents(file: File) -> list[Element]:
+    root = _root(file)
+    return [own for own in root.iter() if _name(own) in ("TEI", "TEI.2")] or [root]
+
+
 def _before_the_text(file: File) -> Element:
     """The header, and anything else that stands before the body."""
     found = Element("found")
-    for number, (event, element) in enumerate(_events(file)):
-        if number == 0 and not _name(element).upper().startswith("TEI"):
-            raise LscnbError(f"{file} is not TEI: it begins with <{_name(element)}>.")
+    for event, element in _events(file):
         if event == "end" and _name(element) in ("teiHeader", "standOff", "front"):
             found.append(element)
         elif (event, _name(element)) in (("start", "body"), ("end", "text")):
@@ -83,17 +106,42 @@ def _plain_name(element: Element) -> str:
     return tidy("".join(element.itertext()))
 
 
-def _date(element: Element) -> str:
-    values = (element.get(name) for name in ("when", "when-iso", "from", "notBefore"))
-    value = next(filter(None, values), "".join(element.itertext()))
-    if match := re.search(r"(?<!\d)(-?)0*(\d{3,4}(-\d\d\b){0,2})(?!\d)", value):
-        return match[1] + match[2]
+def _date_in(value: str) -> str:
+    if match := re.search(
+        r"(?<!\d)(?:(?<!\w)(-))?0*(\d{3,4}(?:[-–]\d{4}\b|(?:-\d\d\b){0,2}))(?!\d)", value
+    ):
+        return (match[1] or "") + match[2]
     return value if re.fullmatch(r"\d{8}", value) else ""
 
 
+def _date(element: Element) -> str:
+    """A date, or a span of years."""
+    when, first, last = (
+        _date_in(next(filter(None, map(element.get, names)), ""))
+        for names in (("when", "when-iso"), ("from", "notBefore"), ("to", "notAfter"))
+    )
+    years = [re.sub(r"(?<=\d)-.*", "", date) for date in (first, last)]
+    if not when and all(years) and years[0] != years[1]:
+        return (" to " if first.startswith("-") else "-").join(years)
+    return when or first or last or _date_in("".join(element.itertext()))
+
+
 def read_tei_header(file: File) -> TeiHeader:
+    return _described(_before_the_text(file))
+
+
+def read_tei_headers(file: File) -> list[TeiHeader]:
+    """One for each text of a <teiCorpus>, or else the file's own."""
+    if not root_name(file).startswith("teiCorpus"):
+        return [read_tei_header(file)]
+    if all(text.find(".//{*}text") is None for text in _documents(file)):
+        raise LscnbError(f"{file} has no <text> of its own.")
+    return [_described(text) for text in _documents(file)]
+
+
+def _described(header: Element) -> TeiHeader:
     """The date is that of the writing or, failing that, of the source: never the file's own."""
-    header, metadata = _before_the_text(file), {}
+    metadata = {}
     for name in ("title", "author"):
         if (element := header.find(f".//{{*}}titleStmt/{{*}}{name}")) is not None:
             metadata[name] = _plain_name(element)
@@ -115,7 +163,9 @@ def _pieces(element: Element, tokens: list[Token]) -> Iterable[str]:
         return
     gap = _GLUE if element.get("break") == "no" else " " if name in _SPACED else ""
     if "lemma" in element.attrib:
-        tokens.append(("".join(element.itertext()), [element.attrib["lemma"]]))
+        tokens.append(
+            ("".join(element.itertext()), [element.attrib["lemma"]], element.get("pos", ""))
+        )
     yield gap + (_GLUE if element.get("join") in ("left", "both") else "") + (element.text or "")
     follows_token = False
     for child in element:
@@ -153,10 +203,14 @@ def _passages(division: Element) -> Iterator[Element]:
     yield between
 
 
-def tei_paragraphs(file: File) -> Iterator[str]:
-    """The paragraphs, stanzas and speeches of the body, without what editors added."""
-    [(_, root)] = deque(_events(file), maxlen=1)
+def tei_texts(file: File) -> Iterator[tuple[int, str]]:
+    """The paragraphs, stanzas and speeches, without what editors added, by their text's position."""
     try:
-        yield from filter(None, map(_paragraph, _passages(root)))
+        for position, text in enumerate(_documents(file)):
+            yield from ((position, own) for own in map(_paragraph, _passages(text)) if own)
     except RecursionError:
         raise LscnbError(f"{file}: its elements are nested too deeply.") from None
+
+
+def tei_paragraphs(file: File) -> Iterator[str]:
+    return (paragraph for _, paragraph in tei_texts(file))

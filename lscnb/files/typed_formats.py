@@ -19,7 +19,8 @@ def as_text(value: Any) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list | tuple | np.ndarray):
-        return ":".join(map(as_text, value))
+        parts = [as_text(part) for part in value]  # offsets, or the pages of a text
+        return (":" if all(map(str.isdigit, parts)) else " ").join(parts)
     if pd.isna(value):
         return ""
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from itertools import cycle, product
-from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
@@ -40,11 +39,6 @@ def _period_axis(axes: Axes, periods: list[str], room: int) -> None:
     axes.set(xlabel="period", xlim=(-0.5, len(periods) - 0.5))
 
 
-def usages_link(**filters: object) -> str:
-    """The report's script answers this link by showing these usages in the concordance."""
-    return f"#usages?{urlencode(filters)}"
-
-
 def _curve(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: dict) -> None:
     """With many short periods a single usage would make 100%, so the shares are smoothed."""
     weights = own["worth" if "worth" in own else "usages"].to_numpy(float).clip(min=1e-6)
@@ -58,9 +52,6 @@ def _curve(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: d
 def _points(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: dict) -> None:
     axes.vlines(places, own["low"], own["high"], color=look["color"], lw=0.8, alpha=0.6)
     axes.plot(places, own["share"], ms=4.5, lw=1.4, label=name, clip_on=False, **look)
-    if "name" in own:
-        links = [usages_link(word=r.lemma, sense=name, period=r.period) for r in own.itertuples()]
-        axes.scatter(places, own["share"], alpha=0).set_urls(links)
 
 
 def _share_axis(axes: Axes) -> None:

@@ -1,49 +1,42 @@
 """What a scholar takes into an article: quotations with references, and a methods paragraph."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 import docx
 import pandas as pd
 
 import lscnb
+from lscnb.corpus.passages import LONGEST
 from lscnb.corpus.reader import CORPORA
 from lscnb.corpus.sources import documents_of, references
 from lscnb.data.names import own_name
 from lscnb.discovery.company import SPAN
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.reading import REACH
-from lscnb.discovery.verdicts import LARGEST_P, LEAST_SIZE
+from lscnb.discovery.measuring import ERRORS
+from lscnb.discovery.verdicts import LARGEST_P, LEAST_SHIFT
 from lscnb.embedding.models import MODELS
 from lscnb.errors import count, some
 from lscnb.files.keeping import replacing
 from lscnb.report.bibliography import cited_in
 from lscnb.workbench.bench import Workbench
-from lscnb.workbench.checking import sorting_accuracy
+from lscnb.workbench.checking import NOT_CHECKED, sorting_accuracy, uncorrected_periods
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_INTERVALS = (
-    "Shares have 95% intervals (Wilson, 1927), widened for the dependence between the usages of "
-    "one document, and for few documents (Korn and Graubard, 1998)."
-)
 
 
 def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) -> None:
-    """Write a Word file with the usages by word and sense, and then any other paragraphs."""
+    """Write a Word file with the usages by word and sense, sure ones first; then any paragraphs."""
     document = docx.Document()
-    doubts = (
-        usages["doubt"].fillna("").replace("doubtful", "; sense doubtful")
-        if "doubt" in usages
-        else ""
-    )
-    cited = usages.assign(reference=references(usages) + doubts).replace(
-        _NOT_IN_XML, " ", regex=True
-    )
+    is_doubtful = usages.get("doubt", pd.Series("", usages.index)).eq("doubtful").to_numpy()
+    cited = usages.assign(reference=references(usages), is_doubtful=is_doubtful)
+    cited = cited.replace(_NOT_IN_XML, " ", regex=True)
     for (lemma, sense), own in cited.groupby(["lemma", "sense"], sort=False):
         document.add_heading(f"{lemma}: {sense}", level=2)
-        for text, start, end, source in own[["context", "start", "end", "reference"]].to_numpy():
-            paragraph = document.add_paragraph(text[:start])
+        columns = ["context", "start", "end", "reference", "is_doubtful"]
+        sure_first = own.sort_values("is_doubtful", kind="stable")[columns].to_numpy()
+        for text, start, end, source, is_unsure in sure_first:
+            paragraph = document.add_paragraph("[Sense doubtful] " * is_unsure + text[:start])
             paragraph.add_run(text[start:end]).bold = True
             paragraph.add_run(f"{text[end:]} ({source})")
     if paragraphs:
@@ -77,17 +70,55 @@ def _texts(bench: Workbench) -> str:
     return f"Our source was {name}, with {size}, in the periods {periods}."
 
 
-def _word(word: str, usages: pd.DataFrame, definitions: Mapping[str, str]) -> str:
-    found = f"{count(len(usages), 'occurrence')} of {word}"
+def _word(word: str, usages: pd.DataFrame, bench: Workbench, occurrences: int) -> str:
+    part = "All" if len(usages) == occurrences else f"A sample of {len(usages):,} of the"
+    found = f"{part} {count(occurrences, 'occurrence')} of {word}"
     documents = count(documents_of(usages).nunique(), "document")
-    defined = "; ".join(f"{sense}: {text}" for sense, text in definitions.items() if text)
-    evidence = count(int(usages["labelled"].sum()), "labelled usage")
-    evidence += f" and these definitions ({defined})" if defined else ""
-    return f"All {found}, in {documents}, were sorted from {evidence}. {sorting_accuracy(usages)}"
+    definitions = bench.definitions.get(word, {}).items()
+    defined = "; ".join(f"{sense}: {text}" for sense, text in definitions if text)
+    labelled, named = int(usages["labelled"].sum()), bench.named_examples(word)["sense"].nunique()
+    evidence = [
+        labelled and count(labelled, "labelled usage"),
+        named and f"typical usages of {count(named, 'sense')} that had been found by clustering",
+        defined and f"these definitions ({defined})",
+        not (labelled or named or defined) and "typical usages of senses found by clustering",
+    ]
+    sentences = [
+        f"{found}, in {documents}, were sorted from {' and '.join(map(str, filter(None, evidence)))}."
+    ]
+    if reprints := int(usages.get("is_reprint", pd.Series()).sum()):
+        sentences.append(f"Shares leave out the {reprints:,} that repeat an earlier sentence.")
+    sentences += [str(bench.agreement(word) or ""), sorting_accuracy(usages)]
+    if sorting_accuracy(usages) != NOT_CHECKED:
+        few = uncorrected_periods(usages)
+        if len(few) < usages["period"].nunique():
+            sentences.append(
+                "Shares and intervals were corrected for the errors of sorting in that sample, by "
+                "post-stratifying it on the sorted sense."
+            )
+        if few:
+            sentences.append(
+                f"Too few usages were checked to correct the shares of {some(few, 20)}."
+            )
+    return " ".join(filter(None, sentences))
 
 
-def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
-    """A methods paragraph for these sorted usages, followed by its references."""
+def _intervals(unit: str) -> str:
+    return "Shares have 95% intervals (Wilson, 1927)" + (
+        ", which take the usages to be independent."
+        if unit == "usage"
+        else ", widened for the dependence between the usages of one document, and for few "
+        "documents (Korn and Graubard, 1998)."
+    )
+
+
+def describe_method(
+    bench: Workbench, usages: pd.DataFrame, occurrences: int | None = None
+) -> list[str]:
+    """A methods paragraph for these sorted usages, followed by its references.
+
+    If they are a sample of one word, give its number of `occurrences`.
+    """
     sorted_words = usages[usages.groupby("lemma")["confidence"].transform("any")]
     collocates = (
         f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side."
@@ -95,24 +126,19 @@ def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
     found = f"We found {count(len(usages), 'occurrence')} of {some(usages['lemma'].unique())}."
     if sorted_words.empty:
         return _with_references([_texts(bench), found, collocates])
-    is_checked = "checked_as" in usages and usages["checked_as"].ne("").any()
     sentences = [
         _texts(bench),
-        f"{_encoder(bench.options['model'])}, and given the sense whose examples had the nearest "
-        "mean vector.",
+        f"{_encoder(bench.options['model'])}, in a passage of about {LONGEST} words or fewer, and "
+        "given the sense whose examples had the nearest mean vector.",
         *(
-            _word(word, own, bench.definitions.get(word, {}))
+            _word(word, own, bench, occurrences or len(own))
             for word, own in sorted_words.groupby("lemma", sort=False)
         ),
         *(
             f"Each usage of {word} was first averaged with the mean of its document."
             for word in bench.one_sense_per_document
         ),
-        _INTERVALS,
-        "In the periods that were checked, shares and intervals were corrected for errors of "
-        "sorting, by prediction-powered inference (Angelopoulos et al., 2023)."
-        if is_checked
-        else "They do not include errors of sorting.",
+        _intervals(bench.unit),
         collocates,
     ]
     return _with_references(sentences)
@@ -120,30 +146,40 @@ def describe_method(bench: Workbench, usages: pd.DataFrame) -> list[str]:
 
 def describe_discovery(found: Discovery, name: str, false_discovery_rate: float) -> list[str]:
     """A methods paragraph for what `discover` found in these texts, and its references."""
-    words, examined = len(found.words), len(found.examined)
+    design, read = found.design, found.words["read"]
+    assert design is not None
+    parts = f"the groups of {design.by}" if design.by else "the periods"
+    sides = "group" if design.by else "end"
+    ends = " and ".join(design.name_of(design.sides, side) for side in (0, 1))
     sentences = [
-        f"We studied {name}, in the periods {', '.join(found.counts)}.",
-        f"Of {words:,} words, {examined} were chosen by the change in their neighbours, their "
-        "frequency and a first sample of their usages."
-        if words > examined
+        f"We studied {name}, in {parts} {', '.join(found.counts)}.",
+        f"We sampled {count(read.sum(), 'usage')} of {count((read > 0).sum(), 'word')}, spread over "
+        "the authors, and counted a reprint once.",
+        f"Every word was sampled in each {sides}{'' if design.by else f' ({ends})'}, and those that "
+        f"differed most were sampled again in all {parts}."
+        if not found.left_out.empty
         else "",
-        f"We sampled {count(len(found.usages), 'usage')} of {count(examined, 'word')}, spread over "
-        "the periods and the authors, and counted a reprint once.",
-        f"{_encoder(found.model.source)}, from the {REACH} words on either side.",
-        "Earlier and later usages were compared by a kernel two-sample test (Gretton et al., "
-        "2012), in which the documents' dates were permuted.",
-        "The neighbouring words were tested for a steady move with time as well, and the lower of "
-        "the two p values was doubled."
-        if words > examined
+        f"{_encoder(found.model.source)}, in a passage of about {LONGEST} words or fewer.",
+        "Usages were compared within their word class."
+        if (found.usages["word_class"] != "").any()
         else "",
-        f"A word was called changed if the kernel test's p was at most {LARGEST_P}, its q over "
-        f"{count(words, 'word')} (Benjamini and Hochberg, 1995) was at most "
-        f"{false_discovery_rate:g}, and its earlier and later usages were further apart than those "
-        f"of one time by a cosine distance of {LEAST_SIZE} or more, taking the mean of that over "
-        "all pairs and that over nearest neighbours.",
-        "Usages were grouped into senses by Ward's method, and each sense was named by the words "
-        "that were used most like it. A change was dated by the best step in its senses' shares, "
-        "with a 90% range from resampling the documents.",
-        _INTERVALS,
+        f"A word's shift is the mean cosine between {design.unit_name}s of one {sides}, less that "
+        f"between the {sides}s, and words were ranked by their shift less {ERRORS} standard errors.",
+        f"It was tested by permuting the {design.unit_name}s"
+        + (
+            f", or the documents of an author who wrote in more than one {sides}."
+            if design.unit_name == "author"
+            else "."
+        ),
+        f"A word was called changed if its p was at most {LARGEST_P}, its q over all the tests "
+        f"(Benjamini and Hochberg, 1995) was at most {false_discovery_rate:g}, and its shift was at "
+        f"least {LEAST_SHIFT}.",
+        "Usages were grouped into senses by Ward's method, without their dates, and each sense was "
+        "named by a typical phrase and by the words that were used most like it.",
+        ""
+        if design.by
+        else "A change was dated by the best step in the rising sense's share, with a 90% range "
+        f"from resampling the {design.unit_name}s.",
+        _intervals(design.unit),
     ]
     return _with_references(sentences)

@@ -1,7 +1,8 @@
-"""What `discover` found, for a reader: an opening, a ranked list, and a card for each word."""
+"""A card for each word of a discovery: its verdict, its charts, its senses and their quotations."""
 
 import html
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -10,122 +11,159 @@ from lscnb.corpus.sources import references
 from lscnb.discovery import wording
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.induction import OTHER
-from lscnb.errors import count, some
-from lscnb.plots.sense_plots import usages_link
+from lscnb.discovery.verdicts import CHANGED
+from lscnb.errors import count
+from lscnb.report.charts import bars, line_chart, sense_lines, usages_link
 from lscnb.report.markup import AS_TYPED, marked
 
 _FATES = {"gained": "new", "rose": "rising", "fell": "falling", "lost": "gone"}
-BY_CHANCE = "These words stand out too, but among so many, chance alone could give such a list."
 HOW_SURE = "#how-sure-is-this"
+QUOTED = 110  # characters on either side of a word that only has a short entry
 
 
-def _anchor(word: str) -> str:
+def anchor(word: str) -> str:
     return f"word-{content_key(word)[:8]}"
 
 
-def _quoted(words: Iterable[str]) -> list[str]:
-    return [f"“{word}”" for word in words]
+def certainty(row: pd.Series) -> str:
+    """How much changed, of what kind, and how sure that is."""
+    sure = row["evidence"] if row["verdict"] == CHANGED else ""
+    grade = f'<a class="grade {sure}" href="{HOW_SURE}">{f"{sure} evidence" if sure else "not proven"}</a>'
+    return f'<span class="about"><b>{html.escape(wording.size(row))}</b> · {row["kind"]} · {grade}</span>'
 
 
-def describe_findings(found: Discovery, name: str) -> str:
-    """What was studied and what was found, in a few plain sentences."""
-    periods, scanned = list(found.counts), len(found.words) * found.words["scan"].notna().any()
-    size = "" if found.tokens is None else f" ({count(found.tokens.sum(), 'word')})"
-    examined = count(len(found.examined), "word")
-    sentences = [
-        f"This study follows words through {name}{size}, in {len(periods)} periods from "
-        f"{periods[0]} to {periods[-1]}.",
-        f"A scan of {scanned:,} words gave {examined} for a language model to examine."
-        if scanned
-        else f"A language model examined {examined}.",
-    ]
-    if not found.changed:
-        return " ".join([*sentences, "None shows clear evidence of a change in meaning."])
-    first, number = found.clearest, len(found.changed)
-    sentences.append(
-        f"{number if number > 1 else 'One'} of them changed: {some(_quoted(found.changed))}."
+def caution(row: pd.Series) -> str:
+    return (
+        f"Caution: {html.escape(row['caution'])}."
+        if pd.notna(row["caution"]) and row["caution"]
+        else ""
     )
-    sentences.append(f"The word “{first}” went {wording.summary(found.words.loc[first])}.")
-    return " ".join(sentences)
 
 
-def _certainty(row: pd.Series) -> str:
-    grade = f'<a class="grade {row["evidence"]}" href="{HOW_SURE}">{row["evidence"]} evidence</a>'
-    return f'<span class="about">{row["kind"]} · {grade}</span>'
-
-
-def _caution(row: pd.Series) -> str:
-    return f"Caution: {html.escape(row['caution'])}." if row["caution"] else ""
-
-
-def ranked_list(found: Discovery, with_cards: Sequence[str]) -> str:
-    """The changed words as HTML, and then the possible ones. Each links to its card, if any."""
-
-    def item(word: str) -> str:
-        row, name = found.words.loc[word], f"<b>{html.escape(word)}</b>"
-        name = f'<a href="#{_anchor(word)}">{name}</a>' if word in with_cards else name
-        certainty = _certainty(row) if word in found.changed else ""
-        caution = f'<span class="about doubt">{_caution(row)}</span>' if row["caution"] else ""
-        return f"<li>{name} {html.escape(wording.summary(row))} {certainty}{caution}</li>"
-
-    changed, possible = (
-        f'<ol class="ranked {AS_TYPED}">{"".join(map(item, words))}</ol>'
-        for words in (found.changed, found.possible)
+def blockquotes(usages: pd.DataFrame) -> pd.Series:
+    spans = usages[["context", "start", "end"]].to_numpy()
+    quotes = (
+        f'<blockquote class="sentence">{marked(*span)} <cite>{html.escape(source)}</cite></blockquote>'
+        for span, source in zip(spans, references(usages), strict=True)
     )
-    return f"{changed}<p>{BY_CHANCE}</p>{possible}" if found.possible else changed
-
-
-def ranked_lines(found: Discovery) -> str:
-    """The same for a terminal. Where no vocabulary was scanned, it has every word."""
-    words = found.examined
-    shown = words.loc[found.changed + found.possible] if len(words) < len(found.words) else words
-    width, lines = max(map(len, shown.index), default=0), []
-    for word, row in shown.iterrows():
-        lines += ["", BY_CHANCE] if [word] == found.possible[:1] else []
-        lines.append(f"{word:<{width}}  {wording.summary(row)}")
-        if word in found.changed:
-            caution = f"; caution: {row['caution']}" if row["caution"] else ""
-            lines.append(f"{'':<{width}}    {row['kind']}, {row['evidence']} evidence{caution}")
-    if others := len(found.words) - len(shown):
-        lines.append(f"No change was found in {count(others, 'other word')}.")
-    return "\n".join(lines) + "\n"
+    return pd.Series(list(quotes), usages.index, dtype=str)
 
 
 def _senses(found: Discovery, word: str, number: int) -> str:
     quotations, parts = found.quotations(word, number), []
-    senses, sources = found.senses_of(word), references(quotations)
-    for _, sense in senses[senses["sense"] != OTHER].iterrows():
-        link = html.escape(usages_link(word=word, sense=sense["name"]))
-        title = f'<a href="{link}"><b>{html.escape(sense["name"])}</b></a>'
-        fate = f" ({_FATES[sense['fate']]})" if sense["fate"] else ""
-        lists = {"Used like": sense["used_like"], "Found near": sense["company"]}
-        about = html.escape(" ".join(f"{name}: {words}." for name, words in lists.items() if words))
-        parts.append(f'<p class="sense">{title}{fate} <span class="about">{about}</span></p>')
-        for row, usage in quotations[quotations["sense"] == sense["sense"]].iterrows():
-            sentence = marked(usage["context"], usage["start"], usage["end"])
-            source = f"<cite>{html.escape(sources[row])}</cite>"
-            parts.append(f'<blockquote class="sentence">{sentence} {source}</blockquote>')
+    quotes = blockquotes(quotations)
+    senses = found.senses[found.senses["lemma"] == word].drop_duplicates("sense")
+    for sense in senses[senses["sense"] != OTHER].itertuples():
+        link = html.escape(usages_link(word=word, sense=sense.name))
+        title = f'<a href="{link}"><b>{html.escape(sense.name)}</b></a>'
+        notes = ", ".join(filter(None, [sense.word_class, _FATES.get(sense.fate)]))
+        lists = {"Used like": sense.used_like, "Found near": sense.company}
+        about = " ".join(f"{name}: {words}." for name, words in lists.items() if words)
+        parts.append(
+            f'<p class="sense">{title} {notes} <span class="about">{html.escape(about)}</span></p>'
+        )
+        parts += quotes[quotations["sense"] == sense.sense].tolist()
     return "".join(parts)
 
 
-def word_card(found: Discovery, word: str, picture: str) -> str:
-    """A word's verdict, `picture`, senses and quotations as HTML. The statistics come last."""
+def _charts(found: Discovery, word: str) -> str:
+    lines = sense_lines(found.senses[found.senses["lemma"] == word], word)
+    is_in_time = not (found.design and found.design.by)
+    shares = line_chart(lines, list(found.counts), "share of usages", joined=is_in_time)
+    return f'<div class="charts">{shares}{bars(found.frequency(word))}</div>'
+
+
+def _numbers(row: pd.Series) -> str:
+    text = (
+        f"{row['read']:,} of {count(row['occurrences'], 'occurrence')} were read ({row['forms']})."
+    )
+    if pd.notna(row["shift"]):
+        text += f" Shift {row['shift']:.3f} ± {row['error']:.3f}"
+        text += f", q {wording.small(row['q'])}." if pd.notna(row["q"]) else "."
+    return text
+
+
+def _sentence(text: str) -> str:
+    return f"{html.escape(text[0].upper() + text[1:])}."
+
+
+def word_card(found: Discovery, word: str, picture: str = "", *, is_folded: bool = False) -> str:
+    """A word's verdict, chart, senses and quotations as HTML. The statistics come last.
+
+    A `picture` takes the chart's place. A card that `is_folded` shows only when it is asked for.
+    """
     row = found.words.loc[word]
-    summary = wording.summary(row)
-    verdict, details = f"{html.escape(summary[0].upper() + summary[1:])}.", []
-    if word in found.changed:
-        verdict += f" {_certainty(row)}"
-        verdict += f'</p><p class="caution">{_caution(row)}' if row["caution"] else ""
-        details += [f"In the sample, {row['how']}."] if row["how"] else []
-    occurrences = count(row["occurrences"], "occurrence")
-    details.append(f"From {row['sampled']:,} of {occurrences} ({row['forms']}).")
-    if pd.notna(row["q"]):
-        q = "below 0.001" if row["q"] < 0.001 else f"{row['q']:.2g}"
-        details.append(f"Shift {row['shift']:.3f}, novelty {row['novelty']:.3f}, q {q}.")
+    verdict, details = _sentence(wording.summary(row)), _numbers(row)
+    if pd.notna(row["from"]):
+        verdict += f" {certainty(row)}" + (
+            f'</p><p class="caution">{caution(row)}' if caution(row) else ""
+        )
+        details = f"In the sample, {row['how']}. {details}" if row["how"] else details
     return (
-        f'<article class="card {AS_TYPED}" id="{_anchor(word)}"><h4>{html.escape(word)}</h4>'
-        f'<p class="verdict">{verdict}</p>{picture}{_senses(found, word, 2 if picture else 1)}'
-        f'<p class="note"><small>{html.escape(" ".join(details))} '
-        f'<a href="{html.escape(usages_link(word=word))}">Read the usages.</a></small></p>'
-        "</article>"
+        f'<article class="card {AS_TYPED}{" folded" * is_folded}" id="{anchor(word)}">'
+        f'<h4>{html.escape(word)}</h4><p class="verdict">{verdict}</p>'
+        f"{picture or _charts(found, word)}{_senses(found, word, 1 if is_folded else 2)}"
+        f'<p class="note"><small>{html.escape(details)} '
+        f'<a href="{html.escape(usages_link(word=word))}">Read the usages.</a></small></p></article>'
+    )
+
+
+def _shortened(usages: pd.DataFrame) -> pd.DataFrame:
+    def cut(text: str, start: int, end: int) -> tuple[str, int, int]:
+        left = (
+            text[:start]
+            if start <= QUOTED
+            else "… " + text[start - QUOTED : start].split(" ", 1)[-1]
+        )
+        right = (
+            text[end:]
+            if len(text) - end <= QUOTED
+            else text[end : end + QUOTED].rsplit(" ", 1)[0] + " …"
+        )
+        return left + text[start:end] + right, len(left), len(left) + end - start
+
+    columns = ["context", "start", "end"]
+    spans = pd.DataFrame([cut(*span) for span in usages[columns].to_numpy()], usages.index, columns)
+    return usages.assign(**spans)
+
+
+def _as_data(value: object, kind: str) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="application/json" class="{kind}">{text}</script>'
+
+
+def word_finder(found: Discovery, with_cards: Sequence[str]) -> str:
+    """A box in which any word of the texts can be looked up, with what the page's script needs."""
+    words, read = found.words.drop(with_cards), found.examined.index.difference(with_cards)
+    entries = {word: {"card": anchor(word)} for word in with_cards}
+    for word, row in words.loc[read].iterrows():
+        text = f"{wording.summary(row)}. {_numbers(row)}"
+        entries[word] = {"text": text[0].upper() + text[1:], "bars": bars(found.frequency(word))}
+    unread = words.drop(read)
+    reasons = {
+        f"Not read: {reason}.": own["occurrences"].to_dict()
+        for reason, own in unread.groupby("reason")
+    } | {
+        f"Left out: {reason}.": dict.fromkeys(own.index, 0)
+        for reason, own in found.left_out.groupby(found.left_out)
+    }
+    lemma_of = {
+        form: word
+        for word, listed in found.words["forms"].items()
+        for form in (entry.rpartition(" ")[0] for entry in listed.split(", "))
+        if form not in found.words.index
+    }
+    examples = _shortened(found.examples[found.examples["lemma"].isin(read)])
+    quotations = [
+        [*own, source]
+        for own, source in zip(
+            examples[["lemma", "context", "start", "end"]].to_numpy().tolist(),
+            references(examples),
+            strict=True,
+        )
+    ]
+    return (
+        f'<div class="finder {AS_TYPED}">'
+        f"{_as_data({'entries': entries, 'reasons': reasons, 'lemmas': lemma_of}, 'words')}"
+        f"{_as_data(quotations, 'sentence')}</div>"
     )

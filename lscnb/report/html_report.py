@@ -21,7 +21,7 @@ from lscnb.report.glossary import terms_in
 from lscnb.report.privacy import without_local_paths, without_marked_sentences
 
 # Code, and users' sentences and words, where "gold" or "de" is not one of our terms.
-_NOT_PROSE = re.compile(r"<(pre|article|ol|tbody|svg)\b.*?</\1>", re.DOTALL)
+_NOT_PROSE = re.compile(r"<(pre|article|ol|tbody|svg|script)\b.*?</\1>", re.DOTALL)
 # A lesson is for whoever has the notebook open, and so is anything interactive.
 _NOT_REPORTED = {"parameters", "injected-parameters", "interactive", "lesson"}
 _OWN_TEXTS = ("own-corpus", "workbench")  # what these found comes first

@@ -10,6 +10,7 @@ from lscnb.plots.images import embedded
 from lscnb.plots.style import label
 from lscnb.report.grids import NOTHING, number
 
+MOST_STYLED = 500  # rows
 _NAMED = ["model", "measure", "training"]
 _NUMERIC = re.compile(rf"[+-]?[\d,]*\.?\d+(?:[†%]| \[.*\])?|{NOTHING}|not run|undefined|")
 # These classes keep Jupyter from typesetting what stands between two dollar signs.
@@ -37,7 +38,7 @@ def table_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]], list[bo
 def marked(context: str, start: int, end: int) -> str:
     """A usage as HTML, with its target marked."""
     left, target, right = (
-        html.escape(p) for p in (context[:start], context[start:end], context[end:])
+        html.escape(p, quote=False) for p in (context[:start], context[start:end], context[end:])
     )
     return f"{left}<mark>{target}</mark>{right}"
 
@@ -63,11 +64,12 @@ def to_html(table: pd.DataFrame, caption: str = "", notes: Iterable[str] = ()) -
         header, numeric = [*header, "usage"], [*numeric, False]
         rows = [[*row, text] for row, text in zip(rows, sentences, strict=True)]
 
+    # A long concordance would be a third larger with a style in every cell.
+    sides = ["right" if is_number else "left" for is_number in numeric]
+    styles = [f' style="text-align:{side}"' if len(rows) < MOST_STYLED else "" for side in sides]
+
     def line(tag: str, cells: Sequence[str], source: str = "") -> str:
-        sides = ("right" if is_number else "left" for is_number in numeric)
-        inner = (
-            f'<{tag} style="text-align:{s}">{c}</{tag}>' for s, c in zip(sides, cells, strict=True)
-        )
+        inner = (f"<{tag}{style}>{cell}</{tag}>" for style, cell in zip(styles, cells, strict=True))
         kind = f' class="{source}"' if source in ("published", "difference") else ""
         return f"<tr{kind}>{''.join(inner)}</tr>"
 

@@ -1,6 +1,17 @@
 const order = new Intl.Collator(undefined, { numeric: true });
-const make = (tag, values) => Object.assign(document.createElement(tag), values);
 const number = (text) => (/^[+-]?[\d,.]+[†%]?$/.test(text) ? parseFloat(text.replaceAll(",", "")) : NaN);
+
+// A published value and its difference stay under the row of ours that they belong to.
+function rowGroups(body) {
+  const groups = [];
+  const key = (row) => [...row.cells].slice(0, [...row.cells].findIndex(isSource)).map((c) => c.textContent).join();
+  const isSource = (cell) => ["ours", "published", "difference"].includes(cell.textContent);
+  for (const row of body.rows) {
+    const last = groups.at(-1);
+    row.className && last && key(row) === key(last[0]) ? last.push(row) : groups.push([row]);
+  }
+  return groups;
+}
 
 function sortOnClick(header) {
   header.tabIndex = 0;
@@ -10,99 +21,159 @@ function sortOnClick(header) {
     for (const other of header.parentNode.children) other.ariaSort = null;
     header.ariaSort = sign > 0 ? "ascending" : "descending";
     const body = header.closest("table").tBodies[0];
-    const text = (row) => row.cells[header.cellIndex].textContent;
+    const text = ([row]) => row.cells[header.cellIndex].textContent;
     const compare = (one, other) => {
       const [a, b] = [number(text(one)), number(text(other))];
       if (isNaN(a) !== isNaN(b)) return isNaN(a) ? 1 : -1;
       return sign * (isNaN(a) ? order.compare(text(one), text(other)) : a - b);
     };
-    body.append(...[...body.rows].sort(compare));
+    body.append(...rowGroups(body).sort(compare).flat());
   };
 }
 
-function asCsv(table) {
+function asCsv(rows) {
   // An apostrophe keeps a spreadsheet from running a cell as a formula.
   const guarded = (text) => (/^\s*[=+\-@]/.test(text) && isNaN(number(text)) ? `'${text}` : text);
   const cell = ({ textContent }) => `"${guarded(textContent).replaceAll('"', '""')}"`;
-  const rows = [...table.rows].filter((row) => !row.hidden);
   return "\ufeff" + rows.map((row) => [...row.cells].map(cell).join(",") + "\r\n").join("");
 }
 
-function offerDownload(table) {
-  const caption = table.closest("figure").querySelector("figcaption").textContent;
+function offerDownload(figure, rows) {
+  const caption = figure.querySelector("figcaption").textContent;
   const download = `${caption.match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "table"}.csv`;
-  const link = make("a", { className: "download", href: "#", download });
-  link.textContent = "Download this table (CSV)";
+  const link = make("a", { className: "download", href: "#", download }, "Download this table (CSV)");
   link.onclick = () => {
-    link.href = URL.createObjectURL(new Blob([asCsv(table)], { type: "text/csv" }));
+    link.href = URL.createObjectURL(new Blob([asCsv(rows())], { type: "text/csv" }));
   };
-  table.parentNode.after(link);
+  figure.querySelector(".scroll").after(link);
 }
 
-const FILTERS = ["word", "sense", "period", "author"];
-const FEWEST_TO_FILTER = 20;
-const MOST_PRINTED = 200;
-const plain = (text) => text.toLowerCase().replace(/[‘’]/g, "'").replace(/[“”„«»]/g, '"');
-// Each word must be somewhere in a row, and a phrase in quotation marks must be there whole.
-const terms = (query) => [...plain(query).matchAll(/"([^"]+)"?|[^\s"]+/g)].map((m) => m[1] ?? m[0]);
+const MENUS = ["word", "sense", "period", "author"];
+const PAGE = 50;
 
-// Returns a function that sets the filters, from a link's parameters.
-function addFilters(table) {
-  const rows = [...table.tBodies[0].rows];
-  // A sense is named by other words, which its sentences need not have.
-  const isSearched = ({ cellIndex }) => table.tHead.rows[0].cells[cellIndex].textContent !== "sense";
-  const searched = (row) => [...row.cells].filter(isSearched).map((cell) => cell.textContent);
-  const texts = new Map(rows.map((row) => [row, plain(searched(row).join("\n"))]));
-  const search = make("input", { type: "search", placeholder: "search", ariaLabel: "search" });
+function usagesIn(table) {
+  const names = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.toLowerCase().replace("lemma", "word"));
+  return [...table.tBodies[0].rows].map((row) => {
+    const about = Object.fromEntries([...row.cells].map((cell, column) => [names[column], cell.textContent]));
+    const mark = row.querySelector("mark");
+    const date = about.date ?? about.year ?? about.period;
+    return {
+      about,
+      row,
+      left: mark.previousSibling?.textContent ?? "",
+      word: mark.textContent,
+      right: mark.nextSibling?.textContent ?? "",
+      source: [about.author, about.title ?? about.document, date].filter(Boolean).join(", "),
+      year: parseInt(about.year ?? date?.match(/-?\d{3,4}/)),
+    };
+  });
+}
+
+// Puts a concordance in a table's place. Returns a function that sets its filters.
+function concordanceFrom(table) {
+  const figure = table.closest("figure");
+  const usages = usagesIn(table).sort((one, other) => one.year - other.year || 0);
+  const search = make("input", { type: "search", placeholder: "whole words", ariaLabel: "search" });
+  const menus = MENUS.filter((name) => name in (usages[0]?.about ?? {})).map((name) => make("select", { ariaLabel: name }));
+  const years = ["from year", "to year"].map((name) => make("input", { type: "number", placeholder: name, ariaLabel: name }));
   const status = make("span", { className: "meta", role: "status" });
-  const menus = new Map();
-  for (const header of table.tHead.rows[0].cells) {
-    const name = header.textContent.toLowerCase().replace("lemma", "word");
-    if (FILTERS.includes(name)) menus.set(make("select", { ariaLabel: name }), header.cellIndex);
-  }
-  const fill = (menu, among, wanted) => {
-    const values = [...new Set(among.map((row) => row.cells[menus.get(menu)].textContent))];
-    const options = [...new Set([...values, wanted])].filter(Boolean).sort(order.compare);
-    menu.replaceChildren(new Option(`any ${menu.ariaLabel}`, ""), ...options.map((v) => new Option(v, v)));
-    menu.value = wanted;
+  const list = make("ol", { className: "usages" });
+  const more = make("button", { className: "more" }, "Show more");
+  let fitting = usages;
+  let patterns = [];
+
+  const showMore = () => {
+    const page = fitting.slice(list.children.length, list.children.length + PAGE);
+    list.append(...page.map((usage) => usageLine(usage, patterns, make("span", {}, usage.about.sense))));
+    more.hidden = list.children.length === fitting.length;
+    const chosen = [search, ...menus, ...years].filter((own) => own.value).map((own) => `${own.ariaLabel}: ${own.value}`);
+    const shown = more.hidden ? "" : ` The first ${list.children.length} are shown.`;
+    status.textContent = `${fitting.length} of ${usages.length} usages${chosen.length ? `, filtered by ${chosen.join("; ")}` : ""}.${shown}`;
   };
   const apply = (wanted = (menu) => menu.value) => {
-    let fitting = rows; // each menu lists what the ones before it leave
-    for (const [menu, column] of menus) {
-      fill(menu, fitting, wanted(menu));
-      fitting = fitting.filter((row) => !menu.value || row.cells[column].textContent === menu.value);
+    fitting = usages;
+    for (const menu of menus) {
+      // Each menu lists what the ones before it leave.
+      const [name, value] = [menu.ariaLabel, wanted(menu)];
+      const options = [...new Set([...fitting.map((usage) => usage.about[name]), value])].filter(Boolean).sort(order.compare);
+      menu.replaceChildren(new Option(`any ${name}`, ""), ...options.map((own) => new Option(own, own)));
+      menu.value = value;
+      fitting = fitting.filter((usage) => !value || usage.about[name] === value);
     }
-    const sought = terms(search.value);
-    const shown = new Set(fitting.filter((row) => sought.every((term) => texts.get(row).includes(term))));
-    for (const row of rows) row.hidden = !shown.has(row);
-    const chosen = [...menus.keys(), search].filter((own) => own.value).map((own) => `${own.ariaLabel}: ${own.value}`);
-    status.textContent = `${shown.size} of ${rows.length} usages${chosen.length ? `, filtered by ${chosen.join("; ")}` : ""}. `;
-    table.closest("figure").classList.toggle("unfiltered", !chosen.length && rows.length > MOST_PRINTED);
+    const [first, last] = years.map((box) => box.valueAsNumber);
+    patterns = searchPatterns(search.value);
+    const isFound = ({ left, word, right }) => patterns.every((own) => (left + word + right).search(own) >= 0);
+    fitting = fitting.filter((usage) => !(usage.year < first || usage.year > last) && isFound(usage));
+    list.replaceChildren();
+    showMore();
   };
-  const bar = make("div", { className: "filters" });
-  bar.append(search, ...menus.keys(), status);
+
+  const bar = make("div", { className: "filters" }, search, menus, usages.some((own) => own.year) ? years : [], status);
   // Another word has other senses.
-  bar.oninput = ({ target }) =>
-    apply((menu) => (target.ariaLabel === "word" && menu.ariaLabel === "sense" ? "" : menu.value));
+  bar.oninput = ({ target }) => apply((menu) => (target.ariaLabel === "word" && menu.ariaLabel === "sense" ? "" : menu.value));
+  more.onclick = showMore;
+  offerDownload(figure, () => [table.rows[0], ...fitting.map((usage) => usage.row)]);
   table.parentNode.before(bar);
+  table.replaceWith(list, more);
   apply();
-  return (parameters) => {
-    search.value = "";
-    apply((menu) => parameters.get(menu.ariaLabel) ?? "");
-    table.closest("figure").scrollIntoView();
+  return (filters) => {
+    for (const box of [search, ...years]) box.value = "";
+    apply((menu) => filters[menu.ariaLabel] ?? "");
+    figure.scrollIntoView();
   };
 }
 
-document.querySelectorAll("thead th").forEach(sortOnClick);
-document.querySelectorAll("figure table").forEach(offerDownload);
-const concordance = document.querySelector("#the-concordance ~ figure.sentences table");
-for (const table of document.querySelectorAll("figure.sentences table")) {
-  if (table !== concordance && table.rows.length <= FEWEST_TO_FILTER) continue;
-  const show = addFilters(table);
-  const follow = () => location.hash.startsWith("#usages?") && show(new URLSearchParams(location.hash.slice(8)));
-  if (table === concordance) {
-    addEventListener("hashchange", follow);
-    addEventListener("click", ({ target }) => target.closest("a")?.hash === location.hash && follow());
-    follow();
+function addWordFinder(finder) {
+  const read = (kind) => JSON.parse(finder.querySelector(`script.${kind}`)?.textContent ?? "[]");
+  const box = make("input", { type: "search", id: "look-up", placeholder: "Look up any word", ariaLabel: "Look up any word" });
+  const answer = make("div", { className: "answer", role: "status" });
+  const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+  let words, quotations;
+
+  const entryOf = (word) => {
+    const entry = own(words.entries, word);
+    const title = make("h4", {}, word);
+    if (entry?.card) {
+      const copy = Object.assign(document.getElementById(entry.card).cloneNode(true), { id: "" });
+      copy.classList.remove("folded");
+      return copy;
+    }
+    if (entry) {
+      const lines = quotations.filter(([lemma]) => lemma === word).map(([, text, start, end, source]) => {
+        const [left, target, right] = [[0, start], [start, end], [end]].map((span) => [...text].slice(...span).join(""));
+        return usageLine({ left, word: target, right, source }, []);
+      });
+      return make("div", {}, title, make("p", {}, entry.text), make("div", { innerHTML: entry.bars }), make("ol", { className: "usages" }, lines));
+    }
+    const [reason, counts] = Object.entries(words.reasons).find(([, listed]) => Object.hasOwn(listed, word)) ?? [];
+    return reason && make("div", {}, title, make("p", {}, reason, counts[word] ? ` Occurrences: ${counts[word]}.` : ""));
+  };
+  box.oninput = () => {
+    words ??= read("words");
+    quotations ??= read("sentence");
+    const typed = box.value.trim();
+    const lower = typed.toLowerCase();
+    const spellings = new Set([typed, lower, lower.replace(/^./, (first) => first.toUpperCase()), own(words.lemmas, lower)]);
+    const entries = [...spellings].filter(Boolean).map(entryOf).filter(Boolean);
+    answer.replaceChildren(...(entries.length || !typed ? entries : [`“${typed}” is not among the words of this study.`]));
+  };
+  document.querySelector("header").append(make("div", { className: "finder" }, box, answer));
+  for (const link of document.querySelectorAll('a.word[href="#look-up"]')) {
+    link.onclick = () => {
+      box.value = link.textContent;
+      box.oninput();
+    };
   }
 }
+
+const concordance = document.querySelector("#the-concordance ~ figure.sentences table");
+if (concordance) {
+  const show = concordanceFrom(concordance);
+  const follow = () => location.hash.startsWith("#usages?") && show(Object.fromEntries(new URLSearchParams(location.hash.slice(8))));
+  addEventListener("hashchange", follow);
+  addEventListener("click", ({ target }) => target.closest("a")?.getAttribute("href") === location.hash && follow());
+  follow();
+}
+document.querySelectorAll("thead th").forEach(sortOnClick);
+for (const table of document.querySelectorAll("figure table")) offerDownload(table.closest("figure"), () => [...table.rows]);
+document.querySelectorAll("section .finder").forEach(addWordFinder);

@@ -22,6 +22,7 @@ from lscnb.report.markup import notes_html, pdf_link, to_html
 
 PAPERS = "Periti and Tahmasebi (2024), and Hellrich and Hahn (2016)"
 LONGEST_TITLE = 70  # characters, in the contents
+CLOSE = 0.03  # in Spearman correlation
 OPENING_FIGURE = "against-published"
 
 
@@ -35,33 +36,48 @@ def holds_stored_results(folder: Path) -> bool:
     return (folder / "tables" / "periti-table-1.csv").exists() and bool(read_captions(folder))
 
 
-def _summary(folder: Path) -> str:
+def _at_a_glance(folder: Path) -> str:
+    """What was repeated, how closely, and what was not run."""
     cells = pd.read_csv(folder / "tables" / "periti-table-1.csv")
-    own = cells[(cells["benchmark"] != AVERAGE) & cells["other_words"].eq(False)]
-    own = own.dropna(subset="difference")
-    near = own["difference"].abs().le(0.03).groupby(own["measure"], sort=False)
-    matches = ", ".join(f"{is_near.sum()} of {len(is_near)} for {label(m)}" for m, is_near in near)
-    means = cells[(cells["benchmark"] == AVERAGE) & (cells["measure"] == "apd")]
-    best = means.loc[means["value"].idxmax()]
+    published = cells[(cells["benchmark"] != AVERAGE) & cells["measure"].isin(MEASURES)]
+    published = published[published["model"].isin(MODELS)].dropna(subset="published")
+    rows = []
+    for measure, own in published.groupby("measure", sort=False):
+        alike = own["difference"][own["other_words"].eq(False)].dropna()
+        run, near = own["value"].count(), alike.abs().le(CLOSE).sum()
+        rows.append((measure, len(own), len(alike), near, run - len(alike), len(own) - run))
+    columns = [
+        "measure",
+        "published",
+        "repeated",
+        f"of them within {CLOSE}",
+        "run on other words",
+        "not run",
+    ]
+    missing = (
+        published[published["value"].isna()].groupby("model", sort=False)["benchmark"].unique()
+    )
+    not_run = "; ".join(
+        f"{label(model)} on {'any benchmark' if not cells.query('model == @model')['value'].count() else ', '.join(names)}"
+        for model, names in missing.items()
+    )
+    notes = [f"Not run, because the models could not be downloaded: {not_run}."] if not_run else []
+    caption = "The correlations in Periti and Tahmasebi's Table 1: how many were repeated, and how closely."
+    return to_html(pd.DataFrame(rows, columns=columns), caption, notes)
+
+
+def _summary(folder: Path) -> str:
     text = (
         "This report repeats two studies of how to measure change in the meaning of words. "
-        "Periti and Tahmasebi (2024) rank words by change with language models and four measures. "
-        "Of the results in their Table 1 that could be repeated on the same words, these are "
-        f"within 0.03 of the published Spearman correlation: {matches}. The Norwegian data here "
-        "has corrected offsets of its target words, which accounts for much of the largest gap."
-    )
-    if not cells.query("model == 'xl-lexeme'")["value"].count():
-        text += " Their best model, XL-LEXEME, was never run here."
-    text += (
-        f" The best that was run is {label(best['model'])}, whose rankings correlate with people's "
-        f"at {best['value']:.2f} on average."
+        "Periti and Tahmasebi (2024) rank words by change with language models and four measures."
     )
     claims = folder / "tables" / "hellrich-claims.csv"
     if claims.exists():
         holds = pd.read_csv(claims)["here"].eq("holds")
         text += (
             " Hellrich and Hahn (2016) warn that word2vec gives other answers each time that it is "
-            f"trained: {holds.sum()} of their {len(holds)} claims hold on a smaller corpus."
+            f"trained: {holds.sum()} of their {len(holds)} claims hold on a smaller corpus. Their "
+            "own Google Books data was not run."
         )
     return text
 
@@ -91,10 +107,13 @@ def _figure(path: Path, text: str) -> _Entry:
 
 def _section(number: int, title: str, entries: list[_Entry]) -> Section:
     body = "".join(f'<div id="{own.anchor}">{own.markup}</div>' for own in entries)
-    parts = [
-        (own.anchor, textwrap.shorten(own.caption, LONGEST_TITLE, placeholder=" …"))
-        for own in entries
-    ]
+    # The contents have each numbered table and figure of a paper once, and nothing else.
+    numbered: dict[str, tuple[str, str]] = {}
+    for own in entries:
+        if name := re.match(r"(Table|Figure) \d+", own.caption):
+            title_of = textwrap.shorten(own.caption, LONGEST_TITLE, placeholder=" …")
+            numbered.setdefault(name[0], (own.anchor, title_of))
+    parts = list(numbered.values())
     return Section(f"part-{number}", title, body, parts=parts)
 
 
@@ -110,7 +129,7 @@ def write_stored_report(folder: Path, path: Path) -> Path:
         if file := figure_file(folder, name):
             entries[file.name] = _figure(file, text)
     sections = [_section(n, *part) for n, part in enumerate(grouped(entries).items())]
-    opening = {"text": _summary(folder)}
+    opening = {"text": _summary(folder), "table": _at_a_glance(folder)}
     if OPENING_FIGURE in captions:
         opening["caption"] = captions[OPENING_FIGURE]
         opening["picture"] = stored_image(folder / f"{OPENING_FIGURE}.png", opening["caption"])

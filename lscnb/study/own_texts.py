@@ -1,20 +1,34 @@
 """Turns the params for a user's own texts into arguments of `discover` and `open_workbench`."""
 
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
 from lscnb.cache import content_key
+from lscnb.corpus.choices import arranged, word_forms
 from lscnb.corpus.documents import Corpus, Texts
-from lscnb.corpus.opening import open_texts, open_usages
+from lscnb.corpus.index import open_index
+from lscnb.corpus.language import with_language
+from lscnb.corpus.opening import open_usages
 from lscnb.corpus.reader import read_corpus
 from lscnb.embedding.recipe import is_left_open
 from lscnb.embedding.vectors import Vectors, embed, language_of
-from lscnb.errors import NotApplicable
+from lscnb.errors import NotApplicable, some, warn
 from lscnb.report.glossary import in_words
 from lscnb.study.params import sense_entry, short_name
 from lscnb.study.session import Study
 from lscnb.workbench.bench import Workbench, open_workbench
+from lscnb.workbench.labels import LabelSheet
+from lscnb.workbench.sheets import default_reader
+
+
+def _by_word(entries: Iterable[tuple[str, str, str]]) -> dict[str, dict[str, str]]:
+    definitions: dict[str, dict[str, str]] = {}
+    for lemma, sense, text in entries:
+        definitions.setdefault(lemma, {})[sense] = text
+    return definitions
 
 
 class OwnTexts:
@@ -31,9 +45,10 @@ class OwnTexts:
         options: dict[str, Any] = {"language": params.language} | params.reading_options
         if params.corpus:
             options |= params.model_dump(include={"metadata", "dates_from", "remove", "clean"})
-            corpus = read_corpus(params.corpus, **options)
-            self.study.inputs.used(corpus.name, corpus.fingerprint)
-            return open_texts(corpus, params.language)
+            needs_dates = not params.by or bool(params.periods or params.period_years)
+            corpus = with_language(read_corpus(params.corpus, needs_dates=needs_dates, **options))
+            self.study.inputs.used(corpus.name, open_index(corpus).key)
+            return corpus
         if not params.usages:
             raise NotApplicable("the params name neither a corpus nor usages")
         usages = open_usages(params.usages, clean=params.clean, **options)
@@ -42,6 +57,13 @@ class OwnTexts:
 
     def texts(self) -> Texts:
         return self.study.inputs.memo.once(("own texts",), self._read)
+
+    def selected(self) -> Texts:
+        """Those of the texts that the params want, in their periods or groups."""
+        params = self.params
+        return arranged(
+            self.texts(), params.periods or params.period_years, params.by, params.wanted
+        )
 
     def _model_options(self, texts: Texts) -> dict[str, Any]:
         language = texts.language if isinstance(texts, Corpus) else language_of(texts)
@@ -72,29 +94,51 @@ class OwnTexts:
         return self.settings(self.texts()) | {
             "periods": params.periods or params.period_years,
             "words": params.words,
+            "by": params.by,
+            "where": params.wanted,
             "sense_names": params.sense_names_file,
             "labels": params.labels_file,
         }
 
+    def empty_workbench(self, corpus: Corpus) -> Workbench:
+        """With the params' sheets and definitions, for words that are not known yet."""
+        params = self.params
+        return Workbench(
+            pd.DataFrame(),
+            corpus,
+            LabelSheet(params.labels_file, params.reader or default_reader()),
+            _by_word(map(sense_entry, params.definitions)),
+            self._model_options(corpus) | {"language": corpus.language},
+            params.one_sense_per_document,
+            names_file=params.sense_names_file,
+            unit=params.independent_unit,
+        )
+
     def workbench(self, word: str | None = None) -> Workbench:
         """For one word or else the params' words, with their definitions and examples."""
         params = self.params
-        definitions: dict[str, dict[str, str]] = {}
-        for lemma, sense, text in map(sense_entry, params.definitions):
-            if word in (None, lemma):
-                definitions.setdefault(lemma, {})[sense] = text
-        words = [word] if word else params.words or list(definitions)
+        entries = [*map(sense_entry, params.definitions)], [*map(sense_entry, params.examples)]
+        words = [word] if word else params.words or [lemma for lemma, _, _ in entries[0]]
         if not words and not params.usages:
             raise NotApplicable("the params name no words to study up close")
+        lemmas = word_forms(words)
+        defined, examples = ([e for e in own if e[0] in lemmas or not words] for own in entries)
+        unused = dict.fromkeys(e[0] for e in chain(*entries) if e not in defined + examples)
+        if unused and not word:
+            warn(
+                f"The definitions and examples of {some(unused)} are not used, since "
+                f"the words to study are {some(lemmas)}."
+            )
         bench = open_workbench(
-            self.texts(),
+            self.selected(),
             words,
             params.labels_file,
-            definitions=definitions,
+            definitions=_by_word(defined),
             one_sense_per_document=params.one_sense_per_document,
-            periods=params.periods or params.period_years,
+            sense_names=params.sense_names_file,
+            reader=params.reader,
+            unit=params.independent_unit,
             **self._model_options(self.texts()),
         )
-        examples = map(sense_entry, params.examples)
-        bench.add_examples([example for example in examples if word in (None, example[0])])
+        bench.add_examples(examples, only=True)
         return bench

@@ -18,6 +18,7 @@ from lscnb.corpus.reader import CORPORA, check_corpus_name
 from lscnb.data.catalogue import BENCHMARKS, PLANTED, check_benchmark_name
 from lscnb.data.names import own_name
 from lscnb.data.periods import year_spans
+from lscnb.discovery.design import Unit
 from lscnb.embedding.layers import parse_layers
 from lscnb.embedding.models import DEFAULT_MODEL, MODELS, PRECISIONS, check_model_name, model_folder
 from lscnb.embedding.recipe import PAPER, Recipe, choose_recipe, find_recipe
@@ -49,6 +50,11 @@ def short_name(name: str) -> str:
     if name == path.name or not path.exists():
         return name
     return own_name(path.resolve().name, [*MODELS, *BENCHMARKS, PLANTED, *CORPORA])
+
+
+def run_name(source: str) -> str:
+    """The name of the run's folder for some texts, which all commands share."""
+    return re.sub(r"[^\w .+-]|^\W", "_", Path(short_name(source)).stem) or "texts"
 
 
 def years(span: str) -> tuple[int, int]:
@@ -181,6 +187,8 @@ class Params(BaseModel):
     periods: list[str] = []
     period_years: Positive | None = None
     words: list[Annotated[str, Field(pattern=r"\w")]] = []
+    by: str | None = None
+    where: list[Annotated[str, Field(pattern="=")]] = []
     candidates: Positive = 12
     min_frequency: Positive = 30
     usages_per_period: Annotated[int, Field(ge=2, le=500)] | Literal["auto"] = 50
@@ -196,9 +204,12 @@ class Params(BaseModel):
     validate_scan: bool = False
     word_pages: Positive = 6
     also_scan: list[Annotated[str, one_of("kind of word", "names", "function-words")]] = []
-    independent_unit: Annotated[str, one_of("unit", "document", "usage")] = "document"
+    independent_unit: Unit = "author"
     one_sense_per_document: list[str] = []
     labels: SheetPath | None = None
+    reader: str | None = None
+    other_readers: list[str] = []
+    checks_per_period: Positive = 20
     definitions: list[Annotated[str, checked_by(sense_entry)]] = []
     groups: list[Annotated[str, checked_by(sense_entry)]] = []
     examples: list[Annotated[str, checked_by(sense_entry)]] = []
@@ -209,6 +220,7 @@ class Params(BaseModel):
         field = cls.model_fields[info.field_name]
         if get_origin(field.annotation) is list and isinstance(value, str | int):
             comma = _BETWEEN_ENTRIES if info.field_name in _ENTRIES else ","
+            comma = r",(?=[^,=]+=)" if info.field_name == "where" else comma
             parts = re.split(comma, value) if isinstance(value, str) else [value]
             value = [
                 part.strip() if isinstance(part, str) else part for part in parts if part != ""
@@ -262,6 +274,12 @@ class Params(BaseModel):
         """From "author/West = FRA, USA": each group's column, and its values there."""
         entries = map(sense_entry, self.groups)
         return {name: (column, re.split(r"\s*,\s*", values)) for column, name, values in entries}
+
+    @property
+    def wanted(self) -> dict[str, list[str]]:
+        """From "author = FRA, USA" in `where`: each column's values."""
+        entries = (entry.partition("=") for entry in self.where)
+        return {name.strip(): re.split(r"\s*,\s*", own.strip()) for name, _, own in entries}
 
     @property
     def sense_encoders(self) -> list[str]:

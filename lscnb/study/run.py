@@ -16,12 +16,13 @@ from lscnb.files.table_reader import NoHeader
 from lscnb.report.html_report import write_report
 from lscnb.report.index import write_index
 from lscnb.study.cached_work import note_cached
+from lscnb.study.kernel import OwnKernel
 from lscnb.study.params import Params
 from lscnb.study.params_file import TRACKED, find_params, load_params, paper_grid
 from lscnb.study.run_folder import RunFolder, claim, earlier_steps as earlier_steps
 from lscnb.study.store import Store
 from lscnb.study.templates import find_notebooks, notebook_name
-from lscnb.workbench.labels import keep_edits
+from lscnb.workbench.corrections import keep_edits
 
 # The kernel sends only the name of an exception's type.
 ERROR_NAMES = {kind.__name__ for kind in (LscnbError, Unavailable, NotApplicable, NoHeader)}
@@ -44,6 +45,7 @@ def _execute(notebook: Path, params: Params) -> float:
             *(str(path).replace("{", "{{").replace("}", "}}") for path in (notebook, executed)),
             parameters=params.model_dump(),
             kernel_name="python3",
+            kernel_manager_class=OwnKernel,
             progress_bar=False,
             request_save_on_cell_execute=False,
             stderr_file=sys.stderr,

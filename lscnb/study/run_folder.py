@@ -113,8 +113,19 @@ class RunFolder:
         }
         keeping.look_after(self.folder)
         self._remove_files(["report.html", "citations.bib"] if earlier else [])
+        self._clear_after_a_kill(earlier)
         if earlier and not _has_same_params(earlier, params):
             self._clear(earlier)
+
+    def _clear_after_a_kill(self, earlier: dict[str, Any]) -> None:
+        """A notebook that was killed left files that no manifest lists, and perhaps half of one."""
+        with keeping.locked(self.folder / "manifest.json"):
+            for folder in ("", *OUTPUT_FOLDERS):
+                for path in (self.folder / folder).glob(".*.partial"):
+                    path.unlink(missing_ok=True)
+        if earlier.get("unfinished"):
+            listed = {name for own in self.files.values() for name in own}
+            self._remove_files({name for name, _ in self._outputs()} - listed)
 
     def _clear(self, earlier: dict[str, Any]) -> None:
         if unlisted := earlier.get("steps", {}).keys() - self.files.keys():

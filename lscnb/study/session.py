@@ -21,7 +21,7 @@ from lscnb.study.params import Params, check_params
 from lscnb.study.params_file import TRACKED, find_params, paper_grid, read_values
 from lscnb.study.run_folder import apart_from_other_runs
 from lscnb.study.store import Store
-from lscnb.workbench.labels import keep_edits
+from lscnb.workbench.corrections import keep_edits
 
 _INJECTED = "# Parameters\n"  # begins the cell that papermill adds
 

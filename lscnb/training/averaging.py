@@ -1,7 +1,7 @@
-"""Joins sense encoders into one by averaging their weights (Wortsman et al., 2022).
+"""Joins sense encoders into one by averaging what they stored, after Wortsman et al. (2022).
 
-Short runs from one starting point err in different ways, so their mean is better than each, and
-takes no longer to run.
+Each of LoRA's two factors is averaged by itself, which keeps the adapters' rank. The product of
+the means is near the mean of the products only for encoders that share their first stage.
 """
 
 import shutil
@@ -30,7 +30,7 @@ def _mean(files: Sequence[Path]) -> dict[str, Tensor]:
 
 
 def average(out: str | Path, encoders: Sequence[str | Path]) -> Card:
-    """Write the mean of sense encoders to a folder that `embed` accepts.
+    """Average the heads of sense encoders, and each factor of their adapters, into a new folder.
 
     They must share their first stage of training, as an encoder does with one that was trained
     further from it. The result has the licences of them all.

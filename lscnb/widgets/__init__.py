@@ -1,9 +1,8 @@
 """The explorers with which the notebooks end: controls wired to plots."""
 
 from lscnb.widgets.annotator_explorer import explore_annotators
-from lscnb.widgets.corpus_explorer import explore_own_corpus
+from lscnb.widgets.corpus_explorer import explore_own_corpus, label_senses
 from lscnb.widgets.graph_explorer import explore_graphs
-from lscnb.widgets.labelling import label_senses
 from lscnb.widgets.layer_explorer import explore_layers
 from lscnb.widgets.score_explorer import explore_change
 from lscnb.widgets.sentence_explorer import explore_sentences

@@ -76,7 +76,8 @@ def _is_headless() -> bool:
     return kernel is not None and not kernel.get_parent()["content"].get("allow_stdin", True)
 
 
-def _sentence(message: object) -> str:
+def for_explorer(message: object) -> str:
+    """A message as a sentence, without advice that only a programmer could follow."""
     text = _ABOUT_ARGUMENTS.sub("", str(message))
     return text if text.endswith((".", "?")) else f"{text}."
 
@@ -148,14 +149,16 @@ class Explorer(widgets.VBox):
             with warnings.catch_warnings(record=True) as caught, watching(self._report):
                 warnings.simplefilter("always", LscnbWarning)
                 yield
-            notes = [_sentence(w.message) for w in caught if issubclass(w.category, LscnbWarning)]
+            notes = [
+                for_explorer(w.message) for w in caught if issubclass(w.category, LscnbWarning)
+            ]
             self.details.value += notes_html(list(dict.fromkeys(notes)))
         except Slow as slow:
             self._slow = slow
             self._clear("")
         except LscnbError as error:
             self.study.inputs.memo.forget_failures()
-            text = _sentence(error)
+            text = for_explorer(error)
             if isinstance(error, Unavailable):  # which is worded as a reason, after "because"
                 text = f"This cannot be shown, because {text}"
                 self._slow = None if isinstance(error, NotApplicable) else _TRY_AGAIN

@@ -9,34 +9,30 @@ also holds, in `like`, some typical usages of that sense.
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import pandas as pd
 
 from lscnb.corpus.sources import find_column, references
-from lscnb.data.usages import read_usages
-from lscnb.discovery.induction import OTHER
 from lscnb.errors import LscnbError
-from lscnb.files.keeping import is_as_written, locked
-from lscnb.files.table_reader import read_number
+from lscnb.files.keeping import locked
 from lscnb.files.table_writer import replace_table
 from lscnb.workbench.sheets import (
-    EXAMPLES,
     choose_sheet,
     has_users_text,
     identity,
-    in_one_cell,
     marked,
     read_sheet,
     unmark,
 )
 
-FORMAT = 2  # format 1 has no `like`
-COLUMNS = ["word", "sense", "text", "suggestion", "confidence", "date", "source", "like", "format"]
-_OURS = [column for column in COLUMNS if column != "sense"]
+FORMAT = 3  # format 1 has no `like`; format 2 has no `reader` or `scope`, and no draw of a check
+ONE_USAGE = "this usage"  # the scope of a correction, from which the sorting does not learn
+FROM_EXAMPLES = "the examples in the params"  # as a reader
 SHARED_CONTEXT = 20  # letters that two cuts of one sentence must have in common
 
 
-def _keys(words: pd.Series, texts: pd.Series) -> pd.Series:
+def usage_keys(words: pd.Series, texts: pd.Series) -> pd.Series:
     return words.astype(str).str.casefold() + "|" + texts.map(identity).astype(str)
 
 
@@ -51,7 +47,7 @@ def _is_same_usage(key: str, other: str) -> bool:
     return agree and len(short_left + short_right) >= SHARED_CONTEXT
 
 
-def _follow(stored: pd.Series, present: pd.Series) -> pd.Series:
+def followed_keys(stored: pd.Series, present: pd.Series) -> pd.Series:
     """A stored key that no usage has becomes that of the one usage that it can only mean."""
     known, taken = set(present), set(stored)
     words = {key.partition("|")[0] for key in known}
@@ -68,7 +64,7 @@ def _follow(stored: pd.Series, present: pd.Series) -> pd.Series:
     return stored.map(follow).astype(str)
 
 
-def _as_rows(usages: pd.DataFrame) -> pd.DataFrame:
+def as_rows(usages: pd.DataFrame) -> pd.DataFrame:
     date = usages[find_column(usages, "date", "period")].astype(str)
     rows = {"word": usages["lemma"], "text": marked(usages), "date": date}
     return pd.DataFrame(rows | {"source": references(usages)})
@@ -78,28 +74,38 @@ def _as_rows(usages: pd.DataFrame) -> pd.DataFrame:
 class LabelSheet:
     """Every method reads the file afresh, so that it never overwrites an edit by hand."""
 
+    COLUMNS: ClassVar[tuple[str, ...]] = (
+        *("word", "sense", "text", "suggestion", "confidence", "date", "source", "reader"),
+        *("scope", "like", "format"),
+    )
+
     path: Path
+    reader: str = ""  # who makes the judgments that are written
+
+    @property
+    def ours(self) -> list[str]:
+        return [column for column in self.COLUMNS if column != "sense"]
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "path", choose_sheet(self.path))
 
     def _read(self) -> pd.DataFrame:
-        table = read_sheet(self.path, COLUMNS, ["word", "sense", "text"])
+        table = read_sheet(self.path, self.COLUMNS, ["word", "sense", "text"])
         if (pd.to_numeric(table["format"], errors="coerce") > FORMAT).any():
             raise LscnbError(f"{self.path} was written by a later lscnb. Upgrade to read it.")
         return table
 
     def _write(self, table: pd.DataFrame) -> None:
-        columns = list(dict.fromkeys([*COLUMNS, *table]))
+        columns = list(dict.fromkeys([*self.COLUMNS, *table]))
         replace_table(table.reindex(columns=columns).fillna("").assign(format=FORMAT), self.path)
 
     def labels(self) -> pd.DataFrame:
-        """The labelled rows as usages, with `sense`, `like` and `row`, by their identity."""
+        """The labelled rows as usages, with `sense`, `scope`, `like` and `row`, by their identity."""
         table = self._read()
         table = table[table["sense"] != ""]
         labels: dict[str, tuple] = {}
         for (row, label), key in zip(
-            table.iterrows(), _keys(table["word"], table["text"]), strict=True
+            table.iterrows(), usage_keys(table["word"], table["text"]), strict=True
         ):
             if not (span := unmark(label["text"])) or not label["word"]:
                 raise LscnbError(
@@ -107,23 +113,44 @@ class LabelSheet:
                     "is marked as in 'The [[car]] stopped.'"
                 )
             *_, sense, other_row = labels.setdefault(
-                key, (label["word"], *span, label["like"], label["sense"], row)
+                key,
+                (
+                    label["word"],
+                    *span,
+                    *label[["reader", "suggestion", "scope", "like", "sense"]],
+                    row,
+                ),
             )
             if sense != label["sense"]:
                 raise LscnbError(
                     f"{self.path}, rows {other_row} and {row}: one usage is labelled both "
                     f"{sense!r} and {label['sense']!r}. Empty one of the two."
                 )
-        columns = ["lemma", "context", "start", "end", "like", "sense", "row"]
+        columns = [
+            "lemma",
+            "context",
+            "start",
+            "end",
+            "reader",
+            "suggestion",
+            "scope",
+            "like",
+            "sense",
+            "row",
+        ]
         table = pd.DataFrame(list(labels.values()), list(labels), columns)
         return table.astype({"start": int, "end": int})
 
     def labels_for(self, usages: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Each usage's row of `labels`; and these words' labels whose sentences are not there."""
-        labels, keys = self.labels(), _keys(usages["lemma"], marked(usages))
-        labels.index = _follow(labels.index.to_series(), keys)
+        labels, keys = self.labels(), usage_keys(usages["lemma"], marked(usages))
+        labels.index = followed_keys(labels.index.to_series(), keys)
         is_gone = labels["lemma"].isin(usages["lemma"]) & ~labels.index.isin(keys)
-        own = labels[["sense", "like", "row"]].astype(str).reindex(keys, fill_value="")
+        own = (
+            labels[["sense", "reader", "suggestion", "scope", "like", "row"]]
+            .astype(str)
+            .reindex(keys, fill_value="")
+        )
         return own.set_axis(usages.index), labels[is_gone]
 
     def match(self, usages: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
@@ -133,12 +160,15 @@ class LabelSheet:
 
     def write_labels(self, usages: pd.DataFrame) -> None:
         """Record the `sense` of these usages. An empty one takes a label back."""
-        rows = _as_rows(usages).assign(sense=usages["sense"], like=usages.get("like", ""))
-        new = _keys(rows["word"], rows["text"])
+        usages = usages.reset_index(drop=True)
+        rows = as_rows(usages).assign(sense=usages["sense"], reader=self.reader)
+        rows = rows.assign(**{name: usages.get(name, "") for name in ("like", "scope")})
+        rows = rows.join(usages.filter(["suggestion"]))
+        new = usage_keys(rows["word"], rows["text"])
         with locked(self.path):
             table = self._read()
-            old = _follow(_keys(table["word"], table["text"]), new)
-            for column in ("sense", "like"):
+            old = followed_keys(usage_keys(table["word"], table["text"]), new)
+            for column in rows.columns.drop(["word", "text", "date", "source"]):
                 given = old.map(dict(zip(new, rows[column], strict=True)))
                 table[column] = given.astype(str).fillna(table[column])
             self._write(pd.concat([table, rows[~new.isin(old) & ~new.duplicated()]]))
@@ -146,27 +176,23 @@ class LabelSheet:
     def rename(self, word: str, old: str, new: str) -> None:
         with locked(self.path):
             table = self._read()
-            table.loc[(table["word"] == word) & (table["sense"] == old), "sense"] = new
-            self._write(table)
+            is_renamed = (table["word"].str.casefold() == word.casefold()) & (table["sense"] == old)
+            if is_renamed.any():
+                self._write(table.assign(sense=table["sense"].mask(is_renamed, new)))
 
     def offer(self, usages: pd.DataFrame) -> None:
         """List sorted usages for labelling, after the user's own rows."""
         waiting = in_labelling_order(usages[~usages["labelled"]])
-        rows = _as_rows(waiting).assign(
-            suggestion=waiting["sense"], confidence=waiting["confidence"].round(2)
+        rows = as_rows(waiting).assign(
+            suggestion=waiting["sense"],
+            confidence=waiting["confidence"].round(2),
+            reader=self.reader,
         )
-        self._list(rows, usages["lemma"])
-
-    def ask(self, usages: pd.DataFrame) -> None:
-        """List usages for reading, with no suggestion that could sway the reader."""
-        self._list(_as_rows(usages), usages["lemma"])
-
-    def _list(self, rows: pd.DataFrame, words: pd.Series) -> None:
-        keys = _keys(rows["word"], rows["text"])
+        keys, words = usage_keys(rows["word"], rows["text"]), usages["lemma"]
         with locked(self.path):
             table = self._read()
-            kept = table[has_users_text(table, _OURS) | ~table["word"].isin(words)]
-            is_new = ~keys.isin(_keys(kept["word"], kept["text"])) & ~keys.duplicated()
+            kept = table[has_users_text(table, self.ours) | ~table["word"].isin(words)]
+            is_new = ~keys.isin(usage_keys(kept["word"], kept["text"])) & ~keys.duplicated()
             self._write(pd.concat([kept, rows[is_new]]))
 
 
@@ -177,41 +203,3 @@ def in_labelling_order(usages: pd.DataFrame) -> pd.DataFrame:
     spread = doubtful_first.iloc[within_sense.to_numpy().argsort(kind="stable")]
     turns = spread.assign(turn=spread.groupby(["lemma", "sense"]).cumcount())
     return turns.sort_values(["labelled", "lemma", "turn"], kind="stable").drop(columns="turn")
-
-
-def _like(usages: pd.DataFrame, lemma: str, typed: str) -> str:
-    """Typical usages of the found sense whose number or name the user typed, if there is one."""
-    is_meant = (usages["found as"] == typed) & typed.isdigit()
-    if "name" in usages:
-        is_meant |= (usages["name"] == typed) & usages["found as"].str.isdigit()
-    own = usages[is_meant & (usages["lemma"] == lemma) & (usages["sense"] == usages["found as"])]
-    if "typicality" in own:
-        own = own.sort_values("typicality", ascending=False, key=lambda c: c.map(read_number))
-    return in_one_cell(own[:EXAMPLES])
-
-
-def keep_edits(concordance: Path, labels: Path) -> int:
-    """Copy the senses that a user changed in an exported concordance to their sheet of labels.
-
-    Call it before that file is written again. It returns the number of labels.
-    """
-    if not concordance.exists() or is_as_written(concordance):
-        return 0
-    usages = read_usages(concordance) if _may_be_edited(concordance) else pd.DataFrame()
-    if "sense" not in usages:
-        return 0
-    usages["sense"] = usages["sense"].str.strip()
-    if "found as" not in usages:  # release 0.1.0 wrote no such column
-        usages["found as"] = usages["sense"].where(
-            usages["sense"].str.fullmatch(rf"\d+|{OTHER}"), ""
-        )
-    edited = usages[(usages["sense"] != usages["found as"]) & (usages["sense"] != "")]
-    if len(edited):
-        like = [_like(usages, *label) for label in edited[["lemma", "sense"]].to_numpy()]
-        LabelSheet(labels).write_labels(edited.assign(like=like))
-    return len(edited)
-
-
-def _may_be_edited(concordance: Path) -> bool:
-    table = read_sheet(concordance, ["lemma", "sense", "found as"], ["lemma", "sense"])
-    return not table["sense"].equals(table["found as"])

@@ -4,7 +4,7 @@ A sense's number means nothing in the next run. So a name, or a correction, is s
 usages of its sense, and goes only to a sense for which those are typical again.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import numpy as np
@@ -113,7 +113,7 @@ class SenseNames:
         self, lemma: str, senses: np.ndarray, vectors: np.ndarray, embed: Embed
     ) -> np.ndarray:
         """Each row's name goes to the sense that it was given to. Rival names share that out."""
-        is_own = self.table["word"].str.casefold() == lemma.casefold()
+        is_own = self._rows_of(self.table, lemma)
         claims: dict[str, list[tuple[str, np.ndarray]]] = {}
         for number, row in self.table[is_own & (self.table["name"] != "")].iterrows():
             usages = usages_in(row["examples"], lemma)
@@ -132,6 +132,49 @@ class SenseNames:
             named[senses == sense] = [names[choice] for choice in choices]
         return named
 
+    def _rows_of(self, table: pd.DataFrame, lemma: str) -> pd.Series:
+        return table["word"].str.casefold() == lemma.casefold()
+
+    def examples(self, lemma: str) -> pd.DataFrame:
+        """Typical usages of a word's senses, with their `sense`. None, unless the user named one.
+
+        A sense that they left without a name keeps the one that it was found under.
+        """
+        rows = self.table[self._rows_of(self.table, lemma)]
+        rows = rows if (rows["name"] != "").any() else rows[:0]
+        names = rows["name"].where(
+            rows["name"] != "", rows["hint"].str.replace("; near.*", "", regex=True)
+        )
+        tables = [
+            usages_in(cell, lemma).assign(sense=name)
+            for cell, name in zip(rows["examples"], names, strict=True)
+        ]
+        return pd.concat([usages_in("", lemma).assign(sense=""), *tables], ignore_index=True)
+
+    def _replace(self, table: pd.DataFrame) -> None:
+        table = table.fillna("").assign(format=FORMAT)
+        replace_table(table.sort_values(["word", "sense"], kind="stable"), self.path)
+        self.table = self._read()
+
+    def name(self, examples: pd.DataFrame, replacing: Collection[str] = ()) -> None:
+        """Name senses of one word by typical usages, in place of its unnamed ones and `replacing`."""
+        lemma = examples["lemma"].iloc[0]
+        rows = [
+            (lemma, "", name, "", "", in_one_cell(own), "")
+            for name, own in examples.groupby("sense")
+        ]
+        with locked(self.path):
+            table = self._read()
+            is_replaced = ~has_users_text(table, _OURS) | table["name"].isin(replacing)
+            kept = table[~(self._rows_of(table, lemma) & is_replaced)]
+            self._replace(pd.concat([kept, pd.DataFrame(rows, columns=COLUMNS)]))
+
+    def rename(self, lemma: str, old: str, new: str) -> None:
+        with locked(self.path):
+            table = self._read()
+            if (is_renamed := self._rows_of(table, lemma) & (table["name"] == old)).any():
+                self._replace(table.assign(name=table["name"].mask(is_renamed, new)))
+
     def write(self, found: Discovery) -> None:
         """Keep every row in which the user wrote, and add one for each sense that has no name."""
         usages, about = found.usages, found.senses.groupby(["lemma", "sense"]).first()
@@ -145,6 +188,4 @@ class SenseNames:
         with locked(self.path):
             table = self._read()  # afresh, since the user may have saved it during the run
             kept = table[has_users_text(table, _OURS)].assign(sense="")  # its number is out of date
-            table = pd.concat([kept, pd.DataFrame(fresh, columns=COLUMNS)]).fillna("")
-            table = table.assign(format=FORMAT).sort_values(["word", "sense"], kind="stable")
-            replace_table(table, self.path)
+            self._replace(pd.concat([kept, pd.DataFrame(fresh, columns=COLUMNS)]))

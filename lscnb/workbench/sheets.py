@@ -1,6 +1,7 @@
 """What the sheets that users edit have in common: marked sentences, and rows that are kept."""
 
 import functools
+import getpass
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,12 +13,21 @@ from lscnb.data.lemmas import fold
 from lscnb.embedding.chunks import Span
 from lscnb.errors import LscnbError, some
 from lscnb.files import keeping
+from lscnb.files.decoding import restored
 from lscnb.files.table_reader import Schema, clean, read_table
 from lscnb.files.table_writer import ENDINGS
 
 _MARKED = re.compile(r"(.*?)\[\[(?!\[)(.+?)\]\](.*)", re.DOTALL)
 SEPARATOR = " | "  # between the usages in one cell
 EXAMPLES = 5  # typical usages that stand for a sense
+
+
+def default_reader() -> str:
+    """Whoever is logged in."""
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):  # a container's user may have no name
+        return "unnamed"
 
 
 def mark(context: str, start: int, end: int) -> str:
@@ -51,7 +61,7 @@ def usages_in(cell: str, lemma: str) -> pd.DataFrame:
 @functools.lru_cache(maxsize=100_000)
 def identity(text: str) -> str:
     """What ties a label to a marked usage. Spacing, case, accents and punctuation do not count."""
-    match = _MARKED.fullmatch(text)
+    match = _MARKED.fullmatch(restored(text))
     return "|".join(re.sub(r"[\W_]+", "", fold(part)) for part in (match.groups() if match else []))
 
 
@@ -78,7 +88,7 @@ def read_sheet(path: Path, columns: Sequence[str], needed: Sequence[str]) -> pd.
     return _read(path, version, tuple(columns), tuple(needed)).copy()
 
 
-@functools.lru_cache(maxsize=2)  # one click in the widget reads its sheet several times
+@functools.lru_cache(maxsize=8)  # one click in the explorer reads its sheets several times
 def _read(path: Path, version: str, columns: Sequence[str], needed: Sequence[str]) -> pd.DataFrame:
     schema = Schema({column: column.replace(" ", "_") for column in columns}, [needed])
     records = dict(read_table(path, schema)) if version else {}

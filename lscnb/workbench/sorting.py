@@ -55,7 +55,11 @@ def _definitions_by_lemma(definitions: Definitions, lemmas: list[str]) -> dict[s
     }
 
 
-def _embed_definitions(lemma: str, definitions: Mapping[str, str], reader: Reader) -> np.ndarray:
+def embed_defined_senses(
+    lemma: str, definitions: Mapping[str, str], reader: Reader
+) -> dict[str, np.ndarray]:
+    if not (definitions := {name: text for name, text in definitions.items() if text}):
+        return {}
     model = reader.model
     known = read_card(model_folder(model.source)).definitions if model.tells_senses else None
     if not known:
@@ -64,7 +68,8 @@ def _embed_definitions(lemma: str, definitions: Mapping[str, str], reader: Reade
             "label a few usages of each sense."
         )
     texts = [f"{bare(lemma)}: {definition}" for definition in definitions.values()]
-    return embed_definitions(texts, pinned_model(known["source"], known["revision"]), reader.device)
+    embedder = pinned_model(known["source"], known["revision"])
+    return dict(zip(definitions, embed_definitions(texts, embedder, reader.device), strict=True))
 
 
 def _stand_ins(
@@ -116,7 +121,20 @@ def _left_out_in_turn(
     ]
 
 
-def _with_their_documents(vectors: np.ndarray, documents: pd.Series) -> np.ndarray:
+def sorted_columns(
+    vectors: np.ndarray, labels: np.ndarray, defined: Mapping[str, np.ndarray], floor: float
+) -> pd.DataFrame:
+    """What `assign_senses` adds, for one word."""
+    is_labelled = labels != ""
+    found, confidence = sort_word(vectors, labels, defined, floor)
+    senses, checks = np.where(is_labelled, labels, found), np.full(len(labels), "", dtype=object)
+    checks[is_labelled] = _left_out_in_turn(vectors, labels, defined, floor)
+    columns = {"sense": senses, "confidence": np.where(is_labelled, 1.0, confidence)}
+    columns |= {"labelled": is_labelled, "check": checks, "typicality": typicality(vectors, senses)}
+    return pd.DataFrame(columns)
+
+
+def with_their_documents(vectors: np.ndarray, documents: pd.Series) -> np.ndarray:
     means = pd.DataFrame(vectors).groupby(documents.to_numpy()).transform("mean")
     return unit(vectors + means.to_numpy())
 
@@ -130,10 +148,12 @@ def _labels_of(usages: pd.DataFrame) -> np.ndarray:
     return np.array([as_text(label) for label in given], dtype=object)
 
 
-def _check_senses(lemma: str, labels: pd.Series, definitions: Mapping[str, str]) -> None:
+def check_senses(
+    lemma: str, labels: pd.Series, definitions: Mapping[str, str], *, typos: bool = True
+) -> None:
     labelled = labels[labels != ""].drop_duplicates()
     met = {name: f"row {row}" for row, name in labelled.items()}
-    check_names(lemma, dict.fromkeys(definitions, "defined") | met)
+    check_names(lemma, dict.fromkeys(definitions, "defined") | met, typos=typos)
     if empty := [name for name, text in definitions.items() if not text and name not in met]:
         raise LscnbError(
             f"The sense {empty[0]!r} of {lemma} has no example and no definition. Label a usage "
@@ -189,7 +209,7 @@ def assign_senses(
     rows_of = usages.groupby(usages["lemma"].astype(str), sort=False).indices
     by_lemma = _definitions_by_lemma(definitions or {}, list(rows_of))
     for lemma, rows in rows_of.items():
-        _check_senses(lemma, pd.Series(labels[rows], usages.index[rows]), by_lemma.get(lemma, {}))
+        check_senses(lemma, pd.Series(labels[rows], usages.index[rows]), by_lemma.get(lemma, {}))
     unknown_words = [w for w, rows in rows_of.items() if not (by_lemma.get(w) or any(labels[rows]))]
     if unknown_words:
         problem = f"No usage of {some(unknown_words)} has a sense, and no sense is defined"
@@ -201,24 +221,16 @@ def assign_senses(
 
     reader = open_reader(model, language or language_of(usages), device, precision)
     floor = LEAST_COSINE if reader.model.tells_senses else -1
-    senses, checks = labels.copy(), np.full(len(usages), "", dtype=object)
-    confidence = np.where(labels == "", np.nan, 1.0)
-    typical = np.full(len(usages), np.nan)
+    unsorted = {"sense": "", "confidence": np.nan, "labelled": False, "check": ""}
+    tables = []
     for lemma, rows in rows_of.items():
         if lemma in unknown_words:
+            tables.append(pd.DataFrame(unsorted, rows))
             continue
-        texts = {name: text for name, text in by_lemma.get(lemma, {}).items() if text}
-        defined = (
-            dict(zip(texts, _embed_definitions(lemma, texts, reader), strict=True)) if texts else {}
-        )
+        defined = embed_defined_senses(lemma, by_lemma.get(lemma, {}), reader)
         vectors = reader.of(usages.iloc[rows])
         if {lemma, bare(lemma)} & set(one_sense_per_document):
-            vectors = _with_their_documents(vectors, documents_of(usages.iloc[rows]))
-        arguments = vectors, labels[rows], defined, floor
-        found, sureness = sort_word(*arguments)
-        is_open = labels[rows] == ""
-        senses[rows[is_open]], confidence[rows[is_open]] = found[is_open], sureness[is_open]
-        checks[rows[~is_open]] = _left_out_in_turn(*arguments)
-        typical[rows] = typicality(vectors, senses[rows])
-    added = {"confidence": confidence, "labelled": labels != "", "check": checks}
-    return usages.assign(sense=senses, **added, typicality=typical)
+            vectors = with_their_documents(vectors, documents_of(usages.iloc[rows]))
+        tables.append(sorted_columns(vectors, labels[rows], defined, floor).set_axis(rows))
+    added = pd.concat(tables).sort_index()
+    return usages.assign(**{name: column.to_numpy() for name, column in added.items()})

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from lscnb.corpus.sources import find_column, years_of
+from lscnb.corpus.sources import column_named, find_column, years_of
 from lscnb.discovery.shares import Z, sense_shares, smoothed
-from lscnb.errors import LscnbError, NotApplicable, some, unknown
+from lscnb.errors import LscnbError, NotApplicable, some
 
 MILLION = 1e6
 
@@ -40,8 +40,7 @@ def frequency_by_year(usages: pd.DataFrame, documents: pd.DataFrame | None) -> p
 
 
 def _members(table: pd.DataFrame, name: str, values: Sequence[str]) -> pd.DataFrame:
-    if not (column := find_column(table, name)):
-        raise unknown("column in the groups:", name, map(str, table.columns))
+    column = column_named(table, name)
     return table[table[column].astype(str).isin(values)]
 
 
@@ -56,8 +55,6 @@ def by_group(usages: pd.DataFrame, documents: pd.DataFrame | None, groups: Group
     [1000.0]
     """
     tables, texts = [], usages if documents is None else documents
-    # A group's part of the checked sample is too small to correct its shares.
-    usages = usages.drop(columns="checked_as", errors="ignore")
     for group, (column, values) in groups.items():
         members = _members(texts, column, values)
         if absent := set(values) - set(members[find_column(members, column)].astype(str)):
@@ -67,7 +64,7 @@ def by_group(usages: pd.DataFrame, documents: pd.DataFrame | None, groups: Group
             .drop_duplicates()
             .merge(usages[["sense"]].drop_duplicates(), "cross")
         )
-        shares = sense_shares(_members(usages, column, values)).drop(columns=["lemma", "checked"])
+        shares = sense_shares(_members(usages, column, values)).drop(columns="lemma")
         table = cells.merge(shares, "left").fillna({"usages": 0}).assign(group=group)
         if documents is not None:
             words = members.groupby("period", observed=True)["words"].sum()

@@ -1,0 +1,177 @@
+"""Small SVG charts in which each point links to its usages, for the report and the explorer."""
+
+import html
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from lscnb.discovery.induction import OTHER
+from lscnb.plots.style import GREY, PALETTE
+
+WIDTH, HEIGHT, LEFT, BELOW, ABOVE = 560, 190, 46, 22, 20  # in the SVG's own units
+MOST_POINTS = 15  # periods; with more, points could not be told apart, and lines stand alone
+MOST_LABELS = 7
+_DASHES = ["", "7 3", "2 3", "9 3 2 3"]  # so that a chart can be printed in grey
+
+
+def usages_link(**filters: object) -> str:
+    """The page's script answers this link by showing these usages in the concordance."""
+    return f"#usages?{urlencode(filters)}"
+
+
+@dataclass(frozen=True)
+class Line:
+    """`values` is by period, and has `value`, `usages`, and perhaps `low` and `high`."""
+
+    name: str
+    values: pd.DataFrame
+    filters: Mapping[str, object]  # that show its usages
+
+
+def colours(names: Sequence[str]) -> dict[str, str]:
+    named = [name for name in names if name != OTHER]
+    return {name: PALETTE[n % len(PALETTE)] for n, name in enumerate(named)} | {OTHER: GREY}
+
+
+class _Canvas:
+    def __init__(self, top: float, unit: str, width: int = WIDTH) -> None:
+        ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(0, top or 1)
+        self.top, self.width, self.unit = ticks[-1], width, unit
+        self.parts = [f'<text x="0" y="10" class="unit">{html.escape(unit)}</text>']
+        for tick in ticks:
+            label, y = f"{tick:.0%}" if unit.startswith("share") else f"{tick:,g}", self.y(tick)
+            self.parts.append(f'<path class="grid" d="M{LEFT} {y}H{width}"/>')
+            self.parts.append(f'<text x="{LEFT - 5}" y="{y + 4}" class="end">{label}</text>')
+
+    def y(self, value: float) -> int:
+        return round(HEIGHT - BELOW - (HEIGHT - BELOW - ABOVE) * min(value, self.top) / self.top)
+
+    def x(self, fraction: float) -> float:
+        return round(LEFT + (self.width - LEFT) * fraction, 1)
+
+    def label(self, x: float, text: str) -> None:
+        self.parts.append(f'<text x="{x:g}" y="{HEIGHT - 5}">{html.escape(text)}</text>')
+
+    def periods(self, periods: Sequence[str]) -> list[float]:
+        """Label the axis, and return each period's place on it."""
+        places = [self.x((n + 0.5) / len(periods)) for n in range(len(periods))]
+        room = (self.width - LEFT) / (6.5 * max(map(len, periods)) + 6)
+        step = math.ceil(len(periods) / max(1, min(MOST_LABELS, int(room))))
+        for x, period in list(zip(places, periods, strict=True))[::step]:
+            self.label(x, period)
+        return places
+
+    def link(self, shape: str, title: str, filters: Mapping[str, object]) -> None:
+        href, title = html.escape(usages_link(**filters)), html.escape(title)
+        self.parts.append(f'<a class="point" href="{href}"><title>{title}</title>{shape}</a>')
+
+    def svg(self, description: str) -> str:
+        return (
+            f'<svg class="chart" viewBox="0 0 {self.width} {HEIGHT}" role="group" '
+            f'aria-label="{html.escape(description)}">{"".join(self.parts)}</svg>'
+        )
+
+
+def _path(points: Sequence[tuple[float, float]]) -> str:
+    return "M" + "L".join(f"{x:g} {y}" for x, y in points)
+
+
+def line_chart(
+    lines: Sequence[Line],
+    periods: Sequence[str],
+    unit: str,
+    *,
+    key: str = "period",
+    joined: bool = True,
+) -> str:
+    """With a legend. The lines stand a little apart, so that no point hides another."""
+    is_share = unit.startswith("share")
+    canvas = _Canvas(1 if is_share else max(line.values["value"].max() for line in lines), unit)
+    places = dict(zip(periods, canvas.periods(periods), strict=True))
+    apart = min(11, (WIDTH - LEFT) / len(periods) / (len(lines) + 1))
+    colour_of, legend = colours([line.name for line in lines]), []
+    for number, line in enumerate(lines):
+        values, colour = line.values.dropna(subset="value"), colour_of[line.name]
+        xs = [
+            round(places[own] + apart * (number - (len(lines) - 1) / 2), 1) for own in values.index
+        ]
+        ys, dashes = [*map(canvas.y, values["value"])], _DASHES[number % len(_DASHES)]
+        canvas.parts.append(f'<g color="{colour}">')
+        if joined and xs:
+            canvas.parts.append(
+                f'<path stroke-dasharray="{dashes}" d="{_path([*zip(xs, ys, strict=True)])}"/>'
+            )
+        if "low" in values and len(periods) <= MOST_POINTS:
+            ends = zip(xs, map(canvas.y, values["low"]), map(canvas.y, values["high"]), strict=True)
+            canvas.parts.append(
+                f'<path class="range" d="{"".join(f"M{x:g} {a}V{b}" for x, a, b in ends)}"/>'
+            )
+        for x, y, (period, own) in zip(xs, ys, values.iterrows(), strict=True):
+            if own["usages"] and (len(periods) <= MOST_POINTS or not joined):
+                shown = f"{own['value']:.0%}" if is_share else f"{own['value']:,.1f}"
+                circle = f'<circle cx="{x:g}" cy="{y}" r="{min(4.5, apart / 2 - 0.2):.1f}"/>'
+                canvas.link(circle, f"{period}: {shown}", {**line.filters, key: period})
+        canvas.parts.append("</g>")
+        href = html.escape(usages_link(**line.filters))
+        legend.append(
+            f'<a href="{href}"><i style="background:{colour}"></i>{html.escape(line.name)}</a>'
+        )
+    description = f"{', '.join(line.name for line in lines)}: {unit}"
+    return f'<div>{canvas.svg(description)}<p class="legend">{" ".join(legend)}</p></div>'
+
+
+def sense_lines(shares: pd.DataFrame, word: str, by: str = "period") -> list[Line]:
+    """From one word's `sense_shares`."""
+    shares = shares.assign(name=shares.get("name", shares["sense"]), value=shares["share"])
+    shares = shares.set_index(shares[by].astype(str))
+    return [
+        Line(name := own["name"].iloc[0], own, {"word": word, "sense": name})
+        for _, own in sorted(shares.groupby("sense"), key=lambda group: group[0] == OTHER)
+    ]
+
+
+def bars(values: pd.Series) -> str:
+    """A word's frequency by period, which is named for its unit. It is small, since many are drawn."""
+    top = values.max() or 1
+    cells = "".join(
+        f'<span title="{html.escape(str(period))}"><i style="height:{value / top:.0%}"></i>{value:,.0f}</span>'
+        for period, value in values.items()
+    )
+    about = html.escape(f"{values.name}, {values.index[0]} to {values.index[-1]}")
+    return (
+        f'<div class="bars{" many" * (len(values) > MOST_LABELS)}"><div>{cells}</div>{about}</div>'
+    )
+
+
+def year_chart(years: pd.DataFrame, word: str) -> str:
+    """From what `frequency_by_year` returns: a bar a year, and a smoothed curve with its band."""
+    canvas = _Canvas(years["per million"].max(), "per million words")
+    first, span = years["year"].min(), np.ptp(years["year"]) + 1
+    xs = [canvas.x((year - first + 0.5) / span) for year in years["year"]]
+    for tick in MaxNLocator(MOST_LABELS, integer=True).tick_values(first, first + span - 1):
+        if 0 <= (fraction := (tick - first + 0.5) / span) <= 0.97:
+            canvas.label(canvas.x(fraction), f"{tick:.0f}")
+    curves = {
+        name: list(zip(xs, map(canvas.y, years[name]), strict=True))
+        for name in ("low", "high", "smoothed")
+    }
+    canvas.parts.append(f'<path class="band" d="{_path(curves["low"] + curves["high"][::-1])}Z"/>')
+    width, floor = min(24, (WIDTH - LEFT) / span), canvas.y(0)
+    for x, (year, number, rate) in zip(
+        xs, years[["year", "usages", "per million"]].to_numpy(), strict=True
+    ):
+        if number:
+            y = min(canvas.y(rate), floor - 3)
+            bar = f'<rect x="{x - 0.45 * width:.1f}" y="{y}" width="{0.9 * width:.1f}" height="{floor - y}"/>'
+            canvas.link(
+                bar,
+                f"{year:.0f}: {number:,.0f}",
+                {"word": word, "from": int(year), "to": int(year)},
+            )
+    canvas.parts.append(f'<path class="curve" d="{_path(curves["smoothed"])}"/>')
+    return canvas.svg(f"The frequency of {word} in each year")

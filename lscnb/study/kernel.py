@@ -1,0 +1,19 @@
+"""Starts notebooks in the Python that runs lscnb, whatever kernels the user has registered."""
+
+import sys
+
+from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from traitlets import default
+
+
+class OwnPython(KernelSpecManager):
+    def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
+        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        return KernelSpec(argv=command, display_name="lscnb", language="python")
+
+
+class OwnKernel(AsyncKernelManager):
+    @default("kernel_spec_manager")
+    def _own_python(self) -> KernelSpecManager:
+        return OwnPython()
