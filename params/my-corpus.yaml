@@ -20,8 +20,8 @@ periods: []
 # Leave the list empty to scan the whole vocabulary. Write go/went/goes to list a word's forms.
 words: []
 
-# How many of the scan's leads are examined, and how many get a section in the report.
-candidates: 100
+# How many words are read a second time, and how many have their charts open in the report.
+candidates: 400
 word_pages: 30
 usages_per_period: auto
 

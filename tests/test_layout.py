@@ -18,7 +18,8 @@ LAYERS = [
     *("errors progress cache parallel moved", "files", "data", "corpus", "embedding"),
     *(
         "measures senses word2vec training",
-        "discovery evaluation workbench",
+        "discovery evaluation",
+        "workbench",
         "plots",
         "report",
         "study",

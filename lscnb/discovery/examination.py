@@ -1,7 +1,7 @@
 """One word's usages are grouped into senses, which are named, and which explain its change."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -31,6 +31,7 @@ Relabel = Callable[[pd.DataFrame, np.ndarray, np.ndarray], np.ndarray]
 @dataclass(frozen=True, eq=False)
 class Examined:
     usages: pd.DataFrame  # with `sense`, `name`, `word_class` and `typicality`
+    reading: Reading  # a copy, without the unpacked vectors
     senses: pd.DataFrame  # a row for each
     change: dict[str, Any]  # empty unless it was asked for
 
@@ -173,8 +174,8 @@ class Examiner:
         table["used_like"] = [", ".join(like.get(sense, [])[:LISTED]) for sense in table.index]
         table["company"] = pd.Series(company(usages)).map(", ".join)
         if test is None:
-            return Examined(usages, table, {})
+            return Examined(usages, replace(word), table, {})
         change, fates = self._change(usages, word, counts, test, phrases)
         if test["is_changed"]:
             table.update(fates)
-        return Examined(usages, table, change)
+        return Examined(usages, replace(word), table, change)

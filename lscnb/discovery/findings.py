@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 import regex
 
@@ -9,6 +10,7 @@ from lscnb.corpus.sources import source_columns
 from lscnb.discovery import wording
 from lscnb.discovery.design import Design
 from lscnb.discovery.induction import OTHER
+from lscnb.discovery.reading import Reading
 from lscnb.discovery.verdicts import CHANGED
 from lscnb.embedding.models import Model
 from lscnb.errors import count
@@ -79,6 +81,7 @@ class Discovery:
     frequency_changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     company_changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
     examples: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
+    readings: dict[str, Reading] = field(default_factory=dict, repr=False)
     left_out: pd.Series = field(default_factory=lambda: pd.Series(dtype=str), repr=False)
 
     @property
@@ -126,6 +129,10 @@ class Discovery:
         words = words[[*columns, "novelty", "score", "word_class", "before", "after"]]
         texts = ["verdict", "when", "how", "caution", "change", "kind", "evidence", "word_class"]
         return words.astype(dict.fromkeys(texts, object)).fillna(dict.fromkeys(texts, ""))
+
+    def vectors_of(self, word: str) -> np.ndarray:
+        """A unit vector for each of the word's rows in `usages`."""
+        return self.readings[word].vectors
 
     def frequency(self, word: str) -> pd.Series:
         """By period, and named for its unit."""

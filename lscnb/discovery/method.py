@@ -171,5 +171,6 @@ def find_changes(
         model=reader.model,
         design=design,
         examples=_examples(sample),
+        readings={lemma: own.reading for lemma, own in examined.items()},
         **counted,
     )

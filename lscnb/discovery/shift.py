@@ -79,8 +79,14 @@ class Comparison:
         return (1 + as_large) / (1 + done)
 
 
-def shift(vectors: np.ndarray, is_later: ArrayLike, units: ArrayLike) -> float:
-    """The `Comparison` of two sides."""
+def shift_between(vectors: np.ndarray, is_later: ArrayLike, units: ArrayLike) -> float:
+    """The shift of a word's unit vectors between two sides. Each unit counts once.
+
+    Examples
+    --------
+    >>> round(shift_between(np.eye(2)[[0, 0, 1, 1]], [False, False, True, True], list("abcd")), 6)
+    1.0
+    """
     positions = np.asarray(is_later, dtype=float)[:, None]
     return Comparison(vectors, positions, pd.factorize(np.asarray(units))[0]).shift
 

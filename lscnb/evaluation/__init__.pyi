@@ -1,5 +1,6 @@
 from .altered_corpora import (
     with_planted_senses as with_planted_senses,
+    with_shuffled_authors as with_shuffled_authors,
     with_shuffled_dates as with_shuffled_dates,
 )
 from .annotator_scores import (
@@ -32,6 +33,7 @@ from .published import (
     periti_tahmasebi as periti_tahmasebi,
 )
 from .results import Result as Result, correlate as correlate, finished as finished
+from .sense_tags import masc as masc
 from .statistics import beside_gold as beside_gold, human_agreement as human_agreement
 from .validation_scores import (
     CHOSEN_ON as CHOSEN_ON,

@@ -6,13 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from lscnb.cache import stable_hash
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.index import open_index
+from lscnb.corpus.sources import writers_of
 from lscnb.data.words import word_spans
-from lscnb.discovery.sampling import lot
-from lscnb.discovery.vocabulary import count_words
+from lscnb.discovery.vocabulary import open_vocabulary
 
 PLANTED_WORDS, PLANTED_SHARE = 12, 0.3
 FEWEST_OCCURRENCES = 30  # of a planted word, in each half of the corpus
+
+
+def _redated(corpus: Corpus, order: pd.Index) -> tuple[Corpus, list[str]]:
+    dates = corpus.documents[["date", "year", "period"]]
+    rest = corpus.documents.drop(columns=dates.columns).loc[order]
+    return replace(corpus, documents=rest.reset_index(drop=True).join(dates)), []
 
 
 def with_shuffled_dates(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str]]:
@@ -23,9 +31,14 @@ def with_shuffled_dates(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str
     >>> with_shuffled_dates(corpus)[0].documents["year"].equals(corpus.documents["year"])
     True
     """
-    dates = corpus.documents[["date", "year", "period"]]
-    rest = corpus.documents.drop(columns=dates.columns).sample(frac=1, random_state=seed)
-    return replace(corpus, documents=rest.reset_index(drop=True).join(dates)), []
+    return _redated(corpus, corpus.documents.sample(frac=1, random_state=seed).index)
+
+
+def with_shuffled_authors(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str]]:
+    """The same, but each author's documents stay together in time, so only their styles differ."""
+    authors = writers_of(corpus.documents)
+    turns = authors.map(lambda author: stable_hash(f"{seed} {author}"))
+    return _redated(corpus, turns.sort_values(kind="stable").index)
 
 
 def with_planted_senses(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str]]:
@@ -35,7 +48,7 @@ def with_planted_senses(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str
 
     Examples
     --------
-    >>> altered, words = with_planted_senses(lscnb.discovery.open_texts(corpus))
+    >>> altered, words = with_planted_senses(lscnb.corpus.open_texts(corpus))
     >>> len(words) > 3 and altered.fingerprint != corpus.fingerprint
     True
     """
@@ -43,9 +56,9 @@ def with_planted_senses(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str
     halves = corpus.documents.assign(
         period=pd.Categorical(is_later.astype(int).astype(str), ordered=True)
     )
-    vocabulary = count_words(replace(corpus, documents=halves))
-    lemmas = vocabulary.content_forms()
-    forms = vocabulary.written.loc[lemmas.index[lemmas.index == lemmas]]
+    vocabulary = open_vocabulary(open_index(replace(corpus, documents=halves)))
+    lemmas = vocabulary.lemma_of
+    forms = vocabulary.index.counts_by(lemmas[lemmas.index == lemmas])
     later = vocabulary.counts["1"]
     words = forms.index[forms.min(axis=1) >= FEWEST_OCCURRENCES]
     drawn = np.random.default_rng(seed).permutation(words)[: 2 * PLANTED_WORDS].tolist()
@@ -59,7 +72,7 @@ def with_planted_senses(corpus: Corpus, seed: int = 0) -> tuple[Corpus, list[str
     def planted(text: str) -> str:
         for start, end in reversed(word_spans(text)):
             word, chance = takers.get(text[start:end], ("", 0))
-            if word and lot(seed, f"{start} {text}") % 1000 < 1000 * chance:
+            if word and stable_hash(f"{seed} {start} {text}") % 1000 < 1000 * chance:
                 text = text[:start] + word + text[end:]
         return text
 

@@ -1,4 +1,5 @@
 from .graph_plots import sense_bars as sense_bars, usage_graphs as usage_graphs
+from .images import shown as shown
 from .layer_plots import curves as curves, distributions as distributions, heatmaps as heatmaps
 from .score_plots import (
     against_gold as against_gold,

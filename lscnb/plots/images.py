@@ -5,6 +5,7 @@ import html
 import io
 import warnings
 
+from IPython.display import HTML
 from matplotlib.figure import Figure
 
 from lscnb.errors import warn
@@ -38,3 +39,8 @@ def image(figure: Figure, description: str, png: bytes | None = None) -> str:
         f'<img alt="{html.escape(description)}" src="{source}" '
         f'width="{figure.get_figwidth() * 96:.0f}">'
     )
+
+
+def shown(figure: Figure, description: str = "A figure") -> HTML:
+    """A figure in the house style, for a notebook's cell to end in."""
+    return HTML(image(figure, description))

@@ -3,7 +3,7 @@ from .article import (
     describe_method as describe_method,
     write_quotations as write_quotations,
 )
-from .cards import word_card as word_card, word_finder as word_finder
+from .cards import quoted as quoted, word_card as word_card, word_finder as word_finder
 from .glossary import in_words as in_words
 from .grids import (
     average_notes as average_notes,

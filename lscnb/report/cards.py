@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 
 import pandas as pd
+from IPython.display import HTML
 
 from lscnb.cache import content_key
 from lscnb.corpus.sources import references
@@ -47,6 +48,11 @@ def blockquotes(usages: pd.DataFrame) -> pd.Series:
         for span, source in zip(spans, references(usages), strict=True)
     )
     return pd.Series(list(quotes), usages.index, dtype=str)
+
+
+def quoted(*tables: pd.DataFrame) -> HTML:
+    """Usages as quotations with their sources, for a notebook's cell to end in."""
+    return HTML(f'<div class="{AS_TYPED}">{"".join(blockquotes(pd.concat(tables)))}</div>')
 
 
 def _senses(found: Discovery, word: str, number: int) -> str:

@@ -59,6 +59,7 @@ def _output(output: Any) -> str:
     else:
         content = f"<pre>{html.escape(data['text/plain'])}</pre>" if "text/plain" in data else ""
     is_value = output.output_type == "execute_result"  # which could hold a sentence, unmarked
+    is_value &= not output.get("metadata", {}).get("text/html", {}).get("lscnb")
     return f'<div class="sentence scroll">{content}</div>' if is_value else content
 
 

@@ -14,7 +14,7 @@ from lscnb.discovery.frequency_changes import SPELLING
 from lscnb.discovery.verdicts import CHANGED
 from lscnb.errors import count, some
 from lscnb.report.cards import anchor, caution, certainty
-from lscnb.report.markup import AS_TYPED
+from lscnb.report.markup import AS_TYPED, Html
 
 NOT_PROVEN = "Words that are not proven stand out too, but among so many, chance could give that."
 SHOWN = 30  # of a list, before the rest is folded away
@@ -104,7 +104,7 @@ def _item(word: str, has_card: bool, text: str) -> str:
 
 def ranked_list(
     found: Discovery, with_cards: Sequence[str], *, of_class: bool | None = None
-) -> str:
+) -> Html:
     """The changed and the possible words as HTML. `of_class` keeps or drops moves between classes."""
     listed, carded = found.listed, set(with_cards)
     listed = listed if of_class is None else listed[(listed["kind"] == NEW_CLASS) == of_class]
@@ -117,13 +117,17 @@ def ranked_list(
         )
         for word, row in listed.iterrows()
     ]
-    return _folded(items) + (f"<p>{NOT_PROVEN}</p>" if (listed["verdict"] != CHANGED).any() else "")
+    return Html(
+        _folded(items) + (f"<p>{NOT_PROVEN}</p>" if (listed["verdict"] != CHANGED).any() else "")
+    )
 
 
-def counted_list(found: Discovery, kind: str) -> str:
+def counted_list(found: Discovery, kind: str) -> Html:
     """The changes of "frequency" or of "company" as HTML."""
     findings = next(own for title, own in findings_by_kind(found).items() if title.endswith(kind))
-    return _folded([_item(own.word, False, html.escape(own.text)) for own in findings])
+    if found.left_out.empty:
+        return Html("<p>These are looked for only when a whole corpus is scanned.</p>")
+    return Html(_folded([_item(own.word, False, html.escape(own.text)) for own in findings]))
 
 
 def _how_often_wrong() -> str:

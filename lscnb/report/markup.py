@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -15,6 +16,16 @@ _NAMED = ["model", "measure", "training"]
 _NUMERIC = re.compile(rf"[+-]?[\d,]*\.?\d+(?:[†%]| \[.*\])?|{NOTHING}|not run|undefined|")
 # These classes keep Jupyter from typesetting what stands between two dollar signs.
 AS_TYPED = "lscnb tex2jax_ignore mathjax_ignore"
+
+
+class Html(str):
+    """Markup that a notebook's cell can end in. It holds no usage's sentence."""
+
+    def _repr_html_(self) -> tuple[str, dict[str, bool]]:
+        return str(self), {"lscnb": True}
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text("HTML")
 
 
 def cell_texts(column: pd.Series) -> pd.Series:
