@@ -25,7 +25,7 @@ def explore(
     columns: Columns = None,
     settings: Overrides = None,
 ) -> None:
-    """Look up any word of your texts in the browser: its frequency, its sentences and its senses."""
+    """Look up any word of your texts in the browser: its frequency, sentences and senses."""
     from lscnb.corpus.opening import holds_usages
     from lscnb.discovery.settings import Settings
     from lscnb.study.params import check_params, run_name

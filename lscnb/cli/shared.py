@@ -99,7 +99,7 @@ Where = Annotated[
     list[str] | None,
     Option(
         metavar="COLUMN=VALUE,...",
-        help="Use only the documents with one of these values, such as party=Whig. Can be repeated.",
+        help="Use only documents with one of these values, such as party=Whig. Can be repeated.",
     ),
 ]
 Out = Annotated[str | None, Option(help="The folder to write. [default: runs/NAME]")]

@@ -26,7 +26,8 @@ def describe_corpus(corpus: Corpus) -> Iterator[str]:
     yield sizes.groupby(documents["period"], observed=True).sum().to_string()
     yield f"\nDates are from {corpus.dated_by}. The language is {corpus.language or 'not known'}."
     if corpus.roles:
-        yield f"Columns taken: {', '.join(f'{role} = {own}' for role, own in corpus.roles.items())}."
+        roles = ", ".join(f"{role} = {own}" for role, own in corpus.roles.items())
+        yield f"Columns taken: {roles}."
     authors = next((documents[name] for name in documents if name.lower() == "author"), None)
     if authors is None:
         yield "No authors are named."

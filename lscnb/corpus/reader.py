@@ -243,8 +243,17 @@ def read_corpus(
         source = Path(check_corpus_name(str(source))).expanduser()
         name = own_name(source.resolve().name, CORPORA)
     options = Options(
-        *(name, language, metadata and str(metadata), dates_from, dict(columns or {})),
-        *(encoding, sheet, day_first, remove, sorted(repairs), needs_dates),
+        name=name,
+        language=language,
+        metadata=str(metadata) if metadata else None,
+        dates_from=dates_from,
+        columns=dict(columns or {}),
+        encoding=encoding,
+        sheet=sheet,
+        day_first=day_first,
+        remove=remove,
+        clean=sorted(repairs),
+        needs_dates=needs_dates,
     )
     if isinstance(source, pd.DataFrame):
         return _read(source.copy(), options)

@@ -17,9 +17,9 @@ MAX_DOCUMENT = 50_000_000  # characters in one cell; a file may be of any length
 
 DOCUMENTS = Schema(
     {
-        "text": "text texts content body full_text ocr_text speech speech_content speech_text transcript lyrics "
-        "abstract abstract_note article review comment selftext tweet message document context "
-        "sentence",
+        "text": "text texts content body full_text ocr_text speech speech_content speech_text "
+        "transcript lyrics abstract abstract_note article review comment selftext tweet message "
+        "document context sentence",
         "date": DATE_NAMES,
         "id": "id identifier doc_id document_id",
     },

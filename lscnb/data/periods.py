@@ -222,7 +222,8 @@ def parse_all(
         if "." not in label:  # nobody writes month.day.year
             raise UnclearDate(
                 f"the date {label!r} can be day/month or month/day, and that changes the "
-                f"{'months' if by_month else 'order'}; write dates as 1850-12-31. Or give day_first=",
+                f"{'months' if by_month else 'order'}; write dates as 1850-12-31. "
+                "Or give day_first=",
                 label,
             )
     return readings[0] if readings else None
@@ -271,7 +272,7 @@ def _refuse_mixture(labels: list[str]) -> None:
 
 
 def _refuse_unread_dates(labels: list[str]) -> None:
-    """The numbers of "3 Brumaire 1799" do not give its place in time, and its words are not known."""
+    """The numbers of "3 Brumaire 1799" do not place it in time, and its words are not known."""
     if odd := next((label for label in labels if re.search("[年년]", label)), None):
         odd = next((label for label in labels if not parse_when(label)), odd)
         raise UnclearDate(f"the date {odd!r} is not understood; write dates as 1850-12-31", odd)

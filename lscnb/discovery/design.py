@@ -125,7 +125,8 @@ def make_design(texts: pd.DataFrame, sizes: pd.Series, by: str | None, unit: Uni
         own: len(set(units_of(origins_of(rows), sides[rows["period"]], own)[0]))
         for own in _units_from(unit)
     }
-    ranking_unit = next((own for own, n in numbers.items() if n >= FEWEST_UNITS), "usage")
+    enough: list[Unit] = [own for own, number in numbers.items() if number >= FEWEST_UNITS]
+    ranking_unit: Unit = enough[0] if enough else "usage"
     has_authors = bool(find_column(texts, "author", "writer", "speaker"))
     design = Design([str(p) for p in sizes.index], by, sides, unit, ranking_unit, has_authors)
     if ranking_unit != unit:

@@ -64,7 +64,7 @@ class Examiner:
     relabel: Relabel | None = None
 
     def _at_its_time(self, word: Reading, is_own: np.ndarray) -> np.ndarray:
-        """A sense's rows in the half of the periods where it is commonest, to name it as it is then."""
+        """A sense's rows in the half of the periods where it is commonest. They give its name."""
         periods = word.rows["period"]
         shares = pd.Series(is_own).groupby(periods).transform("mean").to_numpy()
         return np.flatnonzero(is_own & (shares >= np.median(shares[is_own]) / 2))

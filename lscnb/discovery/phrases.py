@@ -15,7 +15,7 @@ _GAPS = ("", " ", "-")  # between the words of a phrase
 
 
 def _phrases(text: str, start: int, end: int, language: str | None) -> Iterator[tuple[str, str]]:
-    """From the target to the nearest content word on either side: that word's lemma, and the text."""
+    """From the target to the nearest content word on each side: that lemma, and the text."""
     offset = max(0, start - 80)
     text, start, end = text[offset : end + 80], start - offset, end - offset
     spans = word_spans(text)

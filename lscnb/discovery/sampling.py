@@ -19,7 +19,7 @@ def salt(seed: int | str) -> int:
 
 
 def _shuffled(rows: pd.DataFrame, seed: int | str) -> pd.DataFrame:
-    """In a random order that depends on the texts alone, and with each author's `turn` in a cell."""
+    """In a random order that depends on the texts alone, with each author's `turn` in a cell."""
     rows = rows.iloc[
         np.lexsort([rows["start"], rows["rank"], rows["passage"].to_numpy() ^ salt(seed)])
     ]

@@ -107,7 +107,7 @@ def read_words(
     settings: Settings,
     lexicon: Reading | None = None,
 ) -> Sample:
-    """Read some words or phrases thoroughly, and without a `lexicon`, other words to name senses."""
+    """Read some words or phrases thoroughly. Without a `lexicon`, read others to name senses."""
     index = occurrences.vocabulary.index
     hits = find_all(index, words)
     size = settings.sample_size(len(design.periods), is_named=True)

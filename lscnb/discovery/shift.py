@@ -52,9 +52,9 @@ class Comparison:
             self.error = math.sqrt(2 * (self._alike**2).sum() / (size * (size - 3) * spread))
 
     def p_value(self, strata: np.ndarray, most_shuffles: int, seed: int) -> float:
-        """By shuffling the units within their strata, until it is settled (Besag and Clifford, 1991).
+        """By shuffling the units within their strata. It is never below 1 / (most_shuffles + 1).
 
-        It is never below 1 / (most_shuffles + 1).
+        Shuffling stops early once p is clearly large (Besag and Clifford, 1991).
         """
         if math.isnan(self.shift):
             return math.nan

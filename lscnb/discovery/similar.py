@@ -22,7 +22,7 @@ def _cosines(reading: Reading, mean: np.ndarray) -> np.ndarray:
 
 
 def _likest(candidates: Reading, examples: Reading, mean: np.ndarray) -> pd.Series:
-    """Each word's mean cosine in its nearest usages. A word beside an example does not count there."""
+    """Each word's mean cosine in its nearest usages, except those beside an example."""
     rows = candidates.rows.assign(cosine=_cosines(candidates, mean))
     is_apart = ~rows["passage"].isin(examples.rows.get("passage", []))
     rows = rows[is_apart & (rows["word_class"] == examples.rows["word_class"].mode()[0])]

@@ -72,7 +72,7 @@ class Vocabulary:
     def parted_by_class(self, read: pd.DataFrame) -> "Vocabulary":
         """A noun or adjective that the dictionary files under a verb becomes a word of its own.
 
-        `read` has each read token's `type` and `word_class`. So French "secondes" leaves "seconder".
+        `read` has each read token's `type` and `word_class`. French "secondes" leaves "seconder".
         """
         lower = self.index.types["lower"]
         classes = pd.crosstab(read["type"].map(lower), read["word_class"])

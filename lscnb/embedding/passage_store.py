@@ -23,7 +23,7 @@ def span_keys(spans: Iterable[Span]) -> np.ndarray:
 
 
 def to_bytes(vectors: np.ndarray) -> np.ndarray:
-    """Only a vector's direction counts, and one byte a dimension keeps that to a cosine of .9999."""
+    """Only direction counts, and one byte a dimension keeps that to a cosine of .9999."""
     return np.rint(127 * vectors / abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
 
 

@@ -204,7 +204,7 @@ def _passages(division: Element) -> Iterator[Element]:
 
 
 def tei_texts(file: File) -> Iterator[tuple[int, str]]:
-    """The paragraphs, stanzas and speeches, without what editors added, by their text's position."""
+    """Paragraphs, stanzas and speeches, without what editors added, by their text's position."""
     try:
         for position, text in enumerate(_documents(file)):
             yield from ((position, own) for own in map(_paragraph, _passages(text)) if own)

@@ -83,9 +83,8 @@ def _word(word: str, usages: pd.DataFrame, bench: Workbench, occurrences: int) -
         defined and f"these definitions ({defined})",
         not (labelled or named or defined) and "typical usages of senses found by clustering",
     ]
-    sentences = [
-        f"{found}, in {documents}, were sorted from {' and '.join(map(str, filter(None, evidence)))}."
-    ]
+    sources = " and ".join(map(str, filter(None, evidence)))
+    sentences = [f"{found}, in {documents}, were sorted from {sources}."]
     if reprints := int(usages.get("is_reprint", pd.Series()).sum()):
         sentences.append(f"Shares leave out the {reprints:,} that repeat an earlier sentence.")
     sentences += [str(bench.agreement(word) or ""), sorting_accuracy(usages)]
@@ -153,10 +152,10 @@ def describe_discovery(found: Discovery, name: str, false_discovery_rate: float)
     ends = " and ".join(design.name_of(design.sides, side) for side in (0, 1))
     sentences = [
         f"We studied {name}, in {parts} {', '.join(found.counts)}.",
-        f"We sampled {count(read.sum(), 'usage')} of {count((read > 0).sum(), 'word')}, spread over "
-        "the authors, and counted a reprint once.",
-        f"Every word was sampled in each {sides}{'' if design.by else f' ({ends})'}, and those that "
-        f"differed most were sampled again in all {parts}."
+        f"We sampled {count(read.sum(), 'usage')} of {count((read > 0).sum(), 'word')}, spread "
+        "over the authors, and counted a reprint once.",
+        f"Every word was sampled in each {sides}{'' if design.by else f' ({ends})'}, and those "
+        f"that differed most were sampled again in all {parts}."
         if not found.left_out.empty
         else "",
         f"{_encoder(found.model.source)}, in a passage of about {LONGEST} words or fewer.",
@@ -164,7 +163,7 @@ def describe_discovery(found: Discovery, name: str, false_discovery_rate: float)
         if (found.usages["word_class"] != "").any()
         else "",
         f"A word's shift is the mean cosine between {design.unit_name}s of one {sides}, less that "
-        f"between the {sides}s, and words were ranked by their shift less {ERRORS} standard errors.",
+        f"between the {sides}s. Words were ranked by their shift less {ERRORS} standard errors.",
         f"It was tested by permuting the {design.unit_name}s"
         + (
             f", or the documents of an author who wrote in more than one {sides}."
@@ -172,8 +171,8 @@ def describe_discovery(found: Discovery, name: str, false_discovery_rate: float)
             else "."
         ),
         f"A word was called changed if its p was at most {LARGEST_P}, its q over all the tests "
-        f"(Benjamini and Hochberg, 1995) was at most {false_discovery_rate:g}, and its shift was at "
-        f"least {LEAST_SHIFT}.",
+        f"(Benjamini and Hochberg, 1995) was at most {false_discovery_rate:g}, and its shift was "
+        f"at least {LEAST_SHIFT}.",
         "Usages were grouped into senses by Ward's method, without their dates, and each sense was "
         "named by a typical phrase and by the words that were used most like it.",
         ""

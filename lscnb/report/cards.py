@@ -29,8 +29,11 @@ def anchor(word: str) -> str:
 def certainty(row: pd.Series) -> str:
     """How much changed, of what kind, and how sure that is."""
     sure = row["evidence"] if row["verdict"] == CHANGED else ""
-    grade = f'<a class="grade {sure}" href="{HOW_SURE}">{f"{sure} evidence" if sure else "not proven"}</a>'
-    return f'<span class="about"><b>{html.escape(wording.size(row))}</b> · {row["kind"]} · {grade}</span>'
+    grade = f"{sure} evidence" if sure else "not proven"
+    return (
+        f'<span class="about"><b>{html.escape(wording.size(row))}</b> · {row["kind"]} · '
+        f'<a class="grade {sure}" href="{HOW_SURE}">{grade}</a></span>'
+    )
 
 
 def caution(row: pd.Series) -> str:
@@ -44,7 +47,8 @@ def caution(row: pd.Series) -> str:
 def blockquotes(usages: pd.DataFrame) -> pd.Series:
     spans = usages[["context", "start", "end"]].to_numpy()
     quotes = (
-        f'<blockquote class="sentence">{marked(*span)} <cite>{html.escape(source)}</cite></blockquote>'
+        f'<blockquote class="sentence">{marked(*span)} '
+        f"<cite>{html.escape(source)}</cite></blockquote>"
         for span, source in zip(spans, references(usages), strict=True)
     )
     return pd.Series(list(quotes), usages.index, dtype=str)
@@ -110,7 +114,8 @@ def word_card(found: Discovery, word: str, picture: str = "", *, is_folded: bool
         f'<h4>{html.escape(word)}</h4><p class="verdict">{verdict}</p>'
         f"{picture or _charts(found, word)}{_senses(found, word, 1 if is_folded else 2)}"
         f'<p class="note"><small>{html.escape(details)} '
-        f'<a href="{html.escape(usages_link(word=word))}">Read the usages.</a></small></p></article>'
+        f'<a href="{html.escape(usages_link(word=word))}">Read the usages.</a>'
+        "</small></p></article>"
     )
 
 

@@ -136,10 +136,11 @@ def sense_lines(shares: pd.DataFrame, word: str, by: str = "period") -> list[Lin
 
 
 def bars(values: pd.Series) -> str:
-    """A word's frequency by period, which is named for its unit. It is small, since many are drawn."""
+    """A small chart of a word's frequency by period. The values' name gives their unit."""
     top = values.max() or 1
     cells = "".join(
-        f'<span title="{html.escape(str(period))}"><i style="height:{value / top:.0%}"></i>{value:,.0f}</span>'
+        f'<span title="{html.escape(str(period))}">'
+        f'<i style="height:{value / top:.0%}"></i>{value:,.0f}</span>'
         for period, value in values.items()
     )
     about = html.escape(f"{values.name}, {values.index[0]} to {values.index[-1]}")
@@ -167,9 +168,9 @@ def year_chart(years: pd.DataFrame, word: str) -> str:
     ):
         if number:
             y = min(canvas.y(rate), floor - 3)
-            bar = f'<rect x="{x - 0.45 * width:.1f}" y="{y}" width="{0.9 * width:.1f}" height="{floor - y}"/>'
+            size = f'width="{0.9 * width:.1f}" height="{floor - y}"'
             canvas.link(
-                bar,
+                f'<rect x="{x - 0.45 * width:.1f}" y="{y}" {size}/>',
                 f"{year:.0f}: {number:,.0f}",
                 {"word": word, "from": int(year), "to": int(year)},
             )

@@ -59,7 +59,8 @@ def findings_by_kind(found: Discovery) -> dict[str, list[Finding]]:
 
 def ranked_lines(found: Discovery) -> str:
     """For a terminal: the best of each list. Where no vocabulary was scanned, every word."""
-    lists, lines = findings_by_kind(found), []
+    lists = findings_by_kind(found)
+    lines: list[str] = []
     if found.left_out.empty:
         others = found.words.drop(found.listed.index).iterrows()
         lists["Other words"] = [Finding(str(word), wording.summary(row)) for word, row in others]
@@ -74,14 +75,9 @@ def ranked_lines(found: Discovery) -> str:
             ]
     lines += ["", NOT_PROVEN] if found.possible else []
     if not found.left_out.empty:
-        unread, unlisted = (
-            len(found.words) - len(found.examined),
-            len(found.examined) - len(found.listed),
-        )
-        lines += [
-            "",
-            f"{count(unlisted, 'other word')} were read and are not listed; {unread:,} were too rare to read.",
-        ]
+        unread = len(found.words) - len(found.examined)
+        unlisted = count(len(found.examined) - len(found.listed), "other word")
+        lines += ["", f"{unlisted} were read and are not listed; {unread:,} were too rare to read."]
     return "\n".join(lines[1:]) + "\n"
 
 
@@ -89,12 +85,11 @@ def _folded(items: list[str]) -> str:
     def ordered(own: list[str], start: int) -> str:
         return f'<ol class="ranked {AS_TYPED}" start="{start}">{"".join(own)}</ol>'
 
-    rest = f"<details><summary>{len(items) - SHOWN:,} more</summary>{ordered(items[SHOWN:], SHOWN + 1)}</details>"
-    return (
-        ordered(items[:SHOWN], 1) + (rest if items[SHOWN:] else "")
-        if items
-        else "<p>None were found.</p>"
-    )
+    if not items:
+        return "<p>None were found.</p>"
+    first, rest = ordered(items[:SHOWN], 1), items[SHOWN:]
+    folded = f"<details><summary>{len(rest):,} more</summary>{ordered(rest, SHOWN + 1)}</details>"
+    return first + folded if rest else first
 
 
 def _item(word: str, has_card: bool, text: str) -> str:
@@ -105,7 +100,7 @@ def _item(word: str, has_card: bool, text: str) -> str:
 def ranked_list(
     found: Discovery, with_cards: Sequence[str], *, of_class: bool | None = None
 ) -> Html:
-    """The changed and the possible words as HTML. `of_class` keeps or drops moves between classes."""
+    """The changed and the possible words. `of_class` keeps or drops moves between classes."""
     listed, carded = found.listed, set(with_cards)
     listed = listed if of_class is None else listed[(listed["kind"] == NEW_CLASS) == of_class]
     items = [
@@ -134,9 +129,9 @@ def _how_often_wrong() -> str:
     with resources.files(__package__).joinpath("error_rates.csv").open(encoding="utf-8") as file:
         rates = pd.read_csv(file).iloc[0]
     return (
-        f"Read these as leads: on benchmarks in other languages, {1 - rates['precision']:.0%} of the "
-        f"words that this method called changed with {rates['model']} had not gained or lost a "
-        "sense, by people's judgments."
+        f"Read these as leads: on benchmarks in other languages, {1 - rates['precision']:.0%} of "
+        f"the words that this method called changed with {rates['model']} had not gained or lost "
+        "a sense, by people's judgments."
     )
 
 
@@ -157,10 +152,11 @@ def _counted_apart(found: Discovery) -> str:
         f"{', led by' if of_sense[5:].size else ':'} {_quoted(of_sense)}." if len(of_sense) else "."
     )
     if others := [f"{number:,} {what}" for what, number in numbers.items() if number]:
-        text += f" Of the others, {some(others)}."
+        text += f" Of the others, {', and '.join(others)}."
     if not found.left_out.empty:
+        rose_or_fell = count((risen["kind"] != SPELLING).sum(), "word")
         text += (
-            f" By counting alone, {count((risen['kind'] != SPELLING).sum(), 'word')} rose or fell, and "
+            f" By counting alone, {rose_or_fell} rose or fell, and "
             f"{len(found.company_changes):,} changed their company."
         )
     return text
@@ -173,7 +169,8 @@ def describe_findings(found: Discovery, name: str) -> str:
     opening = (
         f"This study compares words in {name}{size}, by {by}: {some(periods)}."
         if by
-        else f"This study follows words through {name}{size}, in {len(periods)} periods from {periods[0]} to {periods[-1]}."
+        else f"This study follows words through {name}{size}, in {len(periods)} periods "
+        f"from {periods[0]} to {periods[-1]}."
     )
     read = f"A language model read samples of {count((found.words['read'] > 0).sum(), 'word')}."
     return " ".join(

@@ -57,12 +57,15 @@ def _at_a_glance(folder: Path) -> str:
     missing = (
         published[published["value"].isna()].groupby("model", sort=False)["benchmark"].unique()
     )
+    ran = set(cells.dropna(subset="value")["model"])
     not_run = "; ".join(
-        f"{label(model)} on {'any benchmark' if not cells.query('model == @model')['value'].count() else ', '.join(names)}"
+        f"{label(str(model))} on {', '.join(names) if model in ran else 'any benchmark'}"
         for model, names in missing.items()
     )
-    notes = [f"Not run, because the models could not be downloaded: {not_run}."] if not_run else []
-    caption = "The correlations in Periti and Tahmasebi's Table 1: how many were repeated, and how closely."
+    notes = [f"Not run: {not_run}. The notes under Table 1 say why."] if not_run else []
+    caption = (
+        "Periti and Tahmasebi's Table 1: how many correlations were repeated, and how closely."
+    )
     return to_html(pd.DataFrame(rows, columns=columns), caption, notes)
 
 

@@ -10,6 +10,7 @@ from traitlets import default
 class OwnPython(KernelSpecManager):
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
         command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        command += ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
         return KernelSpec(argv=command, display_name="lscnb", language="python")
 
 

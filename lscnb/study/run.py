@@ -49,7 +49,6 @@ def _execute(notebook: Path, params: Params) -> float:
             progress_bar=False,
             request_save_on_cell_execute=False,
             stderr_file=sys.stderr,
-            extra_arguments=["--log-level=CRITICAL", "--HistoryManager.enabled=False"],
         )
     except papermill.PapermillExecutionError as error:
         is_ours = error.ename in ERROR_NAMES

@@ -75,7 +75,8 @@ class Workbench:
 
     @property
     def encoder(self) -> Reader:
-        return open_reader(**{"language": None} | self.options)
+        options: dict[str, Any] = {"language": None, **self.options}
+        return open_reader(**options)
 
     def in_periods(self, periods: choices.Periods) -> "Workbench":
         """The same usages in other periods. Nothing is embedded again."""
@@ -132,7 +133,7 @@ class Workbench:
         self._reading(word)
 
     def vectors_of(self, word: str, examples: pd.DataFrame) -> np.ndarray:
-        """For usages from a sheet. One that is among the word's own has the vector that it has there."""
+        """For usages from a sheet. One that is among the word's own keeps its vector."""
         own, codes = self._reading(word).vectors, usage_codes(marked(self._of(word)))
         rows = usage_codes(marked(examples)).map(dict(zip(codes, range(len(own)), strict=True)))
         vectors, is_absent = own[rows.fillna(0).astype(int)], rows.isna().to_numpy()
@@ -241,7 +242,7 @@ class Workbench:
     def ask_to_check(
         self, word: str, per_period: int = CHECKED_PER_PERIOD, others: Sequence[str] = ()
     ) -> None:
-        """List a random sample on your sheet, and on one for each other reader, without any answer."""
+        """List a random sample, without answers, on your sheet and on each other reader's."""
         defined = self.definitions.get(word, {})
         senses = [f"{s} ({defined[s]})" if defined.get(s) else s for s in self.senses(word)]
         sample = sample_to_check(self._of(word), per_period)
@@ -284,8 +285,9 @@ class Workbench:
                     wanted[row] = sense
                 elif labels["sense"][row] != sense:
                     warn(
-                        f"The example {phrase!r} is not used as {sense!r}, since {self.sheet.path}, "
-                        f"row {labels['row'][row]}, labels it {labels['sense'][row]!r}. Change either."
+                        f"The example {phrase!r} is not used as {sense!r}, since "
+                        f"{self.sheet.path}, row {labels['row'][row]}, labels it "
+                        f"{labels['sense'][row]!r}. Change either."
                     )
         if (is_new := wanted != labels["sense"]).any():
             changed = self.usages[is_new].assign(sense=wanted, suggestion=wanted)

@@ -100,7 +100,7 @@ class LabelSheet:
         replace_table(table.reindex(columns=columns).fillna("").assign(format=FORMAT), self.path)
 
     def labels(self) -> pd.DataFrame:
-        """The labelled rows as usages, with `sense`, `scope`, `like` and `row`, by their identity."""
+        """The labelled rows as usages, by identity, with `sense`, `scope`, `like` and `row`."""
         table = self._read()
         table = table[table["sense"] != ""]
         labels: dict[str, tuple] = {}

@@ -106,7 +106,7 @@ class Lookup:
         return known.reindex(self.hits.index)
 
     def rows(self, filters: Mapping[str, str], order: str = "date") -> pd.Index:
-        """The filters are `sense`, `word_class`, the years `from` and `to`, and the documents' columns."""
+        """Filters are `sense`, `word_class`, the years `from` and `to`, and documents' columns."""
         if order not in ORDERS:
             raise unknown("order", order, ORDERS)
         fits = pd.Series(True, self.hits.index)
@@ -147,7 +147,7 @@ class Lookup:
         return self.library.occurrences.read(hits.assign(**units))
 
     def read(self, *, everything: bool = False) -> None:
-        """Have the encoder read a sample or every hit, find senses in the sample, and sort them all."""
+        """Read a sample or every hit, find senses in the sample, and sort all that was read."""
         if everything and len(self.hits) > MOST_OCCURRENCES:
             raise LscnbError(
                 f"At most {MOST_OCCURRENCES:,} occurrences can be read. Search more narrowly."

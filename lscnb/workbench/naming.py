@@ -157,7 +157,7 @@ class SenseNames:
         self.table = self._read()
 
     def name(self, examples: pd.DataFrame, replacing: Collection[str] = ()) -> None:
-        """Name senses of one word by typical usages, in place of its unnamed ones and `replacing`."""
+        """Name one word's senses by typical usages, in place of unnamed ones and `replacing`."""
         lemma = examples["lemma"].iloc[0]
         rows = [
             (lemma, "", name, "", "", in_one_cell(own), "")

@@ -1,4 +1,4 @@
-"""One or more readers answer the same random sample. This joins their answers, and compares them."""
+"""Joins and compares the answers of one or more readers to the same random sample."""
 
 import glob
 from collections.abc import Collection
@@ -43,8 +43,8 @@ class Agreement:
         )
         disputed = self.usages - self.agreed
         return (
-            f"{self.readers} readers answered {count(self.usages, 'usage')} independently, and agreed "
-            f"on {self.agreed} ({'alpha is undefined' if np.isnan(self.alpha) else strength})."
+            f"{self.readers} readers answered {count(self.usages, 'usage')} independently, and "
+            f"agreed on {self.agreed} ({'alpha is undefined' if np.isnan(self.alpha) else strength})."
         ) + (f" Of the other {disputed}, {self.settled} were then settled." if disputed else "")
 
 
@@ -58,7 +58,7 @@ def _alpha(counts: np.ndarray) -> float:
 
 @dataclass(frozen=True)
 class Readers:
-    """The sheets beside a sheet of labels: yours, one for each other reader, and one for settling."""
+    """The sheets beside a sheet of labels: yours, each other reader's, and one for settling."""
 
     labels: Path
     reader: str = ""
@@ -161,31 +161,29 @@ class Readers:
             if unknown := sorted(set(answers) - known):
                 warn(
                     f"{path} names the unknown sense {some(map(repr, unknown))} of {word}, so no "
-                    f"check of {word} is used. Its senses are {some(sorted(senses))}. If you renamed "
-                    "one, rename it in that sheet too, or call Workbench.rename. If it is a further "
-                    "sense, define it or label a usage of it."
+                    f"check of {word} is used. Its senses are {some(sorted(senses))}. If you "
+                    "renamed one, rename it in that sheet too, or call Workbench.rename. If it is "
+                    "a further sense, define it or label a usage of it."
                 )
                 return True
         return False
 
     def checked(self, usages: pd.DataFrame, senses: Collection[str]) -> pd.DataFrame:
-        """For one word: `checked_as` for the usages that count as a random sample, and `check_gap`."""
+        """For one word: `checked_as` and `check_gap`, for the usages of the random sample."""
         result = pd.DataFrame({"checked_as": "", "check_gap": ""}, usages.index)
         if not self.own.path.exists():
             return result
         drawn, path = in_drawn_order(usages), self.own.path
         own, lost = self.own.answers(drawn)
         if lost:
-            warn(
-                f"{path}, row {some(lost, 20)}: kept, but not used, since the texts lack that usage."
-            )
+            warn(f"{path}, row {some(lost, 20)}: kept, but not used: the texts lack that usage.")
         if self._names_unknown_senses(drawn, senses):
             return result
         is_counted = counted(drawn, own["sense"], own["draw"] == drawn["draw"])
         if len(spare := own["row"][~is_counted & (own["sense"] != "")]):
             warn(
-                f"{path}, row {some(sorted(map(int, spare)))}: kept, but used for no estimate, since "
-                "they were not drawn from these periods and texts. Answer the rows that are blank."
+                f"{path}, row {some(sorted(map(int, spare)))}: kept, but used for no estimate, "
+                "since they were not drawn from these periods and texts. Answer the rows that are blank."
             )
         is_skipped = is_counted & (own["sense"] == "")
         if is_skipped.any():

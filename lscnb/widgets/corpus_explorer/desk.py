@@ -92,7 +92,7 @@ class Desk:
         return opening.describe(library, params) | {"pinned": exports.pinned(params.folder)}
 
     def _prepare(self, library: Library) -> None:
-        """Load what the first word's senses will need. A fault here shows when they are asked for."""
+        """Load what the first word's senses will need. A fault shows when they are asked for."""
         with muted(), silently(), suppress(LscnbError):
             library.index.counts  # noqa: B018
             load_ahead(library.occurrences.reader.model, library.occurrences.reader.device)

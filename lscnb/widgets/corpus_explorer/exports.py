@@ -147,7 +147,8 @@ def save_report(folder: Path, lookups: Iterable[Lookup]) -> Path:
     concordance = '<h3 id="the-concordance">The concordance</h3>' + to_html(
         usages[list(columns)], caption
     )
-    opening = f"This follows {count(len(found), 'word')} through {name}: {some((own.word for own in found), 30)}."
+    words = some((own.word for own in found), 30)
+    opening = f"This follows {count(len(found), 'word')} through {name}: {words}."
     return render_report(
         _new_path(folder, "report", ".html"),
         {"text": opening},

@@ -85,10 +85,11 @@ def describe(library: Library, params: Params) -> dict[str, Any]:
     shown = documents.iloc[:: max(1, len(documents) // SHOWN_DOCUMENTS)].drop(
         columns=["period", "year"]
     )
+    words = count(documents["words"].sum(), "word")
     return {
         "source": params.corpus or params.usages,
         "name": corpus.name,
-        "size": f"{count(len(documents), 'document')} and {count(documents['words'].sum(), 'word')}",
+        "size": f"{count(len(documents), 'document')} and {words}",
         "dates": f"Dates are from {corpus.dated_by}.",
         "language": corpus.language or "",
         "periods": library.index.periods,

@@ -16,6 +16,7 @@ from filelock import FileLock
 
 import lscnb
 from lscnb import cache
+from lscnb.corpus.documents import Corpus
 from lscnb.errors import LscnbError, muted, recording
 from lscnb.progress import watching
 from lscnb.study.params import Params
@@ -65,10 +66,11 @@ def _lists(params: Params) -> Message:
 
     study = make_study("explore", params, tracked=False)
     own = OwnTexts(study)
-    keywords = own.keywords() | {"words": None, "sense_names": None, "labels": None}
+    keywords = own.keywords()
+    keywords.update(words=None, sense_names=None, labels=None)
     used = study.page.record.data, study.page.record.models
     texts = own.selected()
-    table = getattr(texts, "documents", texts)
+    table = texts.documents if isinstance(texts, Corpus) else texts
     path = cache.entry("findings", used, str(keywords), table.to_csv(), lscnb.__version__)
 
     def compute() -> Message:

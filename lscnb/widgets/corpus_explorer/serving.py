@@ -20,12 +20,19 @@ from lscnb.study.params import Params
 
 HOST, USUAL_PORT = "127.0.0.1", 8866
 _KERNEL = "lscnb-explore"
+_EXTENSIONS = [
+    "anywidget",
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+]
 # Voilà's own page asks another host for its icons.
 _TEMPLATE = """{%- extends "voila/templates/lab/index.html.j2" -%}
 {%- block notebook_css -%}
 {{ resources.include_js("static/voila-style.js") }}
 <style>
-  body.jp-Notebook, #rendered_cells .jp-Cell, .jp-OutputArea-output { margin: 0; padding: 0; overflow: visible; }
+  body.jp-Notebook, #rendered_cells .jp-Cell, .jp-OutputArea-output {
+    margin: 0; padding: 0; overflow: visible;
+  }
   .jp-Collapser, .jp-OutputPrompt, .voila-spinner, #loading svg { display: none; }
   #loading { justify-content: center; margin-top: 30vh; font-family: system-ui, sans-serif; }
 </style>
@@ -78,6 +85,7 @@ def serve(params: Params, port: int | None, *, opens_browser: bool) -> None:
             "ip": HOST,
             "port": port,
             "port_retries": 0,
+            "tornado_settings": {"ws_ping_interval": 0},  # a busy machine is no lost connection
             "token": token,
             "open_browser": False,
             "log_level": logging.ERROR,
@@ -85,7 +93,7 @@ def serve(params: Params, port: int | None, *, opens_browser: bool) -> None:
         VoilaConfiguration={
             "template": "lscnb",
             "file_allowlist": [],
-            "extension_allowlist": ["anywidget", "@voila-dashboards/widgets-manager8"],
+            "extension_allowlist": _EXTENSIONS,
         },
     )
 
