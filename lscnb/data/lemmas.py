@@ -113,6 +113,21 @@ def modern_spelling(word: str, language: str | None) -> str:
     return next((new for new in changed if is_known(new, language)), word)
 
 
+@functools.lru_cache(maxsize=1 << 18)
+def _respelt(written: str, language: str) -> str:
+    modern = modern_spelling(word := written.lower(), language)
+    if modern == word:
+        return written
+    return modern.capitalize() if written[0].isupper() else modern
+
+
+def in_modern_spelling(text: str, language: str | None) -> str:
+    """Latin stays as it is, since its rule cuts off words such as -que."""
+    if language not in _OLD_SPELLINGS or language == "la":
+        return text
+    return re.sub(r"\w+", lambda word: _respelt(word[0], language), text)
+
+
 def normal_form(written: str, language: str | None) -> str:
     """In lower case, but for a capital that marks a noun."""
     form = lower(written, language).replace("’", "'")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lscnb import cache
 from lscnb.corpus.passages import window
-from lscnb.data.lemmas import bare
+from lscnb.data.lemmas import bare, in_modern_spelling
 from lscnb.embedding.background import background_statistics
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import parse_layers
@@ -31,6 +31,18 @@ def windows(usages: pd.DataFrame) -> list[Span]:
         left, right = window(text, start, end)
         spans.append((text[left:right], start - left, end - left))
     return spans
+
+
+def _modernised(spans: Sequence[Span], language: str | None) -> list[Span]:
+    """An encoder takes "Thür" and "Tür" for two words, so a spelling reform would be a change."""
+    respell = functools.partial(in_modern_spelling, language=language)
+    modern = {text: respell(text) for text in {text for text, _, _ in spans}}
+    return [
+        (text, start, end)
+        if modern[text] == text
+        else (modern[text], len(respell(text[:start])), len(respell(text[:end])))
+        for text, start, end in spans
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +119,7 @@ class Reader:
             store.add(span_keys(spans[row] for row in rows), vectors, classes)
 
     def _as_read(self, rows: pd.DataFrame, spans: Sequence[Span]) -> Sequence[Span]:
+        spans = _modernised(spans, self.language)
         if not self.recipe.lemmatise:
             return spans
         words = zip(map(bare, rows["lemma"]), spans, strict=True)
@@ -124,7 +137,7 @@ class Reader:
         self, rows: pd.DataFrame, spans: Sequence[Span], beside: Sequence[Span] = ()
     ) -> Reading:
         """The words `beside` these cost nothing more, and are stored for later questions."""
-        wanted = self._as_read(rows, spans)
+        wanted, beside = self._as_read(rows, spans), _modernised(beside, self.language)
         for _ in range(2):  # a file that seemed to hold some may prove damaged
             is_held = self.store.holds(span_keys(wanted))
             missing = [span for span, held in zip(wanted, is_held, strict=True) if not held]

@@ -57,11 +57,13 @@ class _Canvas:
     def label(self, x: float, text: str) -> None:
         self.parts.append(f'<text x="{x:g}" y="{HEIGHT - 5}">{html.escape(text)}</text>')
 
+    def room_for(self, labels: Sequence[str]) -> int:
+        return max(1, int((self.width - LEFT) / (6.5 * max(map(len, labels)) + 6)))
+
     def periods(self, periods: Sequence[str]) -> list[float]:
         """Label the axis, and return each period's place on it."""
         places = [self.x((n + 0.5) / len(periods)) for n in range(len(periods))]
-        room = (self.width - LEFT) / (6.5 * max(map(len, periods)) + 6)
-        step = math.ceil(len(periods) / max(1, min(MOST_LABELS, int(room))))
+        step = math.ceil(len(periods) / min(MOST_POINTS, self.room_for(periods)))
         for x, period in list(zip(places, periods, strict=True))[::step]:
             self.label(x, period)
         return places
@@ -92,7 +94,10 @@ def line_chart(
     """With a legend. The lines stand a little apart, so that no point hides another."""
     is_share = unit.startswith("share")
     canvas = _Canvas(1 if is_share else max(line.values["value"].max() for line in lines), unit)
-    places = dict(zip(periods, canvas.periods(periods), strict=True))
+    # Periods can be inferred from their neighbours' labels, but every group needs its own.
+    is_numbered = not joined and canvas.room_for(periods) < len(periods)
+    labels = [str(number + 1) for number in range(len(periods))] if is_numbered else periods
+    places = dict(zip(periods, canvas.periods(labels), strict=True))
     apart = min(11, (WIDTH - LEFT) / len(periods) / (len(lines) + 1))
     colour_of, legend = colours([line.name for line in lines]), []
     for number, line in enumerate(lines):
@@ -121,6 +126,9 @@ def line_chart(
         legend.append(
             f'<a href="{href}"><i style="background:{colour}"></i>{html.escape(line.name)}</a>'
         )
+    if is_numbered:
+        names = "; ".join(f"{label}: {name}" for label, name in zip(labels, periods, strict=True))
+        legend.append(f"<br>{html.escape(names)}")
     description = f"{', '.join(line.name for line in lines)}: {unit}"
     return f'<div>{canvas.svg(description)}<p class="legend">{" ".join(legend)}</p></div>'
 

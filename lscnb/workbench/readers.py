@@ -41,10 +41,11 @@ class Agreement:
         strength = (
             f"Krippendorff's alpha {self.alpha:.2f}, 95% interval {self.low:.2f} to {self.high:.2f}"
         )
+        strength = "alpha is undefined" if np.isnan(self.alpha) else strength
         disputed = self.usages - self.agreed
         return (
             f"{self.readers} readers answered {count(self.usages, 'usage')} independently, and "
-            f"agreed on {self.agreed} ({'alpha is undefined' if np.isnan(self.alpha) else strength})."
+            f"agreed on {self.agreed} ({strength})."
         ) + (f" Of the other {disputed}, {self.settled} were then settled." if disputed else "")
 
 
@@ -183,7 +184,7 @@ class Readers:
         if len(spare := own["row"][~is_counted & (own["sense"] != "")]):
             warn(
                 f"{path}, row {some(sorted(map(int, spare)))}: kept, but used for no estimate, "
-                "since they were not drawn from these periods and texts. Answer the rows that are blank."
+                "since they were not drawn from these periods and texts. Answer the blank rows."
             )
         is_skipped = is_counted & (own["sense"] == "")
         if is_skipped.any():

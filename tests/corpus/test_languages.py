@@ -6,9 +6,10 @@ from hypothesis import given, strategies as st
 
 import lscnb
 from lscnb import find_usages, read_corpus
+from lscnb.corpus import open_index
 from lscnb.corpus.language import with_language
 from lscnb.data.words import sentence_spans, sentences, word_spans, written_words
-from lscnb.discovery.vocabulary import count_words
+from lscnb.discovery.vocabulary import open_vocabulary
 from lscnb.errors import InputWarning
 
 
@@ -42,9 +43,8 @@ def corpus_of(language, *texts):
 @pytest.mark.filterwarnings("ignore:.*marks that are read as text")
 def test_a_word_is_counted_scanned_and_found_alike(language, text, word, number):
     corpus = corpus_of(language, text)
-    vocabulary = count_words(corpus)
+    vocabulary = open_vocabulary(open_index(corpus))
     assert vocabulary.counts.loc[word].sum() == len(find_usages(corpus, [word])) == number
-    assert word in set(vocabulary.content_forms())
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_a_word_is_counted_scanned_and_found_alike(language, text, word, number)
     ],
 )
 def test_grammar_and_numerals_are_not_scanned_and_common_nouns_are(language, text, scanned):
-    assert set(count_words(corpus_of(language, text)).content_forms()) == scanned
+    assert set(open_vocabulary(open_index(corpus_of(language, text))).lemma_of) == scanned
 
 
 def test_sentences_end_where_a_reader_would_end_them():
@@ -93,7 +93,7 @@ def test_two_chinese_scripts_are_named():
 
 
 def test_german_keeps_an_adjective_from_its_noun_and_joins_old_spellings():
-    counts = count_words(corpus_of("de", "Der Rath und der Rat thun es zum Ärger ärger.")).counts
+    counts = open_index(corpus_of("de", "Der Rath und der Rat thun es zum Ärger ärger.")).counts
     assert counts.sum(axis=1)[["Rat", "tun", "Ärger"]].tolist() == [2, 1, 1]
 
 

@@ -8,9 +8,8 @@ import pandas as pd
 import pytest
 
 import lscnb
-from lscnb.discovery.artefacts import Pieces, cautions
+from lscnb.discovery.reading import open_reader
 from lscnb.discovery.verdicts import q_values
-from lscnb.discovery.vocabulary import count_words
 from lscnb.errors import LscnbWarning
 
 HALVES = ["1840-1899", "1900-1959"]
@@ -81,23 +80,6 @@ def test_the_words_that_a_scan_passed_over_count_as_tests():
     assert q_values(p, scanned=100).tolist() == pytest.approx([0.1, np.nan, 1], nan_ok=True)
 
 
-@pytest.mark.parametrize(
-    ("text", "word", "is_piece"),
-    [
-        ("We thank Mr. Ban Ki-moon for it.", "moon", True),
-        ("In sub-Saharan Africa.", "sub", True),
-        ("The com munity met.", "com", True),
-        ("He bought a Master Lock.", "Master", True),
-        ("A long-term plan.", "term", False),
-        ("Master of all.", "Master", False),
-    ],
-)
-def test_a_piece_of_a_name_or_of_another_word_is_no_usage(text, word, is_piece):
-    corpus = lscnb.read_corpus(pd.DataFrame({"year": [1], "text": text + " community" * 3}))
-    start = text.index(word)
-    assert Pieces(count_words(corpus), names=False)(text, start, start + len(word)) == is_piece
-
-
 def test_a_hundred_periods(discover, corpus_folder):
     lines = [line for path in sorted(corpus_folder.iterdir()) for line in path.open()]
     banks = [line for line in lines if " bank " in line][44:244]
@@ -164,10 +146,9 @@ def test_a_word_that_fails_only_on_q_is_explained_and_not_called_changed(discove
     assert set(found.senses["fate"]) == {""} and found.words["evidence"].isna().all()
 
 
-@pytest.mark.parametrize(("word", "expected"), [("tire", ["the"]), ("wire", [])])
-def test_a_sense_that_may_be_a_misread_function_word_is_an_artefact(word, expected):
-    texts = [f"in {word} world"] * 4 + [f"we never {word} of it"] * 4
-    table = pd.DataFrame({"word": word, "year": range(1900, 1908), "text": texts})
-    usages = lscnb.read_usages(table, language="en").assign(sense=list("11112222"), name="a name")
-    found = cautions(usages, {"1": usages["sense"] == "1"}, {"1": []})
-    assert [text.split()[-1] for text, is_artefact in found if is_artefact] == expected
+def test_the_encoder_reads_an_old_spelling_as_todays(sense_encoder):
+    texts = ["Der Rath that die Thür zu.", "Der Rat tat die Tür zu."]
+    table = pd.DataFrame({"lemma": "Tür", "year": [1850, 1910], "context": texts})
+    reader = open_reader(sense_encoder, "de", "cpu", "float32")
+    old, new = reader.read_usages(lscnb.read_usages(table, language="de")).vectors
+    assert old.tolist() == new.tolist()

@@ -1,35 +1,41 @@
-from collections import Counter
-
 import numpy as np
+import pandas as pd
 from hypothesis import given, strategies as st
 
-from lscnb.discovery.sampling import Balanced, balanced_order, lot
+from lscnb.discovery.sampling import cover, spread
+
+OCCURRENCES = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 4)), min_size=1, max_size=80)
 
 
-def sample(writers, size, order):
-    balanced = Balanced(size)
-    for number in order:
-        balanced.offer(lot(0, str(number)), writers[number], number)
-    return balanced.items()
+def table(occurrences):
+    """From pairs of a passage and a cell. Four authors wrote the passages in turn."""
+    rows = pd.DataFrame(occurrences, columns=["passage", "cell"])
+    return rows.assign(author=rows["passage"] % 4, rank=rows["passage"], start=range(len(rows)))
 
 
-@given(st.lists(st.sampled_from("aaaabc"), max_size=60), st.integers(1, 12), st.randoms())
-def test_it_equals_dealing_from_all_the_items_in_any_order(writers, size, rng):
-    by_lot = sorted(range(len(writers)), key=lambda number: lot(0, str(number)))
-    turn = {n: sum(writers[m] == writers[n] for m in by_lot[:i]) for i, n in enumerate(by_lot)}
-    order = rng.sample(range(len(writers)), len(writers))
-    assert sample(writers, size, order) == sorted(by_lot, key=turn.get)[:size]
+@given(OCCURRENCES, st.integers(1, 9), st.integers(0, 9))
+def test_a_sample_takes_turns_between_authors_whatever_the_rows_order(occurrences, most, seed):
+    rows = table(occurrences)
+    sample = spread(rows, most, seed)
+    assert set(sample.index) == set(spread(rows[::-1], most, seed).index)
+    for cell, own in rows.groupby("cell"):
+        available = own["author"].value_counts()
+        taken = sample["author"][sample["cell"] == cell].value_counts()
+        taken = taken.reindex(available.index, fill_value=0)
+        assert taken.sum() == min(most, len(own))
+        assert (taken[taken < available] >= taken.max() - 1).all()
 
 
-def test_a_prolific_writer_gets_no_more_than_the_others():
-    writers = ["prolific"] * 500 + list("abcd") * 5
-    taken = Counter(writers[number] for number in sample(writers, 20, range(520)))
-    assert set(taken.values()) == {4}
+@given(OCCURRENCES, st.integers(1, 9), st.integers(0, 9))
+def test_the_chosen_passages_fill_every_cell_that_can_be_filled(occurrences, quota, seed):
+    rows = table(occurrences)
+    chosen = cover(rows, quota, seed)
+    assert len(set(chosen)) == len(chosen)
+    for _, passages in rows.groupby("cell")["passage"]:
+        assert len(set(passages) & set(chosen)) >= min(quota, passages.nunique())
 
 
-@given(st.lists(st.integers(0, 3), max_size=40), st.integers(0, 9))
-def test_items_at_hand_are_dealt_one_from_each_writer_in_turn(writers, seed):
-    order = balanced_order(np.array(writers, dtype=int), np.random.default_rng(seed)).tolist()
-    dealt = [writers[place] for place in order]
-    turns = [dealt[:n].count(writer) for n, writer in enumerate(dealt)]
-    assert sorted(order) == list(range(len(writers))) and turns == sorted(turns)
+def test_passages_that_serve_many_words_are_preferred():
+    lonely = [(100 + number, number % 8) for number in range(400)]
+    crowded = [(passage, cell) for passage in range(4) for cell in range(8)]
+    assert np.sort(cover(table(lonely + crowded), 4, seed=0)).tolist() == [0, 1, 2, 3]

@@ -27,21 +27,69 @@ def test_intervals_cover_the_truth_when_few_documents_differ(documents):
     assert ((motor["low"] <= 0.4) & (motor["high"] >= 0.4)).mean() > 0.93
 
 
+def motor(usages, by="period"):
+    return sense_shares(usages, by).query("sense == 'motor'")
+
+
 def test_a_checked_sample_corrects_the_share_and_widens_its_interval():
     read = ["motor"] * 2 + [""] * 8 + ["motor"] * 2 + ["rail"] * 6 + [""] * 22
-    plain, checked = (sense_shares(USAGES.assign(checked_as=own)).iloc[0] for own in ("", read))
-    assert checked["share"] == pytest.approx(10 / 40 + 2 / 10)
+    plain, checked = (motor(USAGES.assign(checked_as=own)).iloc[0] for own in ("", read))
+    assert checked["share"] == pytest.approx(10 / 40 + 30 / 40 * 2 / 8)
     assert checked["high"] - checked["low"] > plain["high"] - plain["low"]
 
 
-def test_corrected_intervals_cover_the_truth_when_the_sorting_is_biased():
-    rng = np.random.default_rng(0)
-    truth = np.where(rng.random(60_000) < 0.5, "motor", "rail")
-    usages = pd.DataFrame({"lemma": "car", "id": range(60_000), "period": np.arange(60_000) // 200})
-    usages["sense"] = np.where(rng.random(60_000) < 0.3, "rail", truth)
-    usages["checked_as"] = np.where(usages["id"] % 10 == 0, truth, "")
-    motor = sense_shares(usages).query("sense == 'motor'")
-    assert ((motor["low"] <= 0.5) & (motor["high"] >= 0.5)).mean() > 0.92
+def test_when_all_were_read_the_interval_is_that_of_the_true_share():
+    usages = USAGES[9:29].assign(checked_as=["motor"] * 10 + ["rail"] * 10)
+    expected = binomtest(10, 20).proportion_ci(method="wilson")
+    assert tuple(motor(usages).iloc[0][["share", "low", "high"]]) == pytest.approx((0.5, *expected))
+
+
+def test_too_few_checks_correct_nothing_and_say_so():
+    with pytest.warns(lscnb.LscnbWarning, match="Too few usages of car have been checked"):
+        table = sense_shares(USAGES.assign(checked_as=[""] * 38 + ["motor", "rail"]))
+    assert table["share"].tolist() == [0.25, 0.75] and not table["corrected"].any()
+
+
+def simulated(share, recall, size, per_document, trials, seed=0):
+    """Each period is a trial, in which 20 usages are read. Documents differ in their shares."""
+    rng, total = np.random.default_rng(seed), trials * size
+    documents = np.arange(total) // per_document
+    is_motor = rng.random(total) < rng.beta(4 * share, 4 - 4 * share, total)[documents]
+    is_sorted_so = rng.random(total) < np.where(is_motor, recall, 0.05)
+    is_read = rng.permuted(np.tile(np.arange(size) < 20, (trials, 1)), axis=1).ravel()
+    usages = pd.DataFrame({"lemma": "car", "id": range(total), "document": documents})
+    return usages.assign(
+        period=np.arange(total) // size,
+        sense=np.where(is_sorted_so, "motor", "rail"),
+        checked_as=np.where(is_read, np.where(is_motor, "motor", "rail"), ""),
+    )
+
+
+def coverage(table, share):
+    return ((table["low"] <= share) & (share <= table["high"])).mean()
+
+
+@pytest.mark.parametrize("recall", [0.95, 0.6, 0.2])
+@pytest.mark.parametrize(("size", "per_document"), [(20, 1), (200, 1), (200, 10), (2000, 20)])
+def test_corrected_intervals_cover_the_truth_and_are_not_needlessly_wide(
+    size, per_document, recall
+):
+    covered = []
+    for share in (0.1, 0.5, 0.8):
+        table = sense_shares(simulated(share, recall, size, per_document, trials=100))
+        assert table.groupby("period")["share"].sum().to_numpy() == pytest.approx(1)
+        table = table.query("sense == 'motor'")
+        covered.append(coverage(table, share))
+        # Never much wider than the twenty readings would give with no sorting at all.
+        alone = np.ptp(binomtest(round(20 * share), 20).proportion_ci(method="wilson"))
+        assert (table["high"] - table["low"]).mean() < 1.35 * alone
+    assert np.mean(covered) >= 0.93
+
+
+def test_groups_are_corrected_by_the_same_rule():
+    usages = simulated(0.5, 0.3, 100, 1, trials=400)
+    table = motor(usages.assign(party=usages["period"] // 2), by="party")
+    assert table["corrected"].all() and coverage(table, 0.5) >= 0.93
 
 
 def test_shares_by_any_column():

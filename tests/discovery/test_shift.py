@@ -2,46 +2,80 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cosine
+from scipy.stats import fisher_exact
 
-from lscnb.discovery.shift import novelty, shift
+from lscnb.discovery import shift_between
+from lscnb.discovery.design import units_of
+from lscnb.discovery.shift import Comparison, novelty
 from lscnb.measures.graded import unit
 
 
-def slow_shift(vectors, is_later, documents):
-    earlier, later = np.flatnonzero(~is_later), np.flatnonzero(is_later)
-    between = np.mean([cosine(vectors[a], vectors[b]) for a, b in product(earlier, later)])
-    within = [
-        np.mean(
-            [
-                cosine(vectors[a], vectors[b])
-                for a, b in combinations(side, 2)
-                if documents[a] != documents[b]
-            ]
-        )
-        for side in (earlier, later)
-    ]
-    return between - np.mean(within)
-
-
 @pytest.mark.parametrize("seed", range(5))
-def test_it_equals_the_mean_over_all_pairs(seed):
+def test_it_equals_the_mean_over_all_pairs_of_authors(seed):
     rng = np.random.default_rng(seed)
-    vectors, is_later = unit(rng.normal(size=(30, 6))), np.arange(30) >= 12
-    documents = rng.integers(4, size=30) + 10 * is_later
-    expected = slow_shift(vectors, is_later, documents)
-    assert shift(vectors, is_later, documents) == pytest.approx(expected)
+    vectors, authors = unit(rng.normal(size=(60, 6))), np.arange(60) % 10
+
+    def mean_cosine(pairs):
+        return np.mean([(vectors[authors == a] @ vectors[authors == b].T).mean() for a, b in pairs])
+
+    early, late = range(4), range(4, 10)
+    within = np.mean([mean_cosine(combinations(side, 2)) for side in (early, late)])
+    expected = within - mean_cosine(product(early, late))
+    assert shift_between(vectors, authors >= 4, authors) == pytest.approx(expected, abs=1e-6)
 
 
 def test_many_senses_are_no_change_and_a_new_one_is():
     senses, is_later = np.eye(4), np.arange(400) >= 200
     varied = senses[np.arange(400) % 4]
-    assert shift(varied, is_later, np.arange(400)) == pytest.approx(0, abs=0.01)
-    assert shift(senses[is_later.astype(int)], is_later, np.arange(400)) == pytest.approx(1)
+    assert shift_between(varied, is_later, range(400)) == pytest.approx(0, abs=0.01)
+    assert shift_between(senses[is_later.astype(int)], is_later, range(400)) == pytest.approx(1)
 
 
 def test_one_usage_on_a_side_gives_no_number():
-    assert np.isnan(shift(np.eye(3), [False, True, True], range(3)))
+    assert np.isnan(shift_between(np.eye(5), [False] + [True] * 4, range(5)))
+
+
+def p_value(vectors, sides, authors, documents, unit="author", shuffles=999):
+    units, strata = units_of(np.array([authors, documents]), sides, unit)
+    return Comparison(vectors, sides[:, None] * 1.0, units).p_value(strata, shuffles, seed=0)
+
+
+def two_senses(first, second):
+    senses, alone = np.array([sense == "b" for sense in first + second]) * 1, np.arange(80)
+    return p_value(np.eye(2)[senses], (alone >= 40) * 1, alone, alone, shuffles=9999)
+
+
+def test_with_two_senses_it_is_fishers_exact_test():
+    p = two_senses("a" * 27 + "b" * 13, "a" * 13 + "b" * 27)
+    assert p == pytest.approx(fisher_exact([[27, 13], [13, 27]]).pvalue, rel=0.5)
+
+
+def test_no_p_is_smaller_than_the_shuffles_can_show():
+    assert two_senses("a" * 40, "b" * 40) == 1 / 10_000
+
+
+def false_alarms(authors, sides, unit):
+    """Authors differ in a style that is a tenth of the variance, and nothing changes."""
+    rng, documents = np.random.default_rng(0), np.arange(len(authors))
+    words = (
+        0.1**0.5 * rng.normal(size=(authors.max() + 1, 30))[authors]
+        + 0.9**0.5 * rng.normal(size=(len(authors), 30))
+        for _ in range(200)
+    )
+    return np.mean([p_value(own, sides, authors, documents, unit, 199) <= 0.05 for own in words])
+
+
+def test_style_passes_for_change_unless_whole_authors_are_shuffled():
+    authors = np.repeat(np.arange(20), 6)
+    sides = (authors >= 10) * 1
+    assert false_alarms(authors, sides, "document") > 0.5
+    assert false_alarms(authors, sides, "author") <= 0.08
+
+
+def test_authors_who_span_the_periods_unevenly_raise_no_alarm_either():
+    authors = np.repeat(np.arange(12), 10)
+    sides = (np.arange(120) % 10 < np.where(authors < 6, 2, 8)) * 1
+    assert false_alarms(authors, sides, "author") <= 0.08
 
 
 def plain_novelty(vectors, is_later, documents):

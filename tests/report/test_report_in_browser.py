@@ -1,9 +1,12 @@
 """The report in headless Chromium, with the network off."""
 
+import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import pandas as pd
 import pytest
@@ -27,7 +30,7 @@ def report(run, browser_page):
 
 
 def test_sentences_are_as_typed_and_code_is_hidden(report, markup):
-    assert markup in report.locator("figure.sentences td:has(mark)").last.inner_text()
+    assert markup in report.locator("figure.sentences td:has(mark)").first.inner_text()
     assert report.evaluate("window.ran") is None
     code = report.locator("pre.code").first
     assert not code.is_visible()
@@ -70,26 +73,49 @@ def test_a_graph_points_zooms_and_pans(report, markup):
 def test_it_fits_a_phone(report):
     report.set_viewport_size({"width": 375, "height": 700})
     assert report.evaluate("document.documentElement.scrollWidth") <= 375
-    sentence = report.locator("figure.sentences td:has(mark)").first.bounding_box()
+    sentence = report.locator("figure.sentences :has(> mark)").first.bounding_box()
     assert sentence["x"] >= 0 and sentence["x"] + sentence["width"] <= 375
 
 
-def test_the_ranked_list_leads_to_a_card_and_the_concordance_filters(report, run):
-    assert "One of them changed: “bank”." in report.inner_text("header")
+def concordance_of(report):
+    return report.locator("figure.sentences", has_text="usages that were read of these words")
+
+
+def lines_of(report):
+    """Every line that the filters leave."""
+    concordance = concordance_of(report)
+    while concordance.get_by_text("Show more").is_visible():
+        concordance.get_by_text("Show more").click()
+    return concordance.locator(".usage")
+
+
+def test_the_ranked_list_leads_to_a_card(report):
+    assert "1 word moved between senses: “bank”." in report.inner_text("header")
+    assert re.search(r"\d+% of the words that this method called", report.inner_text("header"))
     report.locator(".ranked").get_by_role("link", name="bank").click()
     assert report.locator(".card:target blockquote mark").first.inner_text() == "bank"
 
-    concordance = report.locator("figure", has_text="The sampled usages of the words above")
-    concordance.get_by_label("word").select_option("bank")
-    concordance.get_by_label("period").select_option("1920-1959")
+
+def test_any_word_can_be_looked_up(report):
+    answer = report.locator(".finder .answer")
+    report.get_by_label("Look up any word").fill("Stock")
+    expect(answer.locator("mark").first).to_have_text("stock")
+    expect(answer.locator(".bars")).to_be_visible()
+    report.get_by_label("Look up any word").fill("constructor")
+    expect(answer).to_contain_text("is not among the words of this study")
+
+
+def test_search_matches_whole_words_and_marks_them(report, run):
+    usages, concordance = pd.read_csv(run / "tables/concordance.csv"), concordance_of(report)
     concordance.get_by_label("search").fill("LOAN")
-    usages = pd.read_csv(run / "tables/concordance.csv").query("period == '1920-1959'")
-    expected = usages[usages["lemma"] == "bank"]["context"].str.lower().str.contains("loan").sum()
-    assert 0 < concordance.locator("tbody tr:visible").count() == expected
-
-
-def concordance_of(report):
-    return report.locator("figure", has_text="The sampled usages of the words above")
+    expected = usages["context"].str.contains(r"(?i)\bloan\b").sum()
+    assert 0 < lines_of(report).count() == expected <= concordance.locator("mark.found").count()
+    for absent in ("loa", "1920"):
+        concordance.get_by_label("search").fill(absent)
+        assert lines_of(report).count() == 0
+    concordance.get_by_label("search").fill("")
+    years = [int(cite[-4:]) for cite in lines_of(report).locator("cite").all_inner_texts()]
+    assert years == sorted(usages["year"])
 
 
 def test_every_link_within_the_page_leads_somewhere(report):
@@ -100,27 +126,35 @@ def test_every_link_within_the_page_leads_somewhere(report):
     assert report.locator(":target").inner_text() == "How sure is this?"
 
 
-def test_a_sense_and_a_point_of_a_chart_lead_to_their_usages(report, run):
-    usages = pd.read_csv(run / "tables/concordance.csv").query("lemma == 'bank'")
-    card, rows = report.locator(".card").first, concordance_of(report).locator("tbody tr:visible")
-    sense = card.locator(".sense a").first
-    sense.click()
-    own = usages[usages["name"] == sense.inner_text()]
-    expect(rows).to_have_count(len(own))
-    card.locator("a.point").first.dispatch_event("click")
-    expect(rows).to_have_count(len(own.query("period == '1840-1879'")))
+def test_every_point_of_every_chart_opens_its_own_usages(report, run):
+    usages = pd.read_csv(run / "tables/concordance.csv")
+    points = report.locator("section .card a.point").all()
+    assert len(points) > 5
+    for point in points:
+        wanted = dict(parse_qsl(point.get_attribute("href").removeprefix("#usages?")))
+        point.evaluate("point => point.scrollIntoView({ block: 'center', behavior: 'instant' })")
+        point.click()
+        own = usages.query("lemma == @wanted['word'] and name == @wanted['sense']")
+        own = own[own["period"] == wanted["period"]]
+        expect(concordance_of(report).get_by_label("period")).to_have_value(wanted["period"])
+        expect(concordance_of(report).get_by_label("sense")).to_have_value(wanted["sense"])
+        assert sorted(lines_of(report).locator("p").all_inner_texts()) == sorted(own["context"])
 
 
-def test_search_covers_sources_and_phrases_and_a_printed_table_says_so(report, run):
+def test_a_phrase_and_a_year_are_found_copied_and_printed_as_such(report, run):
     usages = pd.read_csv(run / "tables/concordance.csv")
     phrase, year = " ".join(usages["context"][0].split()[3:6]), usages["year"][0]
     concordance = concordance_of(report)
-    concordance.get_by_label("search").fill(f"“{phrase}” {year}")
-    expected = usages[usages["context"].str.contains(phrase) & (usages["year"] == year)]
-    assert concordance.locator("tbody tr:visible").count() == len(expected)
+    concordance.get_by_label("search").fill(f"“{phrase}”")
+    concordance.get_by_label("to year").fill(str(year))
+    expected = usages[usages["context"].str.contains(phrase) & (usages["year"] <= year)]
+    assert lines_of(report).count() == len(expected)
     with report.expect_download() as download:
         concordance.get_by_text("Download this table").click()
-    assert pd.read_csv(download.value.path())["usage"].tolist() == expected["context"].tolist()
+    assert set(pd.read_csv(download.value.path())["usage"]) == set(expected["context"])
+    report.evaluate("navigator.clipboard.writeText = async (text) => (window.copied = text); 0")
+    concordance.get_by_role("button", name="Copy").last.click()
+    assert re.fullmatch(f"“.*{phrase}.*” .*{year}.", report.evaluate("window.copied"))
     report.emulate_media(media="print")
     assert "filtered by search" in concordance.get_by_role("status").inner_text()
     assert concordance.get_by_role("status").is_visible()
@@ -139,7 +173,12 @@ def test_the_papers_tables_fit_a_desktop_and_its_graphs_zoom(browser_page):
     browser_page.goto(write_stored_report(FIGURES, Path("papers.html").resolve()).as_uri())
     too_wide = "all => all.filter(own => own.scrollWidth > own.clientWidth).length"
     assert browser_page.eval_on_selector_all("[id^=table-periti] .scroll", too_wide) == 0
-    assert browser_page.locator("nav li").count() == browser_page.locator("section figure").count()
+    assert "not run" in browser_page.inner_text("header")
+    table = browser_page.locator("#table-periti-table-1 table").first
+    table.get_by_role("columnheader", name="en", exact=True).click()
+    rows = [row.split("\t") for row in table.locator("tbody tr").all_inner_texts()]
+    pairs = [(above, row) for above, row in pairwise(rows) if "published" in row[:3]]
+    assert all(above[:2] == row[:2] for above, row in pairs if "ours" in above) and pairs
     graph = browser_page.locator(".live-graph").first
     before = graph.locator("svg").get_attribute("viewBox")
     graph.get_by_label("Zoom in").click()

@@ -1,5 +1,3 @@
-from datetime import datetime
-
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cosine
@@ -112,30 +110,3 @@ def test_a_download_that_failed_is_tried_again(study, monkeypatch):
         assert "connection was lost" in explorer.message.value
     assert explorer.start.description == "Try again"
     assert "Spearman" in choose(explorer)
-
-
-@pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
-def test_own_corpus_takes_a_new_word_and_an_upload(study, run, usages):
-    def upload(name, content):
-        file = {"name": name, "type": "", "size": 1, "content": memoryview(content)}
-        return choose(explorer, Upload_a_usage_file=[file | {"last_modified": datetime.now()}])
-
-    explorer = widgets.explore_own_corpus(study)
-    change = pd.read_csv(run / "tables/findings.csv", index_col="lemma")["change"]["bank"]
-    assert f"bank changed {change}" in choose(explorer)
-    assert choose(explorer, word="Bank") == choose(explorer, word="bank")
-    assert "post: " in choose(explorer, word="post") and len(explorer.shown.table) == 36
-    assert "no usages of radio" in choose(explorer, word="radio")
-    assert "bank changed" in upload("mine.csv", usages.to_csv(index=False).encode("utf-16"))
-    assert len(explorer.shown.table) == 24
-    assert (
-        'class="error' in upload("mine.csv", b"a,b\n1,2") and "mine.csv" in explorer.message.value
-    )
-
-
-def test_a_message_names_no_argument_that_an_explorer_lacks(study, usages):
-    with pd.ExcelWriter("two.xlsx") as workbook:
-        for sheet in ("first", "second"):
-            usages.to_excel(workbook, sheet_name=sheet)
-    shown = choose(widgets.explore_own_corpus(study), or_its_path="two.xlsx")
-    assert shown.endswith("all fit. Keep only one.</p>")

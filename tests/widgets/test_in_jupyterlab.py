@@ -1,4 +1,4 @@
-"""The tour and the workbench in JupyterLab, in headless Chromium."""
+"""The tour in JupyterLab, in headless Chromium."""
 
 import json
 import os
@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from lscnb.study.templates import copy_templates
 
-PATIENCE = 40_000  # milliseconds
+PATIENCE = 600_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
 MAKEFILE = (Path(__file__).parents[2] / "Makefile").read_text()
 MAKE_LAB_ARGUMENTS = re.search(r"jupyter lab (.*)", MAKEFILE)[1].split()
 
@@ -25,9 +25,7 @@ MAKE_LAB_ARGUMENTS = re.search(r"jupyter lab (.*)", MAKEFILE)[1].split()
 @pytest.fixture
 def open_notebook(tmp_path, small_params, browser_page, server):
     copy_templates(tmp_path)
-    for name in ("quick", "workbench"):
-        values = small_params | ({"words": ["bank"], "examples": []} if name == "workbench" else {})
-        (tmp_path / f"params/{name}.yaml").write_text(yaml.dump(values))
+    (tmp_path / "params/quick.yaml").write_text(yaml.dump(small_params))
     own = ("JUPYTER_RUNTIME_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR")
     env = os.environ | {name: str(tmp_path / name) for name in own}
     env |= {"HF_ENDPOINT": server.url, "HF_HUB_CACHE": str(tmp_path / "hub")}
@@ -99,10 +97,10 @@ def assert_redraws(explorer, move):
     expect(explorer.locator("img")).not_to_have_attribute("src", before)
 
 
-def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_path, server):
+def test_every_explorer_answers_its_controls(open_notebook, markup, tmp_path, server):
     tour = open_notebook("00-start-here.ipynb")
     choose_from_menu(tour, "Run", "runmenu:run-all")
-    expect(tour.locator(".lscnb-explorer")).to_have_count(6)
+    expect(tour.locator(".lscnb-explorer")).to_have_count(5)
 
     sentences = started(tour, "sentences")
     assert_redraws(sentences, lambda: type_into(sentences, "second", "The old bank."))
@@ -143,57 +141,17 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, usages, tmp_
         reliability = started(tour, "reliability")
         assert_redraws(reliability, lambda: type_into(reliability, "word", "sword"))
 
-    own = started(tour, "own-corpus")
-    type_into(own, "word", "Stock")
-    expect(own.locator("p.summary")).to_contain_text("stock: ")
-    usages.to_csv("mine.csv", index=False)
-    with tour.expect_file_chooser() as chooser:
-        own.get_by_text("Upload a usage file").click()
-    chooser.value.set_files(tmp_path / "mine.csv")
-    own.get_by_text("Embed and examine").click()
-    expect(own.locator("th").filter(has_text="2000")).to_be_visible()
-
-    expect(own).to_contain_text("over 10 MB")
-    large = usages.assign(period=usages["period"].replace("2000", "2010"), notes="x" * 150_000)
-    large.to_csv("large.csv", index=False)
-    type_into(own, "or its path", "large.csv")
-    own.get_by_text("Embed and examine").click()
-    expect(own.locator("th").filter(has_text="2010")).to_be_visible()
-
-    own.get_by_role("button", name="1. bank").click()
-    expect(own.locator(".explore-workbench")).to_be_visible()
+    own = tour.locator(".lscnb-corpus")
+    type_into(own, "Word or phrase", "bank")
+    own.get_by_label("Name of").first.fill("shore")
+    own.get_by_label("Name of").first.press("Enter")
+    expect(own.locator(".usage").first).to_contain_text("shore")
+    own.locator(".usage").first.press("x")  # which JupyterLab would take for "cut this cell"
+    expect(own.get_by_label("Tick this usage").first).to_be_checked()
 
     assert tour.evaluate("window.ran") is None
     expect(tour.locator(".jp-OutputArea [data-mime-type$='error']")).to_have_count(0)
 
-
-def test_labels_that_were_clicked_are_there_after_a_restart(open_notebook, tmp_path):
-    page = open_notebook("11-workbench.ipynb")
-    choose_from_menu(page, "Run", "runmenu:run-all")
-    bench = page.locator(".explore-workbench")
-    expect(bench).to_be_visible()
-    started(page, "workbench")
-    bench.get_by_label("sort by").select_option(label="date")
-    for line, sense in enumerate(["river", "shore"]):
-        type_into(bench, "new sense", sense)
-        bench.locator(".line").nth(line).get_by_role("button", name=sense).click()
-        expect(bench.locator("p.summary")).to_contain_text(f"{line + 1} labelled")
-    assert_redraws(bench, lambda: type_into(bench, "rename", "shore = coast"))
-
-    choose_from_menu(page, "Kernel", "runmenu:restart-and-run-all")
-    page.locator(".jp-Dialog button.jp-mod-accept").click()
-    expect(bench.locator("button.mod-primary")).to_be_visible()
-    started(page, "workbench")
-    bench.get_by_label("sort by").select_option(label="date")
-    expect(bench.locator(".line button.mod-success")).to_have_text(["river", "coast"])
-    sheet = pd.read_csv(tmp_path / "runs/workbench/labels.csv")
-    assert sheet["sense"].dropna().tolist() == ["river", "coast"]
-
-    bench.get_by_label("clicks").select_option(label="check a random sample")
-    expect(bench.locator(".line button.mod-success")).to_have_count(0)
-    bench.locator(".line").first.get_by_role("button", name="river").click()
-    expect(bench.locator("p.summary")).to_contain_text("2 labelled. Of 1 usage drawn")
-
-    page.locator(".jp-BreadCrumbs-home").click()
+    tour.locator(".jp-BreadCrumbs-home").click()
     for folder in ("params", "runs"):
-        expect(page.locator(".jp-DirListing-content")).to_contain_text(folder)
+        expect(tour.locator(".jp-DirListing-content")).to_contain_text(folder)

@@ -10,7 +10,8 @@ function textsScreen(app) {
   const columns = make("div", { className: "row" });
 
   const showColumns = (about) => {
-    const roles = about?.roles.file ? ["file", "date", "author"] : ["text", "date", "author"];
+    const hasTable = !about || Object.keys(about.roles).length > 0;
+    const roles = hasTable ? [about?.roles.file ? "file" : "text", "date", "author"] : [];
     const headers = make("datalist", { id: `headers-${Math.random()}` }, (about?.headers ?? []).map((own) => new Option(own)));
     const boxes = roles.map((role) => {
       const input = make("input", { value: choice.columns[role] ?? "", placeholder: about?.roles[role] ?? "automatic", size: 14 });

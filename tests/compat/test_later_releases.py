@@ -1,4 +1,4 @@
-"""What a user of release 0.2.0 has works with today's package. See make_0_2_0_archive.py."""
+"""What a user of 0.2.0 or 0.3.0 has works with today's package. See make_later_archive.py."""
 
 import importlib
 import inspect
@@ -10,13 +10,15 @@ import pandas as pd
 import pytest
 import yaml
 
+from lscnb import LscnbWarning
+from lscnb.discovery import open_workbench, sorting_accuracy
 from lscnb.study.params_file import load_params
 from lscnb.study.run import run_study
 
 
-@pytest.fixture(autouse=True)
-def release():
-    zipfile.ZipFile(Path(__file__).with_name("release-0.2.0.zip")).extractall()
+@pytest.fixture(autouse=True, params=["0.2.0", "0.3.0"])
+def release(request):
+    zipfile.ZipFile(Path(__file__).with_name(f"release-{request.param}.zip")).extractall()
 
 
 def test_every_public_name_is_there_and_takes_the_same_arguments():
@@ -52,3 +54,17 @@ def test_its_notebooks_for_ones_own_texts_run_with_its_sheets(small_params, corp
     assert marked(1950) in set(
         pd.read_csv("runs/small/labels.csv").query("sense == 'money'")["text"]
     )
+
+
+@pytest.mark.parametrize("release", ["0.3.0"], indirect=True)
+def test_its_checks_count_for_the_periods_that_they_were_drawn_from_and_no_others(sense_encoder):
+    def bench(periods):
+        return open_workbench(
+            "usages.csv", ["bank"], "labels.csv", periods=periods, model=sense_encoder
+        )
+
+    assert sorting_accuracy(bench(50).sorted("bank")).startswith("Of 40 usages")
+    bench(50).ask_to_check("bank")
+    assert pd.read_csv("labels-check.csv")["sense"].tolist() == ["river"] * 40
+    with pytest.warns(LscnbWarning, match="used for no estimate"):
+        assert (bench(["1850-1859", "1860-1949"]).sorted("bank")["checked_as"] != "").sum() < 40
