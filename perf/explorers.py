@@ -21,7 +21,6 @@ MOVES = {
     widgets.explore_annotators: {"layers": ["8", "sum:9-12"]},
     widgets.explore_graphs: {"threshold": [0.5], "word": None, "annotator": None, "period": None},
     widgets.explore_reliability: {"word": ["war", "tax"], "epoch": [1, 2]},
-    widgets.explore_own_corpus: {"word": None},
 }
 
 

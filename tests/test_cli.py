@@ -142,7 +142,7 @@ def test_discover_prints_the_ranked_words_and_writes_a_report(cli, usages, sense
     verdicts = pd.read_csv(io.StringIO(out), index_col="lemma")["verdict"]
     assert code == 0 and list(verdicts.items()) == [("bank", "changed"), ("post", "no evidence")]
     report = (tmp_path / "runs/usages/report.html").read_text("utf-8")
-    assert "One of them changed: “bank”." in report
+    assert "1 word moved between senses: “bank”." in report
 
 
 def test_what_train_writes_is_a_model_for_score(cli, usages, model, make_labelled):
@@ -170,5 +170,5 @@ def test_the_stored_results_give_a_report_without_any_model(cli, tmp_path):
     figures = Path(__file__).parents[1] / "figures"
     assert cli("report", figures, "--out", "mine.html") == (0, "mine.html\n")
     report = (tmp_path / "mine.html").read_text()
-    assert report.count("<table") == len(list(figures.glob("tables/*.md")))
+    assert report.count("<table") == len(list(figures.glob("tables/*.md"))) + 1
     assert report.count("<img") == len(list(figures.glob("*.png"))) + 1

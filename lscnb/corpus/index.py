@@ -124,10 +124,11 @@ class Index:
             raise LscnbError(f"The query failed: {error}") from error
 
     @property
-    def key(self) -> str:
-        """A hash of the texts and their dates."""
+    def fingerprint(self) -> str:
+        """The corpus's own, which is stored since it takes a reading of all the texts."""
         dates = self.documents[["id", "date"]].to_numpy().tolist()
-        return cache.content_key(self.shards.keys, dates)[:12]
+        path = cache.entry("index", "fingerprint", self.shards.keys, dates)
+        return cache.cached_json(path, lambda: self.corpus.fingerprint)
 
     @functools.cached_property
     def sizes(self) -> pd.Series:

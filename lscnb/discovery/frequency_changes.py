@@ -127,7 +127,7 @@ def frequency_changes(vocabulary: Vocabulary, design: Design) -> pd.DataFrame:
     spellings = vocabulary.compounds.sort_values("written").value_counts(["lemma", "written"])
     commonest = spellings.reset_index().drop_duplicates("lemma").set_index("lemma")["written"]
     table["occurrences"] = table["lemma"].map(vocabulary.counts.sum(axis=1))
-    table["also_written"] = table["lemma"].map(commonest).fillna("")
+    table["also_written"] = table["lemma"].map(commonest).astype("str").fillna("")
     return _with_outermost_usage(table[COLUMNS], table["z"] > 0, vocabulary)
 
 

@@ -45,9 +45,9 @@ class OwnTexts:
         options: dict[str, Any] = {"language": params.language} | params.reading_options
         if params.corpus:
             options |= params.model_dump(include={"metadata", "dates_from", "remove", "clean"})
-            needs_dates = not params.by or bool(params.periods or params.period_years)
+            needs_dates = not params.compare_by or bool(params.periods or params.period_years)
             corpus = with_language(read_corpus(params.corpus, needs_dates=needs_dates, **options))
-            self.study.inputs.used(corpus.name, open_index(corpus).key)
+            self.study.inputs.used(corpus.name, open_index(corpus).fingerprint)
             return corpus
         if not params.usages:
             raise NotApplicable("the params name neither a corpus nor usages")
@@ -62,7 +62,7 @@ class OwnTexts:
         """Those of the texts that the params want, in their periods or groups."""
         params = self.params
         return arranged(
-            self.texts(), params.periods or params.period_years, params.by, params.wanted
+            self.texts(), params.periods or params.period_years, params.compare_by, params.wanted
         )
 
     def _model_options(self, texts: Texts) -> dict[str, Any]:
@@ -94,7 +94,7 @@ class OwnTexts:
         return self.settings(self.texts()) | {
             "periods": params.periods or params.period_years,
             "words": params.words,
-            "by": params.by,
+            "by": params.compare_by,
             "where": params.wanted,
             "sense_names": params.sense_names_file,
             "labels": params.labels_file,

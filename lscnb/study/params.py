@@ -187,8 +187,8 @@ class Params(BaseModel):
     periods: list[str] = []
     period_years: Positive | None = None
     words: list[Annotated[str, Field(pattern=r"\w")]] = []
-    by: str | None = None
-    where: list[Annotated[str, Field(pattern="=")]] = []
+    compare_by: str | None = None
+    limit_to: list[Annotated[str, Field(pattern="=")]] = []
     candidates: Positive = 12
     min_frequency: Positive = 30
     usages_per_period: Annotated[int, Field(ge=2, le=500)] | Literal["auto"] = 50
@@ -220,7 +220,7 @@ class Params(BaseModel):
         field = cls.model_fields[info.field_name]
         if get_origin(field.annotation) is list and isinstance(value, str | int):
             comma = _BETWEEN_ENTRIES if info.field_name in _ENTRIES else ","
-            comma = r",(?=[^,=]+=)" if info.field_name == "where" else comma
+            comma = r",(?=[^,=]+=)" if info.field_name == "limit_to" else comma
             parts = re.split(comma, value) if isinstance(value, str) else [value]
             value = [
                 part.strip() if isinstance(part, str) else part for part in parts if part != ""
@@ -277,8 +277,8 @@ class Params(BaseModel):
 
     @property
     def wanted(self) -> dict[str, list[str]]:
-        """From "author = FRA, USA" in `where`: each column's values."""
-        entries = (entry.partition("=") for entry in self.where)
+        """From "author = FRA, USA" in `limit_to`: each column's values."""
+        entries = (entry.partition("=") for entry in self.limit_to)
         return {name.strip(): re.split(r"\s*,\s*", own.strip()) for name, _, own in entries}
 
     @property

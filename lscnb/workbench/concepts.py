@@ -57,8 +57,9 @@ def find_similar(
     Examples
     --------
     >>> loans = lscnb.find_usages(corpus, ["bank"], periods=60, language="en").query("year > 1920")
-    >>> find_similar(corpus, loans, model=encoder)["year"].min() >= 1900
-    np.True_
+    >>> similar = find_similar(corpus, loans, model=encoder)
+    >>> int(similar.query("lemma == 'bank'")["year"].min())
+    1900
     """
     check_spans(usages)
     texts, chosen = choices.in_periods(open_texts(corpus, language), periods), Settings(**settings)

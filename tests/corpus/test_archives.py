@@ -9,6 +9,7 @@ import pytest
 
 from lscnb import LscnbError, LscnbWarning, find_usages, read_corpus
 from lscnb.corpus import open_index
+from lscnb.data.periods import parse_all
 from lscnb.discovery.vocabulary import open_vocabulary
 
 
@@ -108,8 +109,8 @@ def test_dates_of_catalogues_and_other_languages(date, year):
 
 
 def test_a_session_among_spans_of_years_is_no_month():
-    years = table_of("1905-06", "1913-14", "1905-1906").documents["year"].tolist()
-    assert years[0] == years[1] != years[2]
+    assert parse_all(["1905-06", "1900-1904"])["1905-06"].years == 2
+    assert parse_all(["1905-06", "1905-07-01"])["1905-06"].month == 6
 
 
 def test_months_that_depend_on_the_order_of_a_date_get_a_message():

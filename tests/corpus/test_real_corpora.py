@@ -78,10 +78,9 @@ def test_catalogue_dates(dates, years):
     assert read_corpus(dated(*dates)).years().tolist() == years
 
 
-@pytest.mark.parametrize("dates", [["2 mars 1910", "9 juin 1850"], ["maggio 1910", "aprile 1910"]])
-def test_dates_that_are_not_understood_are_never_sorted_as_text(dates):
+def test_dates_that_are_not_understood_are_never_sorted_as_text():
     with pytest.raises(LscnbError, match="row1: the date .* is not understood"):
-        read_corpus(dated(*dates))
+        read_corpus(dated("3 Brumaire 1799", "9 Nivôse 1799"))
 
 
 def test_one_year_is_cut_into_months():

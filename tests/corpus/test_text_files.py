@@ -160,7 +160,7 @@ def test_word_and_pdf_files(monkeypatch):
         read_corpus("1850-scan.pdf")
     monkeypatch.setitem(sys.modules, "pypdf", None)
     with pytest.raises(LscnbError, match=r"lscnb\[formats\]"):
-        read_corpus("1850.pdf")
+        read_corpus("1850-scan.pdf")
 
 
 def test_the_pattern_that_a_warning_offers_takes_the_marks_out():

@@ -1,5 +1,6 @@
 """In the test corpus, "bank" goes from water to money in 1900, and no other target changes."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def discover(corpus_folder, sense_encoder):
 
 def test_a_scan_finds_the_word_that_changed(discover):
     found = discover(periods=HALVES, leads=3)
-    assert found.changed[0] == "bank" and len(found.examined) == 3 < len(found.words)
+    assert found.changed[0] == "bank" and {"stock", "plough"} <= set(found.examined.index)
     assert set(found.changed[1:]) <= {"old", "new"}  # which stand in the sentences of bank too
     assert "the" not in found.words.index
     assert found.counts.loc["bank"].tolist() == [144, 144]
@@ -48,8 +49,9 @@ def test_the_verdict_and_the_senses_tell_one_story(discover):
 def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
     found = discover(periods=40, words=["bank"])
     bank, usages = found.words.loc["bank"], found.usages
-    assert set(bank["from"].split(" (")[0].split(", ")) <= WATER
-    assert set(bank["to"].split(" (")[0].split(", ")) <= MONEY
+    for name, topic in ((bank["from"], WATER), (bank["to"], MONEY)):
+        assert "bank" in name and set(re.findall(r"\w+", name)) & (WATER | MONEY) <= topic
+    assert set(bank["from"].split()) & WATER and set(bank["to"].split()) & MONEY
     assert (bank["kind"], bank["evidence"], bank["year"]) == ("new sense", "strong", 1900)
     later = usages[usages["year"] >= 1900]
     assert f"{(later['name'] == bank['to']).sum()} of {len(later)} from then on" in bank["how"]
@@ -74,10 +76,9 @@ def test_reprints_of_one_sentence_count_once_and_at_their_first_date(discover, c
     assert found.changed == [] and found.usages.query("year > 1960")["year"].tolist() == [1961]
 
 
-def test_the_words_that_a_scan_passed_over_count_as_tests():
+def test_q_is_benjamini_and_hochbergs_over_the_words_that_were_tested():
     p = pd.Series([0.001, np.nan, 0.04])
     assert q_values(p).tolist() == pytest.approx([0.002, np.nan, 0.04], nan_ok=True)
-    assert q_values(p, scanned=100).tolist() == pytest.approx([0.1, np.nan, 1], nan_ok=True)
 
 
 def test_a_hundred_periods(discover, corpus_folder):
@@ -88,19 +89,22 @@ def test_a_hundred_periods(discover, corpus_folder):
 
 
 def test_few_usages_are_too_little_evidence_and_get_no_date(discover, usages):
-    found = discover(usages.groupby(["lemma", "period"]).head(4))
+    with pytest.warns(LscnbWarning, match="only 8 documents"):
+        found = discover(usages.groupby(["lemma", "period"]).head(4))
     assert set(found.words["verdict"]) == {"too little evidence"}
     assert found.words["when"].isna().all() and len(found.senses)
 
 
 def test_two_documents_are_too_little_evidence_unless_usages_are_the_unit(discover, usages):
     two_books = usages.assign(document=usages["period"])
-    assert discover(two_books, words=["bank"]).words["verdict"]["bank"] == "too little evidence"
+    with pytest.warns(LscnbWarning, match="only 2 documents.*ranked by comparing usages"):
+        found = discover(two_books[::-1])
+    assert found.words["verdict"]["bank"] == "too little evidence" and found.possible == ["bank"]
     assert discover(two_books, words=["bank"], unit="usage").changed == ["bank"]
 
 
 def test_a_finding_that_rests_on_one_writer_says_so(discover, usages):
-    authors = np.where(usages["period"] == "2000", "Ann", usages["id"])
+    authors = np.where(usages["id"].str.fullmatch("2000-[0-6]"), "Ann", usages["id"])
     found = discover(usages.assign(author=authors), words=["bank"])
     assert "from Ann" in found.words["caution"]["bank"]
 
@@ -152,3 +156,24 @@ def test_the_encoder_reads_an_old_spelling_as_todays(sense_encoder):
     reader = open_reader(sense_encoder, "de", "cpu", "float32")
     old, new = reader.read_usages(lscnb.read_usages(table, language="de")).vectors
     assert old.tolist() == new.tolist()
+
+
+def test_groups_are_compared_without_dates(discover, corpus_folder):
+    texts = [path.read_text() for path in sorted(corpus_folder.iterdir())]
+    table = pd.DataFrame({"text": texts, "party": ["Whig"] * 12 + ["Tory"] * 12})
+    found = discover(table, by="party")
+    assert found.changed[0] == "bank" and set(found.counts) == {"Whig", "Tory"}
+    assert {"loan", "river"} <= set(found.frequency_changes["lemma"])
+
+
+def test_a_word_that_came_to_be_written_joined_is_ranked_as_spelling(discover, corpus_folder):
+    years = range(1840, 1960, 5)
+    texts = [
+        f"{(corpus_folder / f'letter-{year}.txt').read_text()}\n"
+        f"The {'sea fowl' if year < 1900 else 'seafowl'} of {year}."
+        for year in years
+    ]
+    table = pd.DataFrame({"text": texts, "year": years})
+    changes = discover(table, periods=HALVES).frequency_changes.set_index("lemma")
+    assert (changes["kind"]["seafowl"], changes["kind"]["loan"]) == ("spelling", "came")
+    assert changes["also_written"]["seafowl"] == "sea fowl" and changes.index[-1] == "seafowl"

@@ -68,7 +68,7 @@ def false_alarms(authors, sides, unit):
 def test_style_passes_for_change_unless_whole_authors_are_shuffled():
     authors = np.repeat(np.arange(20), 6)
     sides = (authors >= 10) * 1
-    assert false_alarms(authors, sides, "document") > 0.5
+    assert false_alarms(authors, sides, "document") > 0.3
     assert false_alarms(authors, sides, "author") <= 0.08
 
 

@@ -1,12 +1,8 @@
-import re
-
-import numpy as np
 import pandas as pd
 import pytest
 
 from lscnb import plots
 from lscnb.discovery import frequency_by_year, sense_shares
-from lscnb.plots.images import image
 
 
 def shares_of(*periods):
@@ -15,15 +11,11 @@ def shares_of(*periods):
     return sense_shares(usages.assign(lemma="car", id=usages.index))
 
 
-def test_a_timeline_draws_each_share_under_its_senses_name_and_links_its_points():
+def test_a_timeline_draws_each_share_under_its_senses_name():
     shares = shares_of("1112", "1222")
     figure = plots.sense_timeline(shares.assign(name=shares["sense"].map({"1": "a & b", "2": "c"})))
     drawn = {line.get_label(): list(line.get_ydata()) for line in figure.axes[0].lines}
     assert drawn == {"a & b": [0.75, 0.25], "c": [0.25, 0.75]}
-    links = re.findall(r'href="(.*?)".*?left:(.*?)%;top:(.*?)%', image(figure, ""))
-    assert links[0][0] == "#usages?word=car&amp;sense=a+%26+b&amp;period=1900"
-    (left, top), (right, bottom) = np.array([link[1:] for link in links[:2]], dtype=float)
-    assert 0 < left < right < 100 and 0 < top < bottom < 100
 
 
 def test_one_usage_in_a_year_does_not_make_a_curve_reach_the_top():

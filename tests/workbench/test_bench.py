@@ -178,7 +178,7 @@ def test_only_a_checked_sample_gives_an_accuracy(open_bench):
     after, right = bench.sorted("bank"), (sample["sense"] == "river").sum()
     assert after["sense"].equals(before["sense"])
     assert "Of 60 usages" in sorting_accuracy(after) and f" {right} had" in sorting_accuracy(after)
-    assert "Angelopoulos, Anastasios N." in describe_method(bench, after)[1]
+    assert "Of 60 usages" in describe_method(bench, after)[0]
 
 
 def test_first_uses_go_by_date_and_show_the_doubtful():

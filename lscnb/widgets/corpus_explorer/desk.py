@@ -111,7 +111,9 @@ class Desk:
 
         with self._looking_up:
             if by not in self._scans or "error" in self._scans[by].latest:
-                self._scans[by] = Scan(self._params.model_copy(update={"by": by or None}), tell)
+                self._scans[by] = Scan(
+                    self._params.model_copy(update={"compare_by": by or None}), tell
+                )
         return dict(self._scans[by].latest)
 
     def word(self, query: str) -> Answer:
