@@ -11,7 +11,7 @@ import pandas as pd
 
 FEWEST_CHECKS = 10  # with fewer, one answer moves a share by more than most errors of sorting do
 CANNOT_TELL = "cannot tell"
-UNKNOWN = "\0"  # stands for that answer, and for a drawn usage that was skipped or is in dispute
+UNKNOWN = "?"  # stands for that answer, and for a drawn usage that was skipped or is in dispute
 LEAST_RELIABILITY = 0.05  # so that a useless sorting divides by no zero
 
 

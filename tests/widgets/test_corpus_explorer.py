@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
-from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pandas as pd
@@ -14,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 300_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
+PATIENCE = 60_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
 
 
 @pytest.fixture
@@ -83,7 +82,7 @@ def saved(page, name):
 def brings_texts(page):
     page.get_by_label("Or upload a table or a zip").set_input_files("letters.csv")
     expect(page.locator(".result")).to_contain_text("24 documents")
-    expect(page.locator(".result")).to_contain_text("text from “text”, date from “year”")
+    expect(page.locator(".result")).to_contain_text("date from “year”, text from “text”")
     enter(page, "Column of the text", "summary")
     expect(page.locator(".result")).to_contain_text("24 documents and 48 words")
     page.get_by_label("Column of the text").fill("")
@@ -123,11 +122,12 @@ def browses_findings_and_groups(page):
     tab(page, "Groups")
     expect(page.locator(".tall tr", has_text="Tory")).to_contain_text("145")
     enter(page, "Word or phrase", '"the bank"')
-    expect(page.locator(".usage mark").first).to_have_text(re.compile("(?i)the bank"))
+    expect(page.locator(".usage mark").first).to_have_text("the bank")
     tab(page, "Findings")
     page.locator(".findings").get_by_role("button", name="bank", exact=True).click()
     expect(page.locator(".title h2")).to_have_text("bank")
     expect(page.locator(".sense-list")).to_be_visible()
+    expect(page.locator(".senses")).not_to_contain_text("From a sample")
 
 
 def names_and_labels(page):
@@ -179,13 +179,13 @@ def leaves_with_files(page):
     assert saved(page, "senses as pdf").read_bytes().startswith(b"%PDF")
     assert saved(page, "Word file").read_bytes().startswith(b"PK")
     assert len(pd.read_excel(saved(page, "Spreadsheet"))) == 289
-    assert "This follows 1 word through letters: bank." in saved(page, "Report").read_text("utf-8")
+    assert "This follows 1 word through letters.csv: bank." in saved(page, "Report").read_text("utf-8")
 
 
 def test_a_scholars_day(explore, browser_page, letters, markup):
     address = explore()
-    with pytest.raises(HTTPError, match="403|404"):
-        urlopen(address.split("?")[0])
+    with urlopen(address.split("?")[0]) as without_token:
+        assert "/login" in without_token.url
     brings_texts(browser_page)
     looks_up_and_reads(browser_page, letters, markup)
     browses_findings_and_groups(browser_page)

@@ -56,7 +56,7 @@ function lineList(app, usages, { senses = [], onLabel, ticked } = {}) {
     mark();
     // A new sorting changes a line in place, so that no click or keystroke falls between two versions of it.
     const update = ({ sense }) => (Object.assign(usage, { sense }), mark());
-    return Object.assign(element, { tabIndex: 0, usage, update });
+    return Object.assign(element, { tabIndex: 0, usage, update, toggle });
   };
   return make("ol", { className: "usages" }, usages.map(line));
 }
@@ -95,7 +95,14 @@ function concordancePanel(app, page) {
     const isOfSample = ("sense" in view.filters || "word_class" in view.filters) && page.read < page.total;
     const status = make("span", { role: "status" }, counted(total, "usage"), isOfSample ? ", among those that were read" : "");
     const pager = make("div", { className: "row pager" }, status, turn("Previous", number - 1), jump, `of ${pages.toLocaleString("en")}`, turn("Next", number + 1));
-    return [pager, lineList(app, lines, { senses: page.senses, ticked: page.ticked, onLabel: (row, sense) => page.edit("label", { rows: [row], sense }) }), hint(KEYS)];
+    const list = lineList(app, lines, { senses: page.senses, ticked: page.ticked, onLabel: (row, sense) => page.edit("label", { rows: [row], sense }) });
+    // Senses arrive while someone is reading, so their open passages and their place are kept.
+    for (const old of body.querySelectorAll(".usage")) {
+      const same = [...list.children].find((line) => line.usage.row === old.usage.row);
+      if (old.ariaExpanded === "true") same?.toggle();
+      if (old === document.activeElement) queueMicrotask(() => same?.focus({ preventScroll: true }));
+    }
+    return [pager, list, hint(KEYS)];
   };
   const load = () => (showControls(), fill(body, request, show, { keep: true }));
   const update = async () => {

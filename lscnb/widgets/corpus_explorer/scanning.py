@@ -28,7 +28,7 @@ class Scan:
     """`tell` gets messages of `progress`, and at last one of `lists` or of an `error`."""
 
     def __init__(self, params: Params, tell: Callable[[Message], None]) -> None:
-        command = [sys.executable, "-m", __name__]
+        command = [sys.executable, "-c", f"from {__name__} import main; main()"]
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
@@ -99,7 +99,3 @@ def main() -> None:
             _say(**_lists(params))
     except LscnbError as error:
         _say(error=str(error))
-
-
-if __name__ == "__main__":
-    main()

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import nbformat
 from tornado.ioloop import IOLoop
+from tornado.web import RequestHandler
 from traitlets.config import Config
 from voila.app import Voila
 
@@ -76,6 +77,11 @@ def _write_site(folder: Path, params: Params) -> Path:
     return folder / "site/lscnb.ipynb"
 
 
+def _set_xsrf_cookie(request: RequestHandler, **_: object) -> None:
+    """Without it, a page that is closed or reloaded may not shut its kernel down."""
+    request.xsrf_token  # noqa: B018
+
+
 def serve(params: Params, port: int | None, *, opens_browser: bool) -> None:
     """Print the address, and serve until the process is interrupted."""
     port, token = _free_port(port), secrets.token_hex(24)
@@ -93,6 +99,7 @@ def serve(params: Params, port: int | None, *, opens_browser: bool) -> None:
         VoilaConfiguration={
             "template": "lscnb",
             "file_allowlist": [],
+            "prelaunch_hook": _set_xsrf_cookie,
             "extension_allowlist": _EXTENSIONS,
         },
     )

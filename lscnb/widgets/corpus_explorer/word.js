@@ -60,8 +60,11 @@ function savingPanel(app, page, concordance) {
 }
 
 function senseRow(page, { name, colour, usages }, showSimilar) {
-  const box = make("input", { value: name, ariaLabel: `Name of ${name}`, title: "Type a new name, and press Enter", readOnly: name === "other" });
-  box.onchange = () => page.edit("rename", { old: name, new: box.value });
+  const box = make("input", { defaultValue: name, ariaLabel: `Name of ${name}`, title: "Type a new name, and press Enter", readOnly: name === "other" });
+  box.onchange = () => {
+    box.defaultValue = box.value;
+    page.edit("rename", { old: name, new: box.value });
+  };
   const others = page.senses.map((own) => own.name).filter((own) => own !== name);
   const dot = make("i");
   dot.style.background = colour;
@@ -105,8 +108,17 @@ function wordPage(app, query) {
     const rows = answer.senses.map((own) => senseRow(page, own, (from) => showPanel("Other words", from)));
     return [chart(answer.chart), make("ul", { className: "plain sense-list" }, rows), make("div", { className: "row" }, newSense, button("Undo", page.undo), rest)];
   };
+  const isTyping = () => [...senses.querySelectorAll("input:focus")].some((box) => box.value !== box.defaultValue);
+  let sensesAsked = 0;
   page.loadSenses = async (everything = false) => {
-    const answer = await fill(senses, (onProgress) => ask("senses", { query, everything }, { onProgress }), showSenses, { keep: page.senses.length > 0 });
+    const turn = ++sensesAsked;
+    const request = async (onProgress) => {
+      const answer = await ask("senses", { query, everything }, { onProgress });
+      // A redraw would take away a name that is being typed. A newer answer replaces this one.
+      while (isTyping() || turn < sensesAsked) await new Promise((go) => turn === sensesAsked && setTimeout(go, 200));
+      return answer;
+    };
+    const answer = await fill(senses, request, showSenses, { keep: page.senses.length > 0 });
     if (answer?.goesOn && !everything) page.loadSenses(true);
   };
   // Every edit has a slot of its own, so that none is ever dropped.
