@@ -176,7 +176,8 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     corpus = replace(corpus, documents=authored, dated_by=origins, roles=roles)
     corpus = remove_marks(corpus, options.remove)
     warn_of_marks(corpus)
-    corpus = with_characters_restored(corpus)
+    if name != "eltec":  # the stored word2vec results are of its text as it was published
+        corpus = with_characters_restored(corpus)
     return clean_corpus(mended(corpus, always=HYPHENS in options.clean), options.clean)
 
 

@@ -86,7 +86,7 @@ def open_text_file(
 ) -> Text:
     """Raises an LscnbError if the file cannot be read."""
     kind = ending(file.name)
-    if kind in TEI and tei.root_name(file).upper().startswith("TEI"):
+    if kind in TEI and tei.is_tei(file):
         headers = tei.read_tei_headers(file)
         is_editions_date = any(header.is_editions_date for header in headers)
         return Text(

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES, document_id, stem
-from lscnb.corpus.text_files import ENDINGS, Text, ending, open_text_file
+from lscnb.corpus.text_files import ENDINGS, TEI, Text, ending, open_text_file
 from lscnb.corpus.versions import Versions
 from lscnb.data.periods import DATE_PATTERN, is_undated, parse_when, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
+from lscnb.files import tei
 from lscnb.files.streams import File, content_hash
 from lscnb.files.table_reader import Schema, Table, clean
 
@@ -69,11 +71,23 @@ def list_tables(folder: File) -> dict[str, File]:
     return {} if has_texts else {p: file for p, file in files.items() if ending(p) in _TABLES}
 
 
+def _beside_tei(files: dict[str, File]) -> list[str]:
+    """Among TEI files, other XML describes the collection, as Perseus's __cts__.xml does."""
+    is_tei = {}
+    for path, file in files.items():
+        with suppress(LscnbError):  # which is reported when the file is opened
+            if ending(path) in TEI:
+                is_tei[path] = tei.is_tei(file)
+    return [path for path in is_tei if not is_tei[path]] if any(is_tei.values()) else []
+
+
 def list_files(name: str, folder: File) -> tuple[dict[str, File], list[File]]:
     """The texts by their path in the folder, and the tables that look like metadata."""
     files = dict(_walk(folder))
     tables = [path for path in files if _METADATA.fullmatch(path.rpartition("/")[2])]
     texts = {path: file for path, file in files.items() if ending(path) in ("", *ENDINGS)}
+    for path in _beside_tei(texts):
+        del texts[path]
     if others := [path for path in files if path not in texts and path not in tables]:
         warn(f"{name}: left out {count(len(others), 'file')} of other kinds: {some(others)}.")
     if twins := _twins(texts):

@@ -10,7 +10,7 @@ from lscnb.discovery.dating import date_change
 from lscnb.discovery.induction import OTHER
 from lscnb.discovery.settings import Settings
 
-NEW_SENSE, LOST_SENSE, SHIFT, NEW_COMPANY, NEW_CLASS = KINDS = (
+NEW_SENSE, LOST_SENSE, SHIFT, NEW_COMPANY, NEW_CLASS = (
     "new sense",
     "lost sense",
     "shift between senses",

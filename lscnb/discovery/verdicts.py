@@ -3,14 +3,14 @@
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-CHANGED, NEW, VANISHED, NO_EVIDENCE, TOO_LITTLE = VERDICTS = (
+CHANGED, NEW, VANISHED, NO_EVIDENCE, TOO_LITTLE = (
     "changed",
     "new",
     "vanished",
     "no evidence",
     "too little evidence",
 )
-STRONG, MODERATE, WEAK = GRADES = ("strong", "moderate", "weak")
+GRADES = ("strong", "moderate", "weak")
 STRONG_Q, MODERATE_Q, LARGEST_P = 0.01, 0.05, 0.05  # the customary levels
 LEAST_SHIFT = 0.02  # all words drift; chosen on half of MASC's words
 

@@ -72,8 +72,12 @@ def _root(file: File) -> Element:
     return root
 
 
-def root_name(file: File) -> str:
+def _root_name(file: File) -> str:
     return _name(next(_events(file))[1])
+
+
+def is_tei(file: File) -> bool:
+    return _root_name(file).upper().startswith("TEI")
 
 
 def check_well_formed(file: File) -> None:
@@ -132,7 +136,7 @@ def read_tei_header(file: File) -> TeiHeader:
 
 def read_tei_headers(file: File) -> list[TeiHeader]:
     """One for each text of a <teiCorpus>, or else the file's own."""
-    if not root_name(file).startswith("teiCorpus"):
+    if not _root_name(file).startswith("teiCorpus"):
         return [read_tei_header(file)]
     if all(text.find(".//{*}text") is None for text in _documents(file)):
         raise LscnbError(f"{file} has no <text> of its own.")

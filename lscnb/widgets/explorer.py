@@ -95,8 +95,6 @@ class Explorer(widgets.VBox):
         name: str,
         rows: Sequence[Sequence[Any]],
         view: Callable[[], View],
-        below: Sequence[Any] = (),
-        above: Sequence[Any] = (),
     ) -> None:
         self.study, self.name, self.view = study, name, view
         self.controls = {control.description: control for row in rows for control in row}
@@ -112,8 +110,7 @@ class Explorer(widgets.VBox):
             [
                 widgets.HTML(f"<style>{style}</style>"),
                 *(widgets.HBox(row, layout={"flex_flow": "row wrap"}) for row in rows),
-                *above,
-                *(self.message, self.start, self.bar, self.picture, *below, self.details),
+                *(self.message, self.start, self.bar, self.picture, self.details),
                 widgets.HBox([self.save, self.saved]),
             ]
         )

@@ -84,6 +84,12 @@ def test_a_tei_date_is_read_as_in_a_table(date, plain):
     assert year == table_of(plain).documents["year"].item()
 
 
+def test_other_xml_among_tei_files_is_no_text():
+    with pytest.warns(LscnbWarning, match="left out 1 file of other kinds: about.xml"):
+        corpus = corpus_of({"a.xml": tei("<date>1700</date>"), "about.xml": "<work>A title</work>"})
+    assert texts(corpus) == ["Rain."]
+
+
 def test_xml_in_a_declared_encoding():
     content = '<?xml version="1.0" encoding="Shift_JIS"?>' + tei("<date>1900</date>", "雨が降る。")
     assert texts(corpus_of({"a.xml": content.encode("shift_jis")})) == ["雨が降る。"]

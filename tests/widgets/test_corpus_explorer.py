@@ -166,8 +166,8 @@ def checks_and_follows(page):
     expect(page.locator(".verdict")).to_contain_text("1 could not be told")
     page.get_by_label("A second reader").fill("Ann")
     page.get_by_text("Make their sheet").click()
-    expect(page.locator(".verdict")).to_contain_text("labels-check-ann.csv")
-    assert pd.read_csv("work/labels-check-ann.csv")["sense"].isna().tolist() == [True] * 40
+    expect(page.locator(".verdict")).to_contain_text("labels-check-Ann.csv")
+    assert pd.read_csv("work/labels-check-Ann.csv")["sense"].isna().tolist() == [True] * 40
 
     page.get_by_label("Follow first").click()
     expect(page.locator("label.inline").first).to_be_visible()
@@ -179,7 +179,9 @@ def leaves_with_files(page):
     assert saved(page, "senses as pdf").read_bytes().startswith(b"%PDF")
     assert saved(page, "Word file").read_bytes().startswith(b"PK")
     assert len(pd.read_excel(saved(page, "Spreadsheet"))) == 289
-    assert "This follows 1 word through letters.csv: bank." in saved(page, "Report").read_text("utf-8")
+    assert "This follows 1 word through letters.csv: bank." in saved(page, "Report").read_text(
+        "utf-8"
+    )
 
 
 def test_a_scholars_day(explore, browser_page, letters, markup):

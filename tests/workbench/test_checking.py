@@ -13,7 +13,7 @@ from lscnb.errors import LscnbWarning
 from lscnb.report import describe_method
 
 NARROW, WIDE = ["1850-1859", "1900-1909"], ["1850-1899", "1900-1949"]
-pytestmark = pytest.mark.filterwarnings("ignore:Too few usages")
+pytestmark = pytest.mark.filterwarnings("ignore:Too few usages", "ignore:Left out")
 
 
 @pytest.fixture
@@ -130,10 +130,10 @@ def test_two_readers_get_the_same_usages_and_both_first_answers_are_kept(open_be
     bench = open_bench()
     bench.ask_to_check("bank"), answer()
     bench.ask_to_check("bank", others=["Bo"])
-    theirs = read("labels-check-bo.csv")
+    theirs = read("labels-check-Bo.csv")
     assert theirs["text"].equals(read()["text"]) and set(theirs["sense"]) == {""}
     theirs["sense"] = ["other"] * 4 + list(read()["sense"][4:])
-    theirs.to_csv("labels-check-bo.csv", index=False)
+    theirs.to_csv("labels-check-Bo.csv", index=False)
     codes = pd.concat([read(), theirs])["sense"].factorize()[0].reshape(2, -1)
     agreement = bench.agreement("bank")
     alpha = krippendorff.alpha(codes.astype(float), level_of_measurement="nominal")
@@ -141,7 +141,7 @@ def test_two_readers_get_the_same_usages_and_both_first_answers_are_kept(open_be
     assert "4 are disputed" in sorting_accuracy(bench.sorted("bank"))
 
     bench.ask_to_check("bank")
-    answer("labels-settle.csv"), answer("labels-check-bo.csv")
+    answer("labels-settle.csv"), answer("labels-check-Bo.csv")
     assert len(read("labels-settle.csv")) == 4 and checked(bench) == 40
     paragraph = describe_method(bench, bench.sorted("bank"))[0]
     assert f"agreed on 36 (Krippendorff's alpha {alpha:.2f}" in paragraph
