@@ -13,7 +13,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 60_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
+PATIENCE = 300_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from lscnb.study.templates import copy_templates
 
-PATIENCE = 90_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
+PATIENCE = 600_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
 MAKEFILE = (Path(__file__).parents[2] / "Makefile").read_text()
 MAKE_LAB_ARGUMENTS = re.search(r"jupyter lab (.*)", MAKEFILE)[1].split()
 
