@@ -127,13 +127,15 @@ def _find_words(index: Index, phrase: Phrase) -> pd.DataFrame:
             f"({tokens(n)} JOIN {source} ON {is_beside} AND t{n}.sentence = t{rarest}.sentence)"
         )
     conditions = list(_conditions(phrase))
-    return index.query(
+    hits = index.query(
         f"""SELECT {_HIT.format(last=f"t{len(others)}")}
         FROM {source} JOIN ranks ON ranks.document = t0.document
         WHERE {" AND ".join(sql for sql, _ in conditions) or "true"}""",
         [value for _, value in conditions],
         **{f"types{n}": own for n, own in types.items()},
     )
+    before, after = len(phrase.gaps[0]), len(phrase.gaps[-1])  # as in #metoo and C++
+    return hits.assign(start=hits["start"] - before, end=hits["end"] + after)
 
 
 def _find_unspaced(index: Index, text: str) -> pd.DataFrame:

@@ -110,7 +110,8 @@ def _spans(index: Index, hits: pd.DataFrame) -> list[Span]:
     passages: dict[str, str] = {}  # so that a passage is in memory once
     spans = []
     for text, (start, end, left, right) in zip(sentences["text"], bounds, strict=True):
-        left, right = (left, right) if end <= right else window(text, start, end)
+        if start < left or end > right:
+            left, right = window(text, start, end)
         passage = passages.setdefault(text[left:right], text[left:right])
         spans.append((passage, start - left, end - left))
     return spans

@@ -34,8 +34,8 @@ def matches(usages):
 @settings(max_examples=15)
 @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=12), min_size=1, max_size=4))
 def test_it_finds_what_a_plain_search_finds(documents):
-    ending = " and old red cars and old red cart."
-    texts = [f"In {n} " + " ".join(words) + ending for n, words in enumerate(documents)]
+    ending = "and old red cars and old red cart."
+    texts = [" ".join([f"In {n}", *words, ending]) for n, words in enumerate(documents)]
     corpus = corpus_of(*texts)
     for query, pattern in PATTERNS.items():
         expected = [
@@ -49,9 +49,9 @@ def test_it_finds_what_a_plain_search_finds(documents):
         )
 
 
-@pytest.mark.parametrize("query", ["C++", "AT&T", "R&D", "100%"])
+@pytest.mark.parametrize("query", ["C++", "AT&T", "R&D", "100%", "#C"])
 def test_symbols_are_matched_literally(query):
-    corpus = corpus_of("In C and C++, AT&T does R&D at T. R. It gives 100% of 100.")
+    corpus = corpus_of("#C is in C and C++, AT&T does R&D at T. R. It gives 100% of 100.")
     assert matches(find_usages(corpus, [query])) == [query]
 
 

@@ -53,8 +53,8 @@ def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
         assert "bank" in name and set(re.findall(r"\w+", name)) & (WATER | MONEY) <= topic
     assert set(bank["from"].split()) & WATER and set(bank["to"].split()) & MONEY
     assert (bank["kind"], bank["evidence"], bank["year"]) == ("new sense", "strong", 1900)
-    later = usages[usages["year"] >= 1900]
-    assert f"{(later['name'] == bank['to']).sum()} of {len(later)} from then on" in bank["how"]
+    last = usages[usages["period"] == "1920-1959"]
+    assert f"{(last['name'] == bank['to']).sum()} of {len(last)} in 1920-1959" in bank["how"]
     assert {bank["from"], bank["to"]} <= set(found.senses["name"])
 
 
@@ -152,9 +152,9 @@ def test_a_word_that_fails_only_on_q_is_explained_and_not_called_changed(discove
 
 def test_the_encoder_reads_an_old_spelling_as_todays(sense_encoder):
     texts = ["Der Rath that die Thür zu.", "Der Rat tat die Tür zu."]
-    table = pd.DataFrame({"lemma": "Tür", "year": [1850, 1910], "context": texts})
+    table = pd.DataFrame({"lemma": "Tür", "context": texts, "start": [18, 16], "end": [22, 19]})
     reader = open_reader(sense_encoder, "de", "cpu", "float32")
-    old, new = reader.read_usages(lscnb.read_usages(table, language="de")).vectors
+    old, new = reader.read_usages(table).vectors
     assert old.tolist() == new.tolist()
 
 

@@ -30,7 +30,8 @@ def report(run, browser_page):
 
 
 def test_sentences_are_as_typed_and_code_is_hidden(report, markup):
-    assert markup in report.locator("figure.sentences td:has(mark)").first.inner_text()
+    sentences = report.locator("figure.sentences td:has(mark)").all_inner_texts()
+    assert any(markup in sentence for sentence in sentences)
     assert report.evaluate("window.ran") is None
     code = report.locator("pre.code").first
     assert not code.is_visible()
@@ -119,7 +120,8 @@ def test_search_matches_whole_words_and_marks_them(report, run):
 
 
 def test_every_link_within_the_page_leads_somewhere(report):
-    anchors = report.eval_on_selector_all("a[href^='#']", "all => all.map(a => a.hash.slice(1))")
+    targets = "all => all.map(link => link.getAttribute('href').slice(1))"
+    anchors = report.eval_on_selector_all("a[href^='#']", targets)
     ids = set(report.eval_on_selector_all("[id]", "all => all.map(own => own.id)"))
     assert {own for own in anchors if own and not own.startswith("usages?")} <= ids
     report.locator(".ranked .grade").first.click()
@@ -177,8 +179,9 @@ def test_the_papers_tables_fit_a_desktop_and_its_graphs_zoom(browser_page):
     table = browser_page.locator("#table-periti-table-1 table").first
     table.get_by_role("columnheader", name="en", exact=True).click()
     rows = [row.split("\t") for row in table.locator("tbody tr").all_inner_texts()]
-    pairs = [(above, row) for above, row in pairwise(rows) if "published" in row[:3]]
-    assert all(above[:2] == row[:2] for above, row in pairs if "ours" in above) and pairs
+    ours = [row[:2] for row in rows if row[2] == "ours"]
+    pairs = [(a, row) for a, row in pairwise(rows) if row[2] == "published" and row[:2] in ours]
+    assert pairs and all(above[:3] == [*row[:2], "ours"] for above, row in pairs)
     graph = browser_page.locator(".live-graph").first
     before = graph.locator("svg").get_attribute("viewBox")
     graph.get_by_label("Zoom in").click()
