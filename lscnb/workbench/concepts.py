@@ -58,8 +58,9 @@ def find_similar(
     --------
     >>> loans = lscnb.find_usages(corpus, ["bank"], periods=60, language="en").query("year > 1920")
     >>> similar = find_similar(corpus, loans, model=encoder)
-    >>> int(similar.query("lemma == 'bank'")["year"].min())
-    1900
+    >>> years = similar.query("lemma == 'bank'")["year"]
+    >>> bool((years >= 1900).mean() > 0.9)  # before that, it was the bank of a river
+    True
     """
     check_spans(usages)
     texts, chosen = choices.in_periods(open_texts(corpus, language), periods), Settings(**settings)

@@ -43,10 +43,11 @@ class Agreement:
         )
         strength = "alpha is undefined" if np.isnan(self.alpha) else strength
         disputed = self.usages - self.agreed
+        settled = f" They then settled {self.settled or 'none'} of the other {disputed}."
         return (
-            f"{self.readers} readers answered {count(self.usages, 'usage')} independently, and "
-            f"agreed on {self.agreed} ({strength})."
-        ) + (f" Of the other {disputed}, {self.settled} were then settled." if disputed else "")
+            f"{count(self.usages, 'usage')} had independent answers from {self.readers} readers, "
+            f"who agreed on {self.agreed} ({strength}).{settled if disputed else ''}"
+        )
 
 
 def _alpha(counts: np.ndarray) -> float:
@@ -177,7 +178,10 @@ class Readers:
         drawn, path = in_drawn_order(usages), self.own.path
         own, lost = self.own.answers(drawn)
         if lost:
-            warn(f"{path}, row {some(lost, 20)}: kept, but not used: the texts lack that usage.")
+            warn(
+                f"{path}, row {some(lost, 20)}: kept, but used for no estimate, since these "
+                "periods and texts lack that usage."
+            )
         if self._names_unknown_senses(drawn, senses):
             return result
         is_counted = counted(drawn, own["sense"], own["draw"] == drawn["draw"])

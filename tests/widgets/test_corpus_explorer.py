@@ -1,8 +1,6 @@
 """`lscnb explore` in headless Chromium. In its letters, "bank" goes from water to money in 1900."""
 
-import os
 import re
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -18,7 +16,6 @@ PATIENCE = 300_000  # milliseconds; only a fault, and no busy machine, makes a w
 
 @pytest.fixture
 def letters(corpus_folder, markup):
-
     rows = [
         (int(path.stem[-4:]), "Whig" if number % 2 else "Tory", path.read_text())
         for number, path in enumerate(sorted(corpus_folder.iterdir()))
@@ -53,7 +50,7 @@ def explore(browser_page, sense_encoder):
     yield start
     for command in commands:
         children = psutil.Process(command.pid).children(recursive=True)
-        command.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
+        command.terminate()  # not SIGINT, which a background job ignores
         command.communicate()
         _, left = psutil.wait_procs(children, timeout=30)
         assert [own for own in left if own.status() != psutil.STATUS_ZOMBIE] == []

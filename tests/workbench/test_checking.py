@@ -145,7 +145,7 @@ def test_two_readers_get_the_same_usages_and_both_first_answers_are_kept(open_be
     assert len(read("labels-settle.csv")) == 4 and checked(bench) == 40
     paragraph = describe_method(bench, bench.sorted("bank"))[0]
     assert f"agreed on 36 (Krippendorff's alpha {alpha:.2f}" in paragraph
-    assert "4 were then settled" in paragraph
+    assert "settled 4 of the other 4" in paragraph
 
 
 def test_the_independent_unit_reaches_the_intervals(open_bench, table):

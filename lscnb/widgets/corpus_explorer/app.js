@@ -48,7 +48,6 @@ function render({ model, el }) {
 
   const onsubmit = (event) => (event.preventDefault(), search.value.trim() && app.lookUp(search.value.trim()));
   const root = make("div", { className: "lscnb-corpus mathjax_ignore" }, make("header", {}, make("b", {}, "lscnb"), name, make("form", { role: "search", onsubmit }, search), screens.bar), screens.panel, toast);
-  root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys for itself
   root.addEventListener("click", (event) => {
     const href = event.target.closest("a")?.getAttribute("href") ?? "";
     if (!href.startsWith("#usages?")) return;
@@ -56,6 +55,7 @@ function render({ model, el }) {
     app.page.showUsages(Object.fromEntries(new URLSearchParams(href.slice(8))));
   });
   root.addEventListener("keydown", (event) => {
+    event.stopPropagation(); // or JupyterLab takes the keys for itself, even Enter in a box
     if (event.target.matches("input:not([type=checkbox]), select") || event.ctrlKey || event.metaKey) return;
     if (event.key === "/") (event.preventDefault(), search.select());
     if (event.key === "u") app.page?.undo();
