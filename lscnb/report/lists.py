@@ -66,7 +66,7 @@ def ranked_lines(found: Discovery) -> str:
         lists["Other words"] = [Finding(str(word), wording.summary(row)) for word, row in others]
     for title, findings in ((title, own) for title, own in lists.items() if own):
         shown = findings if found.left_out.empty else findings[: SHOWN if not lines else SHOWN // 3]
-        lines += ["", f"{title} ({len(findings):,})"]
+        lines += ["", title]
         width = max(len(own.word) for own in shown)
         for own in shown:
             lines += [
@@ -77,7 +77,8 @@ def ranked_lines(found: Discovery) -> str:
     if not found.left_out.empty:
         unread = len(found.words) - len(found.examined)
         unlisted = count(len(found.examined) - len(found.listed), "other word")
-        lines += ["", f"{unlisted} were read and are not listed; {unread:,} were too rare to read."]
+        rest = f"{unlisted} were read and are not listed; {unread:,} were too rare to read."
+        lines += ["", counted_apart(found), rest]
     return "\n".join(lines[1:]) + "\n"
 
 
@@ -139,7 +140,8 @@ def _quoted(words: Iterable[str]) -> str:
     return ", ".join(f"“{word}”" for word in list(words)[:5])
 
 
-def _counted_apart(found: Discovery) -> str:
+def counted_apart(found: Discovery) -> str:
+    """How many findings there are of each kind. A shift within one sense is no change of sense."""
     kinds, risen = found.words["kind"][found.changed], found.frequency_changes
     of_sense = kinds.index[~kinds.isin([NEW_CLASS, NEW_COMPANY])]
     numbers = {
@@ -174,5 +176,5 @@ def describe_findings(found: Discovery, name: str) -> str:
     )
     read = f"A language model read samples of {count((found.words['read'] > 0).sum(), 'word')}."
     return " ".join(
-        [opening, read, _counted_apart(found), *[_how_often_wrong()] * bool(found.changed)]
+        [opening, read, counted_apart(found), *[_how_often_wrong()] * bool(found.changed)]
     )

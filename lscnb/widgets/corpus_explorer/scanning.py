@@ -60,7 +60,7 @@ def _say(**message: object) -> None:
 
 
 def _lists(params: Params) -> Message:
-    from lscnb.report.lists import findings_by_kind
+    from lscnb.report.lists import counted_apart, findings_by_kind
     from lscnb.study.own_texts import OwnTexts
     from lscnb.study.session import make_study
 
@@ -75,8 +75,9 @@ def _lists(params: Params) -> Message:
 
     def compute() -> Message:
         with recording() as notes:
-            lists = findings_by_kind(lscnb.discover(own.texts(), **keywords))
-        return {"lists": {t: [*map(asdict, found)] for t, found in lists.items()}, "notes": notes}
+            found = lscnb.discover(own.texts(), **keywords)
+        lists = {title: [*map(asdict, rows)] for title, rows in findings_by_kind(found).items()}
+        return {"lists": lists, "summary": counted_apart(found), "notes": notes}
 
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):  # a second tab waits for the first one's result

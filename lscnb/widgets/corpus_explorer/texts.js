@@ -105,9 +105,9 @@ function findingsScreen(app) {
       const waiting = hint("Every word is being read, which takes some minutes the first time. You can search meanwhile.");
       return body.replaceChildren(waiting, progressBar(...(isFirstList ? [""] : state.progress)), make("p", {}, leads));
     }
-    const kinds = tabs("Kinds of finding", Object.fromEntries(Object.entries(state.lists).map(([title, own]) => [`${title} (${own.length})`, () => list(own)])));
+    const kinds = tabs("Kinds of finding", Object.fromEntries(Object.entries(state.lists).map(([title, own]) => [title, () => list(own)])));
     kinds.bar.firstChild.click();
-    body.replaceChildren(hint("These are leads, and some will be wrong. Click a word to read its sentences."), ...notes(state.notes), kinds.bar, kinds.panel);
+    body.replaceChildren(make("p", {}, state.summary), hint("These are leads, and some will be wrong. Click a word to read its sentences."), ...notes(state.notes), kinds.bar, kinds.panel);
   };
   const start = () => app.ask("findings", { by }).then(show, (error) => body.replaceChildren(problem(error)));
   const groups = Object.keys(app.about.columns).map((name) => [name, `groups by ${name}`]);
