@@ -5,6 +5,7 @@ one matrix product over the real tokens.
 """
 
 import functools
+import os
 import platform
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
@@ -13,6 +14,10 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
+
+# oneDNN and torch each keep a kernel for 1,024 shapes of batch, and ours seldom repeat.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "16")
 
 
 def supports(config: Any) -> bool:
