@@ -45,6 +45,16 @@ desk._prepare = lambda library: library.index.counts
 desk.open(desk.start()["choice"]); desk.collocates("war"); lap("open the explorer")
 desk.word("climate"); desk.lines("climate", {}, "date", 0); lap("its frequency and concordance")
 desk.collocates("climate"); lap("its collocates")
+print(f"  peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+"""
+# The encoder's time follows the number of passages. `least` keeps the words the same.
+FIRST_DRAW = """
+from dataclasses import replace
+from lscnb.discovery.scan import first_draw
+library = desk._library
+settings = replace(library.settings, min_frequency={least})
+rows = first_draw(library.occurrences, library.design, settings)
+lap(f"choose {{rows['passage'].nunique()}} passages for {{rows['lemma'].nunique()}} words")
 """
 SENSES = """
 desk.senses("war"); lap("load the encoder and read a first word")
@@ -75,9 +85,12 @@ def write_copies(source: Path, copies: int, folder: Path) -> None:
 if __name__ == "__main__":
     source = Path(sys.argv[1]).resolve()
     if sys.argv[2] == "--copies":
+        copies = int(sys.argv[3])
+        questions = QUESTIONS + EXPLORER + FIRST_DRAW.format(least=30 * copies)
         with tempfile.TemporaryDirectory() as folder:
-            write_copies(source, int(sys.argv[3]), Path(folder))
-            measure("The index", Path(folder), [COUNT_TODAY + FIRST_USE, QUESTIONS + EXPLORER])
+            write_copies(source, copies, Path(folder))
+            measure("The index", Path(folder), [COUNT_TODAY + FIRST_USE, questions])
     else:
-        measure("The index", source, [COUNT_TODAY + FIRST_USE, QUESTIONS + EXPLORER + SENSES])
+        questions = QUESTIONS + EXPLORER + FIRST_DRAW.format(least=30) + SENSES
+        measure("The index", source, [COUNT_TODAY + FIRST_USE, questions])
         measure("The release", source, [COUNT_BEFORE + FIRST_USE, QUESTIONS], Path(sys.argv[2]))

@@ -11,7 +11,7 @@ from lscnb.discovery.sides import sided_tokens
 from lscnb.discovery.vocabulary import Vocabulary
 
 LEAST_MOVE = 0.05  # of a word's usages, with the errors taken off; less is not seen in reading
-LARGEST_P = 0.001  # with LEAST_MOVE, shuffled dates then list about one word
+LARGEST_P = 0.001  # with LEAST_MOVE, shuffled dates then list no word of sotu
 COLUMNS = ["lemma", "phrase", "from", "to", "before", "after", "score", "p"]
 
 # A neighbour is the next content word, if at most one other word stands between.
