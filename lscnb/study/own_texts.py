@@ -32,10 +32,13 @@ def _by_word(entries: Iterable[tuple[str, str, str]]) -> dict[str, dict[str, str
 
 
 class OwnTexts:
-    """The texts that a study's params name. They are read when first needed."""
+    """The texts that a study's params name. They are read when first needed.
 
-    def __init__(self, study: Study) -> None:
-        self.study, self.params = study, study.params
+    Where no manifest is written, `fingerprinted=False` saves one pass over a new corpus.
+    """
+
+    def __init__(self, study: Study, *, fingerprinted: bool = True) -> None:
+        self.study, self.params, self._fingerprinted = study, study.params, fingerprinted
         self.name = short_name(self.params.corpus or self.params.usages or "no texts")
         self.title = in_words(self.name)
         self.model = short_name((self.params.sense_encoders or self.params.models)[0])
@@ -47,7 +50,8 @@ class OwnTexts:
             options |= params.model_dump(include={"metadata", "dates_from", "remove", "clean"})
             needs_dates = not params.compare_by or bool(params.periods or params.period_years)
             corpus = with_language(read_corpus(params.corpus, needs_dates=needs_dates, **options))
-            self.study.inputs.used(corpus.name, open_index(corpus).fingerprint)
+            if self._fingerprinted:
+                self.study.inputs.used(corpus.name, open_index(corpus).fingerprint)
             return corpus
         if not params.usages:
             raise NotApplicable("the params name neither a corpus nor usages")

@@ -72,7 +72,7 @@ def _as_corpus(usages: pd.DataFrame) -> Corpus:
 
 
 def open_library(params: Params) -> Library:
-    own = OwnTexts(make_study("explore", params, tracked=False))
+    own = OwnTexts(make_study("explore", params, tracked=False), fingerprinted=False)
     texts = own.selected()
     corpus = texts if isinstance(texts, Corpus) else _as_corpus(texts)
     settings = {key: value for key, value in own.settings(corpus).items() if hasattr(Settings, key)}
