@@ -14,6 +14,7 @@ from lscnb.discovery import wording
 from lscnb.discovery.company import company
 from lscnb.discovery.design import MIDDLE, Design, origins_of, units_of
 from lscnb.discovery.explanation import NEW_CLASS, dates_of, explain
+from lscnb.discovery.findings import most_typical
 from lscnb.discovery.induction import OTHER, Closeness, induce_senses, typicality
 from lscnb.discovery.lexicon import Lexicon
 from lscnb.discovery.phrases import Phrases
@@ -34,6 +35,7 @@ class Examined:
     reading: Reading  # a copy, without the unpacked vectors
     senses: pd.DataFrame  # a row for each
     change: dict[str, Any]  # empty unless it was asked for
+    examples: pd.DataFrame  # of that change: a usage from each end
 
 
 def _name(phrase: str, like: list[str]) -> str:
@@ -52,6 +54,16 @@ def _cautions(usages: pd.DataFrame, ends: dict[str, np.ndarray]) -> Iterator[str
         written = forms.iloc[rows].value_counts(normalize=True)
         if written.iloc[0] > NEARLY_ALL and not written.index[0].startswith(stem):
             yield f"“{name}” is nearly always in the form {written.index[0]}"
+
+
+def _examples(usages: pd.DataFrame, vectors: np.ndarray, ends: list[np.ndarray]) -> pd.DataFrame:
+    """For each end, a usage that is like its own rows and unlike the other's."""
+    means = [vectors[rows].mean(axis=0) for rows in ends]
+    candidates = [
+        usages.iloc[rows].assign(side=side, typicality=vectors[rows] @ (2 * own - other))
+        for side, (rows, own, other) in enumerate(zip(ends, means, means[::-1], strict=True))
+    ]
+    return most_typical(pd.concat(candidates), ["side"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +119,8 @@ class Examiner:
         counts: np.ndarray,
         test: pd.Series,
         phrases: Phrases,
-    ) -> tuple[dict[str, Any], pd.Series]:
-        """The columns that tell of a change, and each sense's fate."""
+    ) -> tuple[dict[str, Any], pd.Series, pd.DataFrame]:
+        """The columns that describe a change, each sense's fate, and a usage from each end."""
         lemma, classes, vectors = usages["lemma"].iloc[0], usages["word_class"], word.vectors
         is_between = test["between_classes"]
         is_own = ((classes == test["word_class"]) | is_between).to_numpy()
@@ -148,7 +160,7 @@ class Examiner:
             drift = vectors[rows["to"]].mean(axis=0) - vectors[rows["from"]].mean(axis=0)
             lateness = is_new.astype(float) if moved.has_moved else vectors @ drift
             change |= dates_of(usages[is_own], lateness[is_own], units[is_own], self.settings)
-        return change, moved.shares["fate"]
+        return change, moved.shares["fate"], _examples(usages, vectors, list(rows.values()))
 
     def examine(
         self, usages: pd.DataFrame, word: Reading, counts: np.ndarray, test: pd.Series | None
@@ -174,8 +186,8 @@ class Examiner:
         table["used_like"] = [", ".join(like.get(sense, [])[:LISTED]) for sense in table.index]
         table["company"] = pd.Series(company(usages)).map(", ".join)
         if test is None:
-            return Examined(usages, replace(word), table, {})
-        change, fates = self._change(usages, word, counts, test, phrases)
+            return Examined(usages, replace(word), table, {}, usages[:0])
+        change, fates, examples = self._change(usages, word, counts, test, phrases)
         if test["is_changed"]:
             table.update(fates)
-        return Examined(usages, replace(word), table, change)
+        return Examined(usages, replace(word), table, change, examples)

@@ -65,7 +65,7 @@ class Discovery:
     new_and_vanished
         Those of the frequency changes that one end lacks, each with its first or last usage.
     examples
-        An early and a late usage of every word that was read.
+        An early and a late usage of every word that was read. A listed word's show its change.
     left_out
         Why each other lemma of the corpus is not among the `words`.
     """

@@ -97,8 +97,8 @@ def _describe_senses(usages: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
     return sense_shares(usages).merge(about.reset_index()).merge(quotations, "left", keys)
 
 
-def _examples(sample: Sample) -> pd.DataFrame:
-    """For each word that was read, a typical usage of its first period and one of its last."""
+def _examples(sample: Sample, examined: dict[str, Examined]) -> pd.DataFrame:
+    """Two usages of each word: those that show its change, or typical ones, early and late."""
     rows = sample.reading.rows.assign(typicality=0.0)
     for places in rows.groupby(["lemma", "period"]).indices.values():
         vectors = sample.reading.stored[places].astype(np.float32)
@@ -106,7 +106,10 @@ def _examples(sample: Sample) -> pd.DataFrame:
         rows.iloc[places[cosines.argmax()], -1] = 1
     by_word = rows[rows["typicality"] > 0].sort_values(["lemma", "period"]).groupby("lemma")
     chosen = pd.concat([by_word.head(1), by_word.tail(1)]).sort_values(["lemma", "period"])
-    return sample.as_usages(chosen[~chosen.index.duplicated()].reset_index(drop=True))
+    typical = sample.as_usages(chosen[~chosen.index.duplicated()].reset_index(drop=True))
+    of_changes = pd.concat([own.examples for own in examined.values()])[typical.columns]
+    typical = typical[~typical["lemma"].isin(of_changes["lemma"])]
+    return pd.concat([of_changes, typical], ignore_index=True)
 
 
 def _check_sample(sample: Sample) -> None:
@@ -170,7 +173,7 @@ def find_changes(
         *(table, senses, usages, sample.counts, tokens),
         model=reader.model,
         design=design,
-        examples=_examples(sample),
+        examples=_examples(sample, examined),
         readings={lemma: own.reading for lemma, own in examined.items()},
         **counted,
     )

@@ -21,6 +21,7 @@ TRAINING_DATA = (
     "MCL-WiC (Martelli et al., 2021) and XL-WiC (Raganato et al., 2020)"
 )
 _MINILM = "the MiniLM of Reimers and Gurevych (2020)"
+_CLASSES = ", with word classes learnt from the PUD treebanks (Zeman et al., 2017)"
 _XLMR = "the XLM-R of Conneau et al. (2020)"
 
 
@@ -32,8 +33,8 @@ class ModelEntry:
     about: str = ""  # only a sense encoder of ours has it; its weights are in the folder `source`
 
 
-def _ours(name: str, about: str, base: str) -> dict[str, ModelEntry]:
-    citation = f"lscnb's adapters over {base}, for non-commercial use only, {TRAINING_DATA}"
+def _ours(name: str, about: str, base: str, more: str = "") -> dict[str, ModelEntry]:
+    citation = f"lscnb's adapters over {base}, for non-commercial use only, {TRAINING_DATA}{more}"
     return {name: ModelEntry(name, name, citation, about)}
 
 
@@ -58,7 +59,7 @@ MODELS = {
     "xl-lexeme": ModelEntry("XL-LEXEME", "pierluigic/xl-lexeme", "Cassotti et al. (2023)"),
     **_ours("sense-small", "lscnb's quick model for telling senses apart", _MINILM),
     **_ours("sense-base", "lscnb's larger model for telling senses apart", _XLMR),
-    **_ours("sense-small-2", "lscnb's quick model for noticing new senses", _MINILM),
+    **_ours("sense-small-2", "lscnb's quick model for noticing new senses", _MINILM, _CLASSES),
     **_ours("sense-base-2", "lscnb's larger model, as taught by sense-large", _XLMR),
     **_ours("sense-large", "lscnb's most accurate model for telling senses apart", _XLMR),
 }

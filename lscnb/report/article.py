@@ -26,12 +26,14 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) -> None:
-    """Write a Word file with the usages by word and sense, sure ones first; then any paragraphs."""
+    """Write a Word file with the usages by word and sense, surest first; then any paragraphs."""
     document = docx.Document()
     is_doubtful = usages.get("doubt", pd.Series("", usages.index)).eq("doubtful").to_numpy()
     cited = usages.assign(reference=references(usages), is_doubtful=is_doubtful)
     cited = cited.replace(_NOT_IN_XML, " ", regex=True)
     for (lemma, sense), own in cited.groupby(["lemma", "sense"], sort=False):
+        if "confidence" in own:
+            own = own.sort_values("confidence", ascending=False, kind="stable")
         document.add_heading(f"{lemma}: {sense}", level=2)
         columns = ["context", "start", "end", "reference", "is_doubtful"]
         sure_first = own.sort_values("is_doubtful", kind="stable")[columns].to_numpy()

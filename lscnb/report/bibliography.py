@@ -24,7 +24,7 @@ def _reference(entry: str) -> str:
     fields = {
         name: re.sub("[{}]", "", value) for name, value in re.findall(r"(\w+) = (.*),", entry)
     }
-    authors = fields["author"].replace(" and ", "; ")
+    authors = fields["author"].replace(" and others", " et al.").replace(" and ", "; ")
     places = (fields.get(name) for name in ("booktitle", "journal", "volume", "pages"))
     where = ", ".join(filter(None, places)).replace("--", "-")
     return f"{authors} ({fields['year']}). {fields['title']}. {where}".rstrip(". ") + "."

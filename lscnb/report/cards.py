@@ -10,6 +10,7 @@ from IPython.display import HTML
 from lscnb.cache import content_key
 from lscnb.corpus.sources import references
 from lscnb.discovery import wording
+from lscnb.discovery.explanation import NEW_COMPANY
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.induction import OTHER
 from lscnb.discovery.verdicts import CHANGED
@@ -76,6 +77,18 @@ def _senses(found: Discovery, word: str, number: int) -> str:
     return "".join(parts)
 
 
+def _ends(found: Discovery, word: str) -> str:
+    """A change within one sense needs its own quotations, as those of the senses do not show it."""
+    row = found.words.loc[word]
+    if row["kind"] != NEW_COMPANY:
+        return ""
+    quotes = blockquotes(found.examples[found.examples["lemma"] == word])
+    return "".join(
+        f'<p class="sense">In {html.escape(period)}</p>{quote}'
+        for period, quote in zip(row[["from_period", "to_period"]], quotes, strict=True)
+    )
+
+
 def _charts(found: Discovery, word: str) -> str:
     lines = sense_lines(found.senses[found.senses["lemma"] == word], word)
     is_in_time = not (found.design and found.design.by)
@@ -112,7 +125,8 @@ def word_card(found: Discovery, word: str, picture: str = "", *, is_folded: bool
     return (
         f'<article class="card {AS_TYPED}{" folded" * is_folded}" id="{anchor(word)}">'
         f'<h4>{html.escape(word)}</h4><p class="verdict">{verdict}</p>'
-        f"{picture or _charts(found, word)}{_senses(found, word, 1 if is_folded else 2)}"
+        f"{picture or _charts(found, word)}{_ends(found, word)}"
+        f"{_senses(found, word, 1 if is_folded else 2)}"
         f'<p class="note"><small>{html.escape(details)} '
         f'<a href="{html.escape(usages_link(word=word))}">Read the usages.</a>'
         "</small></p></article>"

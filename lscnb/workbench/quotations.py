@@ -12,6 +12,7 @@ from lscnb.workbench.checking import as_read
 from lscnb.workbench.labels import in_labelling_order
 
 ORDERS = ("least certain", "date", "left word", "right word")
+SURE = 0.8  # a round figure; below this confidence, a quotation is marked as doubtful
 
 
 def _in_order_of_time(usages: pd.DataFrame) -> pd.DataFrame:
@@ -60,7 +61,11 @@ def cited(usages: pd.DataFrame) -> pd.DataFrame:
     return usages[[column for column in columns if column]]
 
 
-def earliest(usages: pd.DataFrame, number: int = 3, confidence: float = 0.8) -> pd.DataFrame:
+def _doubts(is_sure: pd.Series) -> pd.Series:
+    return is_sure.map({True: "", False: "doubtful"})
+
+
+def earliest(usages: pd.DataFrame, number: int = 3, confidence: float = SURE) -> pd.DataFrame:
     """The first sure usages of each sense, and any earlier ones, whose `doubt` is "doubtful".
 
     Examples
@@ -74,7 +79,7 @@ def earliest(usages: pd.DataFrame, number: int = 3, confidence: float = 0.8) -> 
     is_sure = usages["confidence"] >= confidence
     by_sense = is_sure.groupby([usages["lemma"], usages["sense"]])
     is_early = by_sense.cumsum() - is_sure < by_sense.transform("sum").clip(upper=number)
-    usages = usages.assign(doubt=is_sure.map({True: "", False: "doubtful"}))
+    usages = usages.assign(doubt=_doubts(is_sure))
     first = usages[is_early | (by_sense.cumcount() < number)]
     return first.sort_values(["lemma", "sense"], kind="stable")
 
@@ -84,4 +89,5 @@ def typical(usages: pd.DataFrame, number: int = 2) -> pd.DataFrame:
     usages = as_read(usages)
     usages = usages[(usages["sense"] != OTHER) & (usages["confidence"] > 0.5)]
     merit = usages.get("typicality", 0) + usages["confidence"] - usages["labelled"] / 2
-    return most_typical(usages.assign(typicality=merit), ["lemma", "sense", "period"], number)
+    usages = usages.assign(typicality=merit, doubt=_doubts(usages["confidence"] >= SURE))
+    return most_typical(usages, ["lemma", "sense", "period"], number)

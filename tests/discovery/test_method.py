@@ -12,6 +12,7 @@ import lscnb
 from lscnb.discovery.reading import open_reader
 from lscnb.discovery.verdicts import q_values
 from lscnb.errors import LscnbWarning
+from lscnb.report.cards import word_card
 
 HALVES = ["1840-1899", "1900-1959"]
 WATER = {"river", "boat", "fish", "shore", "stream", "wave", "sail", "deep"}
@@ -61,6 +62,15 @@ def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
 def test_a_change_does_not_vanish_when_its_senses_would_be_merged(discover):
     found = discover(periods=HALVES, words=["bank"], sense_likeness=0.01)
     assert found.changed == ["bank"] and found.words["from"]["bank"] != found.words["to"]["bank"]
+
+
+def test_a_change_within_one_sense_is_quoted_at_both_ends(discover):
+    found = discover(periods=HALVES, words=["bank"], max_senses=1, sense_likeness=0.01)
+    assert found.words["kind"]["bank"] == "new company"
+    card = word_card(found, "bank")
+    for period, topic in zip(HALVES, (WATER, MONEY), strict=True):
+        quotation = re.search(f"In {period}</p><blockquote.*?<cite>", card)[0]
+        assert set(re.findall(r"\w+", quotation.lower())) & topic
 
 
 def test_a_word_that_the_early_texts_lack_is_new(discover):
