@@ -80,12 +80,13 @@ def _warn_of_restoring(name: str, texts: list[str]) -> None:
         )
 
 
-def warn_of_marks(corpus: Corpus) -> None:
+def warn_of_marks(corpus: Corpus, *, is_restored: bool) -> None:
     sample = _sample(corpus)
     _warn_of_two_scripts(corpus.name, sample)
     texts = [text for paragraphs in sample.values() for text in paragraphs]
-    _warn_of_restoring(corpus.name, texts)
-    texts = [restored(text) for text in texts]
+    if is_restored:
+        _warn_of_restoring(corpus.name, texts)
+        texts = [restored(text) for text in texts]
     found = {
         pattern: marks
         for pattern in [*_LIKELY_MARKS, *_running_heads(texts)]

@@ -175,8 +175,9 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     authored = with_authors(name, corpus.documents, author)
     corpus = replace(corpus, documents=authored, dated_by=origins, roles=roles)
     corpus = remove_marks(corpus, options.remove)
-    warn_of_marks(corpus)
-    if name != "eltec":  # the stored word2vec results are of its text as it was published
+    is_restored = name != "eltec"  # the stored word2vec results are of its text as published
+    warn_of_marks(corpus, is_restored=is_restored)
+    if is_restored:
         corpus = with_characters_restored(corpus)
     return clean_corpus(mended(corpus, always=HYPHENS in options.clean), options.clean)
 
