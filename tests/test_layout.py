@@ -41,9 +41,11 @@ def test_no_module_imports_from_a_higher_layer():
     assert upward == []
 
 
-def test_todays_code_never_loads_compat():
-    check = "import sys, lscnb.widgets, lscnb.cli; assert 'lscnb.compat' not in sys.modules"
-    subprocess.run([sys.executable, "-c", check], check=True)
+def test_a_notebooks_imports_load_neither_compat_nor_the_slowest_libraries():
+    listing = "import sys, lscnb.widgets, lscnb.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
+    assert "lscnb.widgets" in loaded
+    assert {"lscnb.compat", "nbformat", "torch"} & set(loaded) == set()
 
 
 def code_of(path):

@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-import nbformat
 from bs4 import BeautifulSoup
-from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
 from lscnb.errors import LscnbError
 from lscnb.files.keeping import replace_text
@@ -38,6 +36,8 @@ class Section:
 
 def _prose(markdown: str) -> BeautifulSoup:
     """A Markdown cell, with its headings one level down to make room for the report's own."""
+    from nbconvert.filters.markdown_mistune import markdown2html_mistune  # imports nbformat
+
     soup = BeautifulSoup(markdown2html_mistune(markdown), "html.parser")
     for link in soup.select("a.anchor-link"):
         link.decompose()
@@ -64,6 +64,8 @@ def _output(output: Any) -> str:
 
 
 def _section(path: Path, sentences: bool) -> Section:
+    import nbformat  # takes seconds, which every notebook's kernel would pay
+
     title, parts, headings = path.stem, [], list[tuple[str, str]]()
     for cell in nbformat.read(path, as_version=4).cells:
         if _NOT_REPORTED & set(cell.metadata.get("tags", [])):

@@ -88,7 +88,7 @@ def test_plain_papermill_is_checked_too():
         sys.executable,
         "-m",
         "papermill",
-        packaged("notebooks") / "01-embedding.ipynb",
+        packaged("notebooks") / "05-usage-graphs.ipynb",
         "out.ipynb",
     ]
     done = subprocess.run([*command, "-p", "sead", "1"], capture_output=True, text=True)

@@ -175,7 +175,7 @@ def leaves_with_files(page):
     tab(page, "Save")
     assert saved(page, "senses as pdf").read_bytes().startswith(b"%PDF")
     assert saved(page, "Word file").read_bytes().startswith(b"PK")
-    assert len(pd.read_excel(saved(page, "Spreadsheet"))) == 289
+    assert len(pd.read_excel(saved(page, "Spreadsheet"), engine="calamine")) == 289
     assert "This follows 1 word through letters.csv: bank." in saved(page, "Report").read_text(
         "utf-8"
     )
