@@ -12,7 +12,7 @@ function similarPanel(app, page, from) {
   const show = (answer) => {
     words = answer.words.slice(0, answer.charted).map(([word]) => word);
     load();
-    const part = answer.share < 0.99 && hint(`${Math.round(100 * answer.share)}% of the vocabulary has been read so far, so words may be missing.`);
+    const part = answer.share < 0.99 && hint(`${Math.round(100 * answer.share)}% of the vocabulary has been read so far, so words may be missing, and unrelated ones listed in their place.`);
     return [make("div", { className: "row" }, answer.words.map(choice)), part, hint("The numbers are estimated from samples. Click a point to read its usages.")];
   };
   const follow = (sense, rows = []) => {
