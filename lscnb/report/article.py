@@ -30,14 +30,13 @@ def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) ->
     document = docx.Document()
     is_doubtful = usages.get("doubt", pd.Series("", usages.index)).eq("doubtful").to_numpy()
     cited = usages.assign(reference=references(usages), is_doubtful=is_doubtful)
+    cited["confidence"] = usages.get("confidence", 1.0)
     cited = cited.replace(_NOT_IN_XML, " ", regex=True)
     for (lemma, sense), own in cited.groupby(["lemma", "sense"], sort=False):
-        if "confidence" in own:
-            own = own.sort_values("confidence", ascending=False, kind="stable")
         document.add_heading(f"{lemma}: {sense}", level=2)
         columns = ["context", "start", "end", "reference", "is_doubtful"]
-        sure_first = own.sort_values("is_doubtful", kind="stable")[columns].to_numpy()
-        for text, start, end, source, is_unsure in sure_first:
+        surest_first = own.sort_values(["is_doubtful", "confidence"], ascending=[True, False])
+        for text, start, end, source, is_unsure in surest_first[columns].to_numpy():
             paragraph = document.add_paragraph("[Sense doubtful] " * is_unsure + text[:start])
             paragraph.add_run(text[start:end]).bold = True
             paragraph.add_run(f"{text[end:]} ({source})")

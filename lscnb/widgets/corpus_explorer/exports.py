@@ -118,10 +118,9 @@ def _section(lookup: Lookup) -> Section:
         [views.frequency_chart(lookup), views.senses_chart(lookup)],
     )
     for sense, own in quotations.groupby("sense"):
-        doubts = own.get("doubt", pd.Series("", own.index)).eq("doubtful")
         parts += [
             f'<p class="sense"><b>{html.escape(str(sense))}</b></p>',
-            *blockquotes(own[~doubts]),
+            *blockquotes(own[own["doubt"] != "doubtful"]),
         ]
     parts += [f'<p class="note">{html.escape(paragraph)}</p>' for paragraph in _method(lookup)]
     return Section(
