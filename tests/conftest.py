@@ -182,7 +182,7 @@ def server():
         def log_message(self, *_):
             pass
 
-        do_GET = do_HEAD = do_POST = serve
+        do_GET = do_HEAD = do_POST = do_CONNECT = serve
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
         threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()

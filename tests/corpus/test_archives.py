@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from lscnb import LscnbError, LscnbWarning, find_usages, read_corpus
-from lscnb.corpus import open_index
+from lscnb.corpus import open_index, open_texts
 from lscnb.data.periods import parse_all
 from lscnb.discovery.vocabulary import open_vocabulary
 
@@ -158,3 +158,20 @@ def test_one_word_is_found_however_it_was_saved(language, text, word, number):
 def test_norwegian_function_words_are_known(language):
     corpus = table_of("1850", text="Det er ikke hus.", language=language)
     assert set(open_vocabulary(open_index(corpus)).lemma_of) == {"hus"}
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "noun"),
+    [("is", "Það er ekki hús.", "hús"), ("grc", "καὶ ὁ λόγος.", "λόγος")],
+)
+def test_icelandic_and_greek_function_words_are_known(language, text, noun):
+    corpus = table_of("1850", text=text, language=language)
+    assert set(open_vocabulary(open_index(corpus)).lemma_of) == {noun}
+
+
+def test_a_table_of_speeches_with_a_parliamentary_term_is_a_corpus():
+    speeches = {"Date": ["2015-01-05", "2019-03-04"], "Term": ["55", "57"]}
+    pd.DataFrame(speeches | {"Text": ["I beg to move.", "Order."]}).to_csv("a.csv", index=False)
+    with pytest.warns(LscnbWarning, match="is read as a corpus"):
+        corpus = open_texts("a.csv", "en")
+    assert texts(corpus) == ["I beg to move.", "Order."]

@@ -37,3 +37,12 @@ def test_a_concordance_is_searched_as_plain_text_and_sorted_by_a_neighbour(cars)
     assert len(concordance(cars, "RAILWAY")) == 5 and concordance(cars, ".*").empty
     assert concordance(cars, order="right word").index.tolist() == [4, 5, 6, 7, 0, 1, 2, 3]
     assert concordance(cars, order="left word").index.tolist() == [5, 6, 7, 0, 1, 2, 3, 4]
+
+
+def test_a_new_collocate_rose_though_its_logdice_is_negative():
+    contexts = ["The car stood."] * 3 + ["The car needs petrol."] * 3
+    usages = pd.DataFrame({"period": ["1850"] * 3 + ["1950"] * 3, "context": contexts})
+    usages = usages.assign(lemma="car", start=4, end=7, language="en")
+    counts = pd.DataFrame({"1850": {"petrol": 10**6}, "1950": {"petrol": 10**6}})
+    petrol = collocate_changes(usages, counts).set_index("collocate").loc["petrol"]
+    assert petrol["1950"] < 0 and petrol["change"] == "rose"

@@ -95,7 +95,13 @@ def test_plain_papermill_is_checked_too():
     assert done.returncode and "Unknown key 'sead'. Did you mean 'seed'?" in done.stderr
 
 
-def test_a_failing_cell_names_its_notebook_and_error(tmp_path):
+def test_a_failing_cell_names_its_notebook_and_error_whatever_kernel_is_registered(
+    tmp_path, monkeypatch
+):
+    (other := tmp_path / "jupyter/kernels/python3").mkdir(parents=True)
+    kernel = {"argv": ["no-such-python"], "display_name": "other", "language": "python"}
+    (other / "kernel.json").write_text(json.dumps(kernel))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
     (tmp_path / "params").mkdir(), (tmp_path / "notebooks").mkdir()
     (tmp_path / "params/own.yaml").write_text("seed: 1")
     notebook = nbformat.read(NOTEBOOKS[0], 4)
