@@ -17,7 +17,8 @@ from lscnb.corpus.concordance import search_corpus
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.reader import read_corpus
 from lscnb.data.catalogue import BENCHMARKS, PLANTED
-from lscnb.data.periods import parse_all, periods_of, span_of_year, year_spans
+from lscnb.data.dates import parse_all
+from lscnb.data.periods import periods_of, span_of_year, year_spans
 from lscnb.data.usages import read_usages
 from lscnb.data.words import bare, lemmatise
 from lscnb.embedding.vectors import Vectors

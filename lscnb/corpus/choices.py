@@ -8,15 +8,9 @@ import pandas as pd
 
 from lscnb.corpus.documents import Corpus, Texts
 from lscnb.corpus.sources import column_named
+from lscnb.data.dates import parse_all
 from lscnb.data.lemmas import bare
-from lscnb.data.periods import (
-    as_periods,
-    known_order,
-    parse_all,
-    periods_of,
-    span_of_year,
-    year_spans,
-)
+from lscnb.data.periods import as_periods, known_order, periods_of, span_of_year, year_spans
 from lscnb.errors import LscnbError, count, some, unknown, warn
 from lscnb.files.table_reader import clean
 

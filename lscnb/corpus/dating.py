@@ -6,7 +6,8 @@ from collections.abc import Collection
 from datetime import date as calendar_date
 
 from lscnb.corpus.text_files import ENDINGS, Text
-from lscnb.data.periods import is_undated, parse_when, period_label, time_rank
+from lscnb.data.dates import is_undated, parse_when, period_label
+from lscnb.data.periods import time_rank
 from lscnb.errors import LscnbError, count, some, warn
 
 DATE_NAMES = (

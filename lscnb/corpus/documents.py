@@ -10,15 +10,8 @@ from typing import ClassVar, TypeAlias
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.periods import (
-    UnclearDate,
-    known_order,
-    month_spans,
-    order_periods,
-    parse_all,
-    span_of_year,
-    year_spans,
-)
+from lscnb.data.dates import UnclearDate, parse_all
+from lscnb.data.periods import known_order, month_spans, order_periods, span_of_year, year_spans
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.files.tagged import TaggedText
 

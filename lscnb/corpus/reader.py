@@ -25,8 +25,8 @@ from lscnb.corpus.text_tables import (
 )
 from lscnb.corpus.versions import VersionedReader
 from lscnb.data.authors import author_column, with_authors
+from lscnb.data.dates import is_undated
 from lscnb.data.names import own_name
-from lscnb.data.periods import is_undated
 from lscnb.errors import LscnbError, some, unknown, warn
 from lscnb.files.download import Source, fetch
 from lscnb.files.streams import File, first_bytes, open_zip

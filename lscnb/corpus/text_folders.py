@@ -9,7 +9,7 @@ from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES, document_id, stem
 from lscnb.corpus.text_files import ENDINGS, TEI, Text, ending, open_text_file
 from lscnb.corpus.versions import Versions
-from lscnb.data.periods import DATE_PATTERN, is_undated, parse_when, period_label
+from lscnb.data.dates import DATE_PATTERN, is_undated, parse_when, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files import tei
 from lscnb.files.streams import File, content_hash

@@ -7,7 +7,7 @@ from itertools import islice
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES
 from lscnb.corpus.versions import Versions
-from lscnb.data.periods import DATE_PATTERN, is_undated, period_label
+from lscnb.data.dates import DATE_PATTERN, is_undated, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.paragraphs import paragraphs
 from lscnb.files.table_reader import Record, Schema, Table, clean

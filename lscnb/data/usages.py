@@ -10,10 +10,11 @@ import pandas as pd
 
 from lscnb.data import offsets
 from lscnb.data.authors import with_authors
+from lscnb.data.dates import DATE_PATTERN, UnclearDate, is_undated, period_label
 from lscnb.data.languages import may_be_english
 from lscnb.data.lemmas import lemmatise
 from lscnb.data.offsets import Span
-from lscnb.data.periods import DATE_PATTERN, UnclearDate, as_periods, is_undated, period_label
+from lscnb.data.periods import as_periods
 from lscnb.data.targets import (
     find_marks,
     has_several_spans,

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from lscnb.corpus.sources import find_column, source_columns
-from lscnb.data.periods import parse_all
+from lscnb.data.dates import parse_all
 from lscnb.data.words import tokenise
 from lscnb.discovery.findings import most_typical
 from lscnb.discovery.induction import OTHER

@@ -9,7 +9,7 @@ import pytest
 
 from lscnb import LscnbError, LscnbWarning, find_usages, read_corpus
 from lscnb.corpus import open_index, open_texts
-from lscnb.data.periods import parse_all
+from lscnb.data.dates import parse_all
 from lscnb.discovery.vocabulary import open_vocabulary
 
 

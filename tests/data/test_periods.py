@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from lscnb import LscnbError
-from lscnb.data.periods import order_periods, period_label, period_sides
+from lscnb.data.dates import period_label
+from lscnb.data.periods import order_periods, period_sides
 from lscnb.errors import InputWarning
 
 
