@@ -16,6 +16,7 @@ from lscnb.workbench.naming import SenseNames
 from lscnb.workbench.sheets import EXAMPLES
 
 MOST_UNDONE = 50  # each holds the sheets that it changed
+DRAWING = "drawing a sample"
 
 Contents = dict[Path, bytes | None]
 
@@ -47,6 +48,8 @@ class Editor:
             yield
             after = self._contents()
         changed = [path for path in after if after[path] != before.get(path)]
+        if not changed:  # or Undo would seem to do nothing
+            return
         step = (
             what,
             {path: before.get(path) for path in changed},
@@ -68,7 +71,7 @@ class Editor:
 
     def begin_checking(self, lookup: Lookup, per_period: int, others: Sequence[str]) -> None:
         assert lookup.bench is not None
-        with self._editing("drawing a sample", lookup):
+        with self._editing(DRAWING, lookup):
             lookup.bench.ask_to_check(lookup.word, per_period, others)
 
     def rename(self, lookup: Lookup, old: str, new: str) -> None:

@@ -127,22 +127,26 @@ def browses_findings_and_groups(page):
     expect(page.locator(".senses")).not_to_contain_text("From a sample")
 
 
+def expect_senses(page, *names):
+    """The list is drawn before the lines' buttons, so either alone may be out of date."""
+    expect(page.locator(".usage").first.locator(".chip")).to_have_text([*names, "other"])
+    expect(page.locator(".sense-list li")).to_have_count(len(names) + 1)
+
+
 def names_and_labels(page):
-    early, late, *_ = sense_names(page)
+    early, late, _ = sense_names(page)
     enter(page, f"Name of {early}", "first")
     expect(page.get_by_label("Name of first")).to_be_visible()
     enter(page, f"Name of {late}", "second")
-    expect(page.locator(".usage").first).to_contain_text("second")
+    expect_senses(page, "first", "second")
     page.get_by_label("Merge second into").select_option("first")
-    expect(page.get_by_label("Name of second")).to_have_count(0)
+    expect_senses(page, "first")
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator(".usage").first).to_contain_text("second")
-    before = len(sense_names(page))
+    expect_senses(page, "first", "second")
     page.get_by_label("Split second").click()
-    expect(page.locator(".sense-list li")).to_have_count(before + 1)
+    expect(page.locator(".usage").first.locator(".chip")).to_have_count(4)
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator(".sense-list li")).to_have_count(before)
-    expect(page.locator(".usage").first.locator(".chip")).to_have_count(before)
+    expect_senses(page, "first", "second")
 
     chosen = page.locator(".usage").first.locator(".chip.sorted").inner_text()
     page.locator(".usage").first.focus()
@@ -161,6 +165,9 @@ def checks_and_follows(page):
     expect(page.locator(".usage")).to_have_count(40)
     page.locator(".usage").first.get_by_role("button", name="cannot tell").click()
     expect(page.locator(".verdict")).to_contain_text("1 could not be told")
+    page.keyboard.press("u")
+    expect(page.locator(".toast")).to_have_text("Undid a check.")
+    expect(page.locator('.usage:focus .chip[aria-pressed="false"]')).to_have_count(4)
     page.get_by_label("A second reader").fill("Ann")
     page.get_by_text("Make their sheet").click()
     expect(page.locator(".verdict")).to_contain_text("labels-check-Ann.csv")

@@ -23,7 +23,7 @@ from lscnb.widgets.corpus_explorer import exports, opening, views
 from lscnb.widgets.corpus_explorer.scanning import Message, Scan
 from lscnb.workbench.checking import in_drawn_order, sorting_accuracy
 from lscnb.workbench.concepts import MOST_EXAMPLES
-from lscnb.workbench.editing import Editor
+from lscnb.workbench.editing import DRAWING, Editor
 from lscnb.workbench.library import Library
 from lscnb.workbench.lookup import Lookup
 
@@ -201,7 +201,8 @@ class Desk:
         return {}
 
     def undo(self) -> Answer:
-        return {"what": self._editor.undo()}
+        what = self._editor.undo()
+        return {"what": what, "endsChecking": what == DRAWING}
 
     def checks(self, query: str, reader: str = "") -> Answer:
         """The random sample, without the sorting's guesses. A further `reader` gets a sheet."""

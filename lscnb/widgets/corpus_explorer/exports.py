@@ -118,10 +118,11 @@ def _section(lookup: Lookup) -> Section:
         [views.frequency_chart(lookup), views.senses_chart(lookup)],
     )
     for sense, own in quotations.groupby("sense"):
-        parts += [
-            f'<p class="sense"><b>{html.escape(str(sense))}</b></p>',
-            *blockquotes(own[own["doubt"] != "doubtful"]),
-        ]
+        sure = own[own["doubt"] != "doubtful"]
+        parts.append(f'<p class="sense"><b>{html.escape(str(sense))}</b></p>')
+        if sure.empty:
+            parts.append('<p class="note">The sense of these quotations is doubtful.</p>')
+        parts += blockquotes(own if sure.empty else sure).tolist()
     parts += [f'<p class="note">{html.escape(paragraph)}</p>' for paragraph in _method(lookup)]
     return Section(
         anchor(lookup.word), lookup.word, f'<article class="card">{"".join(parts)}</article>'

@@ -128,9 +128,11 @@ function wordPage(app, query) {
       .then(() => app.page === page && void page.loadSenses());
   page.undo = () =>
     ask("undo", {}, { slot: null }).then(
-      ({ what }) => {
+      ({ what, endsChecking }) => {
         app.say(hint(`Undid ${what}.`));
         page.isStale = true;
+        // Check would draw the sample again, and earlier steps could never be reached.
+        if (endsChecking && panels.chosen() === "Check") panels.choose("Read");
         panels.chosen() === "Check" ? panels.choose("Check") : page.loadSenses();
       },
       (error) => app.say(problem(error)),
