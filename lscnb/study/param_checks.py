@@ -1,11 +1,11 @@
 """Checks of single params, and their use as pydantic validators."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import regex
 from pydantic import AfterValidator
 
 from lscnb.data.catalogue import BENCHMARKS, PLANTED
@@ -48,7 +48,7 @@ def check_device(name: str) -> None:
 
 
 def check_name(name: str) -> None:
-    if not re.fullmatch(r"\w[\w .+-]*", name):
+    if not regex.fullmatch(r"[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .+-]*", name):
         raise LscnbError(
             f"{name!r} cannot name a folder. Begin with a letter or a digit, and use only those, "
             "spaces and . + - _"

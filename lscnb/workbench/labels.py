@@ -90,10 +90,7 @@ class LabelSheet:
         object.__setattr__(self, "path", choose_sheet(self.path))
 
     def _read(self) -> pd.DataFrame:
-        table = read_sheet(self.path, self.COLUMNS, ["word", "sense", "text"])
-        if (pd.to_numeric(table["format"], errors="coerce") > FORMAT).any():
-            raise LscnbError(f"{self.path} was written by a later lscnb. Upgrade to read it.")
-        return table
+        return read_sheet(self.path, self.COLUMNS, ["word", "sense", "text"], FORMAT)
 
     def _write(self, table: pd.DataFrame) -> None:
         columns = list(dict.fromkeys([*self.COLUMNS, *table]))

@@ -85,10 +85,7 @@ class SenseNames:
         self.table = self._read()
 
     def _read(self) -> pd.DataFrame:
-        table = read_sheet(self.path, COLUMNS, ["word", "name", "anchors"])
-        formats = pd.to_numeric(table["format"], errors="coerce")
-        if (formats > FORMAT).any():
-            raise LscnbError(f"{self.path} was written by a later lscnb. Upgrade to read it.")
+        table = read_sheet(self.path, COLUMNS, ["word", "name", "anchors"], FORMAT)
         is_in_wrong_column = (table["name"] == "") & ~table["sense"].str.fullmatch(r"\d*")
         table.loc[is_in_wrong_column, "name"] = table["sense"]
         if (numbers := table.index[table["name"].str.isdigit()]).size:

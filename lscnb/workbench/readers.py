@@ -87,9 +87,8 @@ class Readers:
         return {"first reader": self.own} | {name: CheckSheet(f) for name, f in others.items()}
 
     def _settling_table(self) -> pd.DataFrame:
-        return read_sheet(
-            self.settling, ["word", "sense", "text", "usage", "format"], ["word", "sense", "usage"]
-        )
+        columns = ["word", "sense", "text", "usage", "format"]
+        return read_sheet(self.settling, columns, ["word", "sense", "usage"], SETTLING_FORMAT)
 
     def _first_answers(self, drawn: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:
         """A column for each reader, and how each usage was settled.

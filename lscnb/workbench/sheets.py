@@ -14,7 +14,7 @@ from lscnb.embedding.chunks import Span
 from lscnb.errors import LscnbError, some
 from lscnb.files import keeping
 from lscnb.files.decoding import restored
-from lscnb.files.table_reader import Schema, clean, read_table
+from lscnb.files.table_reader import NoHeader, Schema, clean, read_table
 from lscnb.files.table_writer import ENDINGS
 
 _MARKED = re.compile(r"(.*?)\[\[(?!\[)(.+?)\]\](.*)", re.DOTALL)
@@ -82,16 +82,30 @@ def choose_sheet(path: Path) -> Path:
     return newest
 
 
-def read_sheet(path: Path, columns: Sequence[str], needed: Sequence[str]) -> pd.DataFrame:
+def read_sheet(
+    path: Path, columns: Sequence[str], needed: Sequence[str], newest_format: int | None = None
+) -> pd.DataFrame:
     """All its columns as text, indexed by row number. A file that is not there is empty."""
     version = file_key(path) if path.exists() else ""
-    return _read(path, version, tuple(columns), tuple(needed)).copy()
+    table = _read(path, version, tuple(columns), tuple(needed)).copy()
+    if newest_format:
+        later = table["format"][pd.to_numeric(table["format"], errors="coerce") > newest_format]
+        if len(later):
+            raise LscnbError(
+                f"{path}, row {later.index[0]}: format {later.iloc[0]} is that of a later lscnb. "
+                "Upgrade to read it. If the number was added by hand, empty that cell."
+            )
+    return table
 
 
 @functools.lru_cache(maxsize=8)  # one click in the explorer reads its sheets several times
 def _read(path: Path, version: str, columns: Sequence[str], needed: Sequence[str]) -> pd.DataFrame:
     schema = Schema({column: column.replace(" ", "_") for column in columns}, [needed])
-    records = dict(read_table(path, schema)) if version else {}
+    try:
+        records = dict(read_table(path, schema)) if version else {}
+    except NoHeader as error:  # its advice, to choose another column, does not apply to a sheet
+        lacking = some(column for column in needed if column not in error.roles)
+        raise LscnbError(f"{path} has no column headed {lacking}. Put the header back.") from error
     table = pd.DataFrame(list(records.values()), list(records), dtype=str).fillna("").map(clean)
     return table.reindex(columns=list(dict.fromkeys([*columns, *table])), fill_value="").astype(str)
 

@@ -97,3 +97,8 @@ def test_the_manual_lists_every_param():
 def test_a_folder_is_never_named_as_the_catalogues_model():
     Path("bert").mkdir()
     assert load_params("quick", {"models": ["./bert", "bert"]}).model_names == ["own-bert", "bert"]
+
+
+@pytest.mark.parametrize("name", ["cafe\u0301", "हिन्दी", "จดหมายเก่า", "km²"])
+def test_a_run_can_be_named_in_any_script(name):
+    assert Params(name=name).name == name

@@ -214,3 +214,16 @@ def test_a_groups_frequency_is_per_million_of_its_own_words(open_bench):
     assert table.groupby("period")["per million"].sum().tolist() == pytest.approx([1e6 / 45] * 2)
     with pytest.raises(lscnb.LscnbError, match="no text has the year 1841"):
         by_group(usages, bench.documents(), {"odd": ("year", ["1841"])})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word,sense,text,format\nbank,a,A [[bank]].,3\nbank,b,My [[bank]].,4", "row 3: format 4 "),
+        ("word,meaning,text\nbank,a,A [[bank]].", "no column headed sense"),
+    ],
+)
+def test_a_sheet_that_cannot_be_read_is_refused_with_the_place(text, message):
+    Path("labels.csv").write_text(text)
+    with pytest.raises(lscnb.LscnbError, match=message):
+        LabelSheet(Path("labels.csv")).labels()

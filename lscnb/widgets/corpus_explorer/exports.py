@@ -29,7 +29,8 @@ MOST_REPORTED = 1000  # usages of each word
 
 
 def pinned(folder: Path) -> list[str]:
-    return read_sheet(folder / "pinned.csv", ["word", "format"], ["word"])["word"].tolist()
+    table = read_sheet(folder / "pinned.csv", ["word", "format"], ["word"], PINS_FORMAT)
+    return table["word"].tolist()
 
 
 def pin(folder: Path, word: str, is_pinned: bool) -> list[str]:
