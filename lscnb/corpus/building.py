@@ -14,7 +14,8 @@ from lscnb.corpus.versions import BATCH, Paragraphs, Versions, batches, read_bat
 from lscnb.parallel import release_workers, run_all
 
 LARGEST_SHARD = 2 * BATCH  # characters, which bounds a worker's memory
-_LIBRARIES = ("icu4py", "simplemma", "stopwordsiso")  # whose next release may read otherwise
+# Their next releases may read otherwise.
+_LIBRARIES = ("icu4py", "lemminflect", "simplemma", "stopwordsiso")
 
 
 def shard_file(key: str, table: str) -> Path:

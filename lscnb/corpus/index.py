@@ -19,22 +19,11 @@ from lscnb.errors import LscnbError
 
 MEMORY_LIMIT = "1GB"  # a larger query spills to the cache's disk
 
-# The dictionary makes "developed" a form of "develope", which a corpus will not have.
 _TYPES = """
 CREATE TABLE types AS
-WITH summed AS (
     SELECT type, sum(occurrences)::BIGINT AS occurrences, sum(opening)::BIGINT AS opening,
         any_value(COLUMNS(* EXCLUDE (type, occurrences, opening)))
     FROM stored_types GROUP BY type
-)
-SELECT * REPLACE (
-    if(
-        NOT is_stated AND suffix(lemma, 'e') AND prefix(keys[1], lemma) AND keys[1] != lemma
-        AND lower(lemma) NOT IN (SELECT lower FROM summed)
-        AND lower(lemma[:-2]) IN (SELECT lower FROM summed),
-        lemma[:-2], lemma
-    ) AS lemma
-) FROM summed
 """
 _VIEWS = """
 CREATE VIEW reprints AS

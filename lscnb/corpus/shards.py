@@ -54,7 +54,6 @@ SCHEMAS = {
         "lower": _TEXT,
         "lemma": _TEXT,
         "keys": pa.list_(_TEXT),  # the words that find it
-        "is_stated": _FLAG,
         "word_class": _TEXT,
         "has_content": _FLAG,
         "occurrences": _NUMBER,
@@ -127,7 +126,7 @@ def _describe(type: str, language: str | None) -> tuple:
     lemma = lemmas[0] if lemmas else lemma_of(form, language)
     keys = lemmas or [normal_form(form, language)]
     is_content = has_content(form, language)
-    return type, form, lower(form, language), lemma, keys, bool(stated), word_class, is_content
+    return type, form, lower(form, language), lemma, keys, word_class, is_content
 
 
 def _types(tokens: Columns, language: str | None) -> Columns:

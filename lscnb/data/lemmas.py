@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 NOUNS_CAPITALISED = ("de", "lb")  # so that case tells lemmas apart: Essen and essen
 
@@ -134,6 +134,18 @@ def normal_form(written: str, language: str | None) -> str:
     return form.capitalize() if language in NOUNS_CAPITALISED and written[:1].isupper() else form
 
 
+def _checked_english(form: str, lemma: str) -> str:
+    """simplemma files "thinking" under "thinke" and "skies" under "ski". A curated lexicon wins."""
+    from lemminflect import getAllLemmas
+
+    listed = [spellings[0] for spellings in getAllLemmas(form).values()]  # for each word class
+    if not listed or lemma in (form, *listed):
+        return lemma
+    # Where the lexicon finds no ending, a real word stays: "him" is still found under "he".
+    otherwise = lemma if getAllLemmas(lemma) else form
+    return next((own for own in listed if own != form), otherwise)
+
+
 @functools.lru_cache(maxsize=1 << 18)
 def lemma_of(written: str, language: str | None) -> str:
     """The lemma under which a word of running text is counted and found."""
@@ -145,11 +157,6 @@ def lemma_of(written: str, language: str | None) -> str:
     modern = modern_spelling(form.lower(), language)
     lemma = _look_up(modern.capitalize() if form[:1].isupper() else modern, language)
     lemma = lemma if form[:1].isupper() else lemma.lower()
+    if language == "en":
+        return _checked_english(modern, lemma)
     return _latin(lemma) if language == "la" else lemma
-
-
-def attested(lemma: str, form: str, occurs: Callable[[str], bool]) -> str:
-    """The dictionary makes "developed" a form of "develope", which a corpus will not have."""
-    stem = lemma[:-1]
-    is_suspect = form.startswith(lemma) and form != lemma and lemma.endswith("e")
-    return stem if is_suspect and not occurs(lemma) and occurs(stem) else lemma

@@ -1,13 +1,13 @@
 """The words that keep a word company."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from lscnb.data.languages import has_content
-from lscnb.data.lemmas import attested, bare, lemma_of, normal_form
+from lscnb.data.lemmas import bare, lemma_of
 from lscnb.data.words import word_spans, written_words
 from lscnb.embedding.vectors import language_of
 
@@ -19,13 +19,12 @@ def _sides(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
     return [text[a:b] for a, b in spans if b <= start], [text[a:b] for a, b in spans if a >= end]
 
 
-def _neighbours(usages: pd.DataFrame, known: Container[str] = ()) -> Iterator[set[str]]:
+def _neighbours(usages: pd.DataFrame) -> Iterator[set[str]]:
     language = language_of(usages)
     for lemma, *span in usages[["lemma", "context", "start", "end"]].to_numpy():
         left, right = _sides(*span)
         words = (word for word in left[-SPAN:] + right[:SPAN] if has_content(word, language))
-        forms = ((lemma_of(word, language), normal_form(word, language)) for word in words)
-        yield {attested(*own, known.__contains__) for own in forms} - {bare(lemma)}
+        yield {lemma_of(word, language) for word in words} - {bare(lemma)}
 
 
 def count_contexts(usages: pd.DataFrame) -> pd.DataFrame:
@@ -67,7 +66,7 @@ def collocates(
     known = counts.index
     met = Counter(
         (group, word)
-        for group, words in zip(usages[by], _neighbours(usages, known), strict=True)
+        for group, words in zip(usages[by], _neighbours(usages), strict=True)
         for word in words
     )
     rows = [(*key, number) for key, number in met.items() if number >= least and key[1] in known]

@@ -37,6 +37,13 @@ def corpus_of(language, *texts):
         ("de", "Ein Theil der Teile.", "Teil", 2),
         ("en", "They loueth and we love.", "love", 2),
         ("en", "We developed it, and they develop it.", "develop", 2),
+        ("en", "It was growing, and had grown.", "grow", 2),
+        ("en", "They were singing, and we sang.", "sing", 2),
+        ("en", "She swore, and he swears too.", "swear", 2),
+        ("en", "The skies, and a ski.", "sky", 1),
+        ("en", "Two reeds, and a reed re the pond.", "reed", 2),
+        ("en", "We are indebted to them.", "indebted", 1),
+        ("en", "Its defence is our defense.", "defense", 2),
         ("en", "The car's _car_ is at https://example.org/car/", "car", 2),
     ],
 )
