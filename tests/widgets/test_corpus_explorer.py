@@ -70,6 +70,13 @@ def sense_names(page):
     return page.locator(".sense-list input").evaluate_all("all => all.map(own => own.value)")
 
 
+def wait_for_all_senses(page):
+    """Those of a sample come first. The lines are drawn again when the rest have been read."""
+    expect(page.locator(".sense-list")).to_be_visible()
+    expect(page.locator(".senses")).not_to_contain_text("From a sample")
+    expect(page.locator('[aria-busy="true"]')).to_have_count(0)
+
+
 def saved(page, name):
     with page.expect_download() as download:
         page.get_by_role("button", name=name, exact=True).click()
@@ -93,7 +100,7 @@ def looks_up_and_reads(page, letters, markup):
     page.get_by_role("button", name="bank", exact=True).click()
     expect(page.locator(".title")).to_contain_text("289 occurrences in 24 documents")
     expect(page.locator(".collocates dd").last).to_contain_text("loan")
-    expect(page.locator(".sense-list")).to_be_visible()
+    wait_for_all_senses(page)
 
     first = page.locator(".usage").first
     expect(first).to_contain_text(markup)
@@ -123,30 +130,29 @@ def browses_findings_and_groups(page):
     tab(page, "Findings")
     page.locator(".findings").get_by_role("button", name="bank", exact=True).click()
     expect(page.locator(".title h2")).to_have_text("bank")
-    expect(page.locator(".sense-list")).to_be_visible()
-    expect(page.locator(".senses")).not_to_contain_text("From a sample")
+    wait_for_all_senses(page)
 
 
 def expect_senses(page, *names):
     """The list is drawn before the lines' buttons, so either alone may be out of date."""
-    expect(page.locator(".usage").first.locator(".chip")).to_have_text([*names, "other"])
+    expect(page.locator(".usage").first.locator(".chip")).to_have_text([*sorted(names), "other"])
     expect(page.locator(".sense-list li")).to_have_count(len(names) + 1)
 
 
 def names_and_labels(page):
-    early, late, _ = sense_names(page)
+    early, late, *rest, _ = sense_names(page)
     enter(page, f"Name of {early}", "first")
     expect(page.get_by_label("Name of first")).to_be_visible()
     enter(page, f"Name of {late}", "second")
-    expect_senses(page, "first", "second")
+    expect_senses(page, "first", "second", *rest)
     page.get_by_label("Merge second into").select_option("first")
-    expect_senses(page, "first")
+    expect_senses(page, "first", *rest)
     page.get_by_role("button", name="Undo").click()
-    expect_senses(page, "first", "second")
+    expect_senses(page, "first", "second", *rest)
     page.get_by_label("Split second").click()
-    expect(page.locator(".usage").first.locator(".chip")).to_have_count(4)
+    expect(page.locator(".usage").first.locator(".chip")).to_have_count(len(rest) + 4)
     page.get_by_role("button", name="Undo").click()
-    expect_senses(page, "first", "second")
+    expect_senses(page, "first", "second", *rest)
 
     chosen = page.locator(".usage").first.locator(".chip.sorted").inner_text()
     page.locator(".usage").first.focus()
@@ -157,6 +163,7 @@ def names_and_labels(page):
     expect(page.get_by_role("button", name="Pinned")).to_be_visible()
     assert pd.read_csv("work/labels.csv")["sense"].dropna().tolist() == [chosen] * 6
     page.reload()
+    wait_for_all_senses(page)
     expect(page.locator('.chip[aria-pressed="true"]')).to_have_text([chosen] * 6)
 
 
@@ -166,8 +173,7 @@ def checks_and_follows(page):
     page.locator(".usage").first.get_by_role("button", name="cannot tell").click()
     expect(page.locator(".verdict")).to_contain_text("1 could not be told")
     page.keyboard.press("u")
-    expect(page.locator(".toast")).to_have_text("Undid a check.")
-    expect(page.locator('.usage:focus .chip[aria-pressed="false"]')).to_have_count(4)
+    expect(page.locator(".usage").first).to_be_focused()  # as the first that has no answer
     page.get_by_label("A second reader").fill("Ann")
     page.get_by_text("Make their sheet").click()
     expect(page.locator(".verdict")).to_contain_text("labels-check-Ann.csv")

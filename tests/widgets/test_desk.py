@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
@@ -74,11 +75,11 @@ def test_a_sheet_that_was_edited_elsewhere_is_left_alone(desk):
 
 
 def test_a_report_quotes_a_sense_that_has_only_doubtful_usages_and_says_so(desk):
-    early, late, _ = senses_of(desk)
+    early, late, *_ = senses_of(desk)
     lookup = desk._lookup("bank")
-    lookup.sorted["confidence"] = lookup.sorted["sense"].map({early: 0.6, late: 0.9})
+    lookup.sorted["confidence"] = np.where(lookup.sorted["sense"] == early, 0.6, 0.9)
     report = exports.save_report(Path("work"), [lookup]).read_text("utf-8")
-    doubtful, sure = BeautifulSoup(report, "lxml").select(".card p.sense")
+    doubtful, sure, *_ = BeautifulSoup(report, "lxml").select(".card p.sense")
     assert [doubtful.text, sure.text] == [early, late]
     note, quotation = doubtful.find_next_siblings(limit=2)
     assert "doubtful" in note.text

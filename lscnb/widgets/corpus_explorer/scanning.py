@@ -94,7 +94,7 @@ def main() -> None:
     params = Params.model_validate_json(sys.stdin.readline())
     threading.Thread(target=_end_with_the_input, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)  # at 19, it would all but stop beside any other work
     try:
         with muted(), watching(lambda *progress: _say(progress=progress)):
             _say(**_lists(params))
