@@ -13,6 +13,7 @@ _NOW_IN_WORKBENCH = [
 NEW_HOMES = {
     "lscnb.data": {"Corpus": "lscnb.corpus"},
     "lscnb.data.catalogue": {"load_benchmark": "lscnb.corpus.benchmarks"},
+    "lscnb.data.periods": dict.fromkeys(["is_undated", "period_label"], "lscnb.data.dates"),
     "lscnb.discovery.method": {"discover": "lscnb.workbench.discovering"},
     "lscnb.discovery": {"open_texts": "lscnb.corpus"}
     | dict.fromkeys(_NOW_IN_WORKBENCH, "lscnb.workbench"),

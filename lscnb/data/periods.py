@@ -8,6 +8,9 @@ import pandas as pd
 
 from lscnb.data.dates import UnclearDate, When, parse_all, parse_when, parse_years
 from lscnb.errors import LscnbError, some, warn
+from lscnb.moved import forwarding
+
+__getattr__ = forwarding(__name__)
 
 # Words that order periods, earliest first. Each line holds words of one rank.
 _TIME_WORDS = [
