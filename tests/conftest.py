@@ -131,7 +131,9 @@ def sense_encoder(tmp_path_factory, model, make_labelled):
     from lscnb.training import train
 
     folder = tmp_path_factory.mktemp("models") / "tiny-senses"
-    train(folder, base=model, data=[make_labelled(random.Random(0), 25)], tokens=300_000)
+    data = [make_labelled(random.Random(0), 25)]
+    # With bfloat16, which only some processors have, it would come out as another encoder.
+    train(folder, base=model, data=data, tokens=300_000, precision="float32")
     return str(folder)
 
 

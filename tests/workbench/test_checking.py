@@ -113,8 +113,13 @@ def test_gaps_are_named_and_cannot_tell_is_counted(open_bench):
     sheet.loc[0, "sense"] = "Can't tell"
     sheet.to_csv("labels-check.csv", index=False)
     with pytest.warns(LscnbWarning, match="row 3, 4, 5, 6, 7: 5 usages of the sample had no"):
-        said = sorting_accuracy(bench.sorted("bank"))
-    assert "1 could not be told and 5 were skipped" in said and "between 85% and 100%" in said
+        usages = bench.sorted("bank")
+    sentences = sheet["text"].str.replace(r"[][]", "", regex=True)
+    answered = usages[usages["context"].isin(sentences[6:])]
+    right = (answered["sense"] == truth(answered["context"])).sum()
+    said = sorting_accuracy(usages)
+    assert len(answered) == 34 and "1 could not be told and 5 were skipped" in said
+    assert f"between {right / 40:.0%} and {(right + 6) / 40:.0%}" in said
 
 
 def test_answers_survive_another_encoding_and_a_mended_typo(open_bench):
