@@ -89,7 +89,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     --------
     >>> usages = pd.DataFrame({"sense": list("aabb"), "checked_as": list("aaba"), "period": 1})
     >>> sorting_accuracy(usages)
-    'Of 4 usages drawn at random within each period and read, 3 had been sorted
+    'Of 4 usages in a random sample stratified by period, 3 had been sorted
     correctly (75%; 95% interval 30% to 95%).'
     """
     sorted_as, read = sorted_and_read(usages)
@@ -99,18 +99,16 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
         return NOT_CHECKED
     low = binomtest(right, drawn).proportion_ci(method="wilson").low
     high = binomtest(right + unknown, drawn).proportion_ci(method="wilson").high
-    interval, sample = f"95% interval {low:.0%} to {high:.0%}", count(drawn, "usage")
+    interval = f"95% interval {low:.0%} to {high:.0%}"
+    sample = f"{count(drawn, 'usage')} in a random sample stratified by period"
     if unknown:
         text = (
-            f"Of {sample} drawn at random within each period, {_unknown_answers(usages)}. Of the "
+            f"Of {sample}, {_unknown_answers(usages)}. Of the "
             f"other {drawn - unknown}, {right} had been sorted correctly, so the accuracy is "
             f"between {right / drawn:.0%} and {(right + unknown) / drawn:.0%} ({interval})."
         )
     else:
-        text = (
-            f"Of {sample} drawn at random within each period and read, {right} had been sorted "
-            f"correctly ({right / drawn:.0%}; {interval})."
-        )
+        text = f"Of {sample}, {right} had been sorted correctly ({right / drawn:.0%}; {interval})."
     unread = sorted(set(usages["period"]) - set(usages["period"][read != ""]))
     return text + (f" None was read from {some(unread, 20)}." if unread else "")
 
