@@ -80,6 +80,7 @@ def names(small_params, model, sense_encoder, tmp_path_factory):
         return folder, make_names(small_params, model, sense_encoder)
 
 
+@pytest.mark.xdist_group("examples")  # so that they index their corpus only once
 @pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_example_gives_what_it_shows(name, names, monkeypatch):

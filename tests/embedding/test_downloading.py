@@ -5,9 +5,12 @@ import sys
 import pytest
 
 RESOLVE = """
+import time
+
 from lscnb.embedding.models import hub_file
 from lscnb.errors import Unavailable
 
+time.sleep = lambda seconds: None  # the hub waits between its attempts
 try:
     hub_file("some/model", "config.json")
 except Unavailable as error:
