@@ -5,10 +5,7 @@ first used, because torch and numba take seconds to load.
 """
 
 import os
-import sys
-from importlib import import_module, metadata
-from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib import metadata
 
 import lazy_loader
 
@@ -18,13 +15,3 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 __version__ = metadata.version("lscnb")
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-
-
-class _EarlierPaths(MetaPathFinder):
-    """Python asks this last, so `compat` is loaded only for a module that is no longer there."""
-
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        return import_module("lscnb.compat").find_spec(name) if name.startswith("lscnb.") else None
-
-
-sys.meta_path.append(_EarlierPaths())

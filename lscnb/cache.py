@@ -5,6 +5,7 @@ computes it again.
 """
 
 import hashlib
+import io
 import json
 import os
 import re
@@ -78,6 +79,7 @@ def _scratch_beside(path: Path) -> Iterator[Path]:
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` only if the block finishes."""
+    path = path.resolve() if path.is_symlink() else path
     with _scratch_beside(path) as scratch:
         yield scratch
         scratch.replace(path)
@@ -187,3 +189,14 @@ def cached_json(path: Path, compute: Callable[[], Any], *, with_warnings: bool =
         path, lambda: {"json": pack_json(compute())}, with_warnings=with_warnings
     )
     return unpack_json(arrays["json"])
+
+
+def pack_table(table: Any) -> np.ndarray:
+    """Turn a DataFrame into an array, to be stored beside other arrays."""
+    return np.frombuffer(table.to_parquet(), np.uint8)
+
+
+def unpack_table(array: np.ndarray) -> Any:
+    from pandas import read_parquet
+
+    return read_parquet(io.BytesIO(array.tobytes()))

@@ -1,6 +1,7 @@
 """The package's exceptions and warnings, and the wording they share."""
 
 import difflib
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -104,3 +105,9 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> LscnbError:
     match = nearest(str(name), valid)
     hint = f"Did you mean {match!r}?" if match else f"Choose from {some(valid, 20)}."
     return LscnbError(f"Unknown {kind} {name!r}. {hint}")
+
+
+def without_arguments(message: object) -> str:
+    """Make a sentence of a message, without the advice that only a programmer could follow."""
+    text = re.sub(r" Or give \w+=.*", "", str(message))
+    return text if text.endswith((".", "?")) else f"{text}."

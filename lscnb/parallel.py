@@ -3,12 +3,16 @@
 Work runs on this machine or, after `use_scheduler`, on a Dask cluster.
 """
 
+import functools
+import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
 
+import psutil
 from joblib import Parallel, ParallelBackendBase, delayed, effective_n_jobs
 from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
@@ -95,7 +99,21 @@ def one_thread() -> AbstractContextManager:
     return threadpool_limits(1, "blas")
 
 
-def _on_one_thread(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+@functools.cache
+def end_with_process(parent: int) -> None:
+    """End this process soon after that one, which cannot stop it if it is itself killed."""
+
+    def watch() -> None:
+        while psutil.pid_exists(parent) and parent in (p.pid for p in psutil.Process().parents()):
+            time.sleep(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_one_thread(parent: int, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    if os.getpid() != parent:
+        end_with_process(parent)
     with one_thread():
         return function(*arguments)
 
@@ -122,12 +140,13 @@ def run_all(
     if total == 0:
         return
     options: dict[str, Any] = {"return_as": "generator", "batch_size": 1, "max_nbytes": None}
+    wrapper: Callable[..., T]
     if on_cluster():
         pool, wrapper = Parallel(-1, backend=_Dask(_cluster.client), **options), _on_worker
     else:
         jobs = min(total, effective_n_jobs(workers or -1))
         pool = Parallel(jobs, prefer="threads" if threads else "processes", **options)
-        wrapper = _on_one_thread
+        wrapper = functools.partial(_on_one_thread, os.getpid())
     calls = (delayed(wrapper)(function, task) for task in tasks)
     with one_thread():  # threads would otherwise restore one another's limits
         yield from progress(pool(calls), total=total, desc=label)

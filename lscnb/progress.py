@@ -19,7 +19,8 @@ class _Watched(tqdm):
         self.report = report
         super().__init__(*arguments, **options)
 
-    def display(self, *_: Any, **__: Any) -> None:
+    def refresh(self, *_: Any, **__: Any) -> None:
+        """Report without tqdm's lock, which a report that raises would never release."""
         self.report(self.desc, self.n, self.total or 0)
 
 
@@ -39,9 +40,9 @@ def silently() -> AbstractContextManager[None]:
 
 
 def announce(text: str) -> None:
-    """Say something that the user can use while the work goes on."""
+    """Give the user an early result. A watcher gets it with -1 done."""
     if report := _watcher.get():
-        report(text, 0, 0)
+        report(text, -1, 0)
     else:
         tqdm.write(text, file=sys.stderr)
 

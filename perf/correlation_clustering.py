@@ -9,8 +9,8 @@ import time
 import numpy as np
 
 import lscnb
-from lscnb.senses.clustering import clustering_loss
-from lscnb.senses.graphs import human_graph
+from lscnb.papers.graphs.clustering import clustering_loss
+from lscnb.papers.graphs.graphs import human_graph
 
 
 def timed(weights: np.ndarray) -> tuple[float, float]:

@@ -39,7 +39,7 @@ find("human right"); lap("a phrase")
 """
 EXPLORER = """
 from lscnb.study.params import Params
-from lscnb.widgets.corpus_explorer.desk import Desk
+from lscnb.explorer.desk import Desk
 desk = Desk(Params(corpus=sys.argv[1], language="en"), print, scans=False)
 desk._prepare = lambda library: library.index.counts
 desk.open(desk.start()["choice"]); desk.collocates("war"); lap("open the explorer")

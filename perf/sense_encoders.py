@@ -14,9 +14,9 @@ import torch
 import transformers
 
 import lscnb
-from lscnb.data.languages import function_words
-from lscnb.data.patterns import WORD
-from lscnb.data.words import sentences
+from lscnb.text.languages import function_words
+from lscnb.text.patterns import WORD
+from lscnb.text.words import sentences
 from lscnb.embedding.encoder import Encoder, load_encoder
 from lscnb.embedding.models import SENSE_ENCODERS, resolve_model
 

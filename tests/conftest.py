@@ -26,7 +26,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 HAS_GENSIM = find_spec("gensim") is not None  # it cannot be installed on Python 3.14
-collect_ignore = [] if HAS_GENSIM else ["word2vec/test_neighbours.py", "word2vec/test_skipgram.py"]
+collect_ignore = (
+    [] if HAS_GENSIM else [f"papers/word2vec/test_{name}.py" for name in ("neighbours", "skipgram")]
+)
 
 USERS_DATA = os.environ.get("LSCNB_DATA")
 
@@ -50,12 +52,10 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def own_folders(tmp_path, monkeypatch):
+def temporary_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("LSCNB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LSCNB_DATA", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
-    # Exact comparisons need single precision, whatever the processor could do.
-    monkeypatch.setattr("lscnb.embedding.devices.CPU_INFO", tmp_path / "no-cpuinfo")
 
 
 @pytest.fixture
@@ -198,7 +198,7 @@ def server():
 def small_params(tmp_path_factory, model, sense_encoder, corpus_folder):
     """A whole study in seconds. Its benchmark's sentences end in what could be taken for markup."""
     import lscnb
-    from lscnb.data.wug import write_wug
+    from lscnb.corpus.wug import write_wug
 
     def first_line(year):
         return (corpus_folder / f"letter-{year}.txt").read_text().splitlines()[0]
@@ -228,7 +228,7 @@ def small_params(tmp_path_factory, model, sense_encoder, corpus_folder):
         "w2v_change_min_count": 10,
         "wordnet": str(root),
         "corpus": str(corpus_folder),
-        "period_years": 40,
+        "periods": 40,
         "words": ["bank", "stock", "radio"],
         "usages_per_period": 12,
         "min_usages": 3,

@@ -1,3 +1,4 @@
+import inspect
 import io
 import random
 import re
@@ -13,9 +14,12 @@ from scipy.stats import spearmanr
 
 import lscnb
 from lscnb import cache
-from lscnb.cli import main
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.wug import write_wug
+from lscnb.cli import discovering, main
+from lscnb.corpus.benchmark import Benchmark
+from lscnb.corpus.wug import write_wug
+from lscnb.settings import Settings
+from lscnb.study.params import Params
+from lscnb.study.texts import open_texts, params_for
 
 
 @pytest.fixture
@@ -125,11 +129,13 @@ def test_cache_shows_and_clears_and_spares_what_was_paid_for(cli, usages, model,
     ]
 
 
-def test_ones_own_data_gets_the_recommended_recipe_unless_a_part_is_given(cli, usages, make_model):
+def test_ones_own_data_gets_the_upper_layers_and_apd_unless_a_part_is_given(
+    cli, usages, make_model
+):
     usages.to_csv("usages.csv", index=False)
     model = make_model(12)
     vectors = lscnb.embed(usages, model)
-    for flags, measure, layers in (([], "amd", "sum:7-12"), (["--layers", 8], "apd", 8)):
+    for flags, measure, layers in (([], "apd", "sum:7-12"), (["--layers", 8], "apd", 8)):
         out = cli("score", "usages.csv", "--model", model, *flags)[1]
         scores = pd.read_csv(io.StringIO(out), index_col="lemma")["score"].to_dict()
         expected = lscnb.change_scores(vectors, measure, layers=layers).to_dict()
@@ -142,7 +148,7 @@ def test_discover_prints_the_ranked_words_and_writes_a_report(cli, usages, sense
     verdicts = pd.read_csv(io.StringIO(out), index_col="lemma")["verdict"]
     assert code == 0 and list(verdicts.items()) == [("bank", "changed"), ("post", "no evidence")]
     report = (tmp_path / "runs/usages/report.html").read_text("utf-8")
-    assert "1 word moved between senses: “bank”." in report
+    assert "1 word changed in sense: “bank”." in report
 
 
 def test_what_train_writes_is_a_model_for_score(cli, usages, model, make_labelled):
@@ -172,3 +178,46 @@ def test_the_stored_results_give_a_report_without_any_model(cli, tmp_path):
     report = (tmp_path / "mine.html").read_text()
     assert report.count("<table") == len(list(figures.glob("tables/*.md"))) + 1
     assert report.count("<img") == len(list(figures.glob("*.png"))) + 1
+
+
+@pytest.fixture
+def discover(cli, sense_encoder):
+    def run(source, *arguments):
+        options = ["--model", sense_encoder, "--language", "en", "--set", "word_pages=1"]
+        code, out = cli("discover", source, *options, *arguments)
+        return code or pd.read_csv(io.StringIO(out), index_col="lemma")["verdict"]
+
+    return run
+
+
+def test_a_narrower_or_failed_run_leaves_the_scan_whole(discover, corpus_folder):
+    assert discover(corpus_folder, "--set", "candidates=5")["bank"] == "changed"
+    scan = {path: path.read_bytes() for path in Path("runs/letters").glob("tables/*")}
+    assert list(discover(corpus_folder, "--words", "stock").index) == ["stock"]
+    assert "two periods" in discover(corpus_folder, "--periods", "1840-1959")
+    assert len(scan) > 5 and {path: path.read_bytes() for path in scan} == scan
+    assert Path("runs/letters/words-stock/report.html").exists()
+
+
+def test_two_corpora_with_one_stem_get_two_folders(corpus_folder):
+    def folder_of(source):
+        open_texts(params := params_for(source, {}))
+        return params.folder.name
+
+    for parent in "ab":
+        shutil.copytree(corpus_folder, f"{parent}/letters")
+    assert [folder_of(f"{parent}/letters") for parent in "aba"] == [
+        "letters",
+        "letters-b",
+        "letters",
+    ]
+
+
+def test_a_flag_a_param_and_a_keyword_share_their_name_and_default():
+    flags = inspect.signature(discovering.discover).parameters
+    shared = flags.keys() - {"corpus", "out", "overrides"}
+    for name in shared:
+        default = Settings.model_fields[name].default
+        assert Params.model_fields[name].default == default
+        assert flags[name].default == (None if default in ([], {}) else default)
+    assert {"by", "where", "periods", "model"} <= shared

@@ -11,23 +11,21 @@ import pandas as pd
 import pytest
 
 import lscnb
-from lscnb import evaluation, senses, word2vec
 from lscnb.embedding import single_layers, sweep_choices
 from lscnb.measures import sweep_layers
+from lscnb.papers import evaluation, graphs, word2vec
 from lscnb.study import Experiments, open_study
 
-PACKAGES = ["lscnb"] + [
-    f"lscnb.{path.parent.name}"
-    for path in sorted(Path(lscnb.__file__).parent.glob("*/__init__.py"))
-    if path.parent.name not in ("cli", "compat")
-]
+ROOT = Path(lscnb.__file__).parents[1]
+STUBS = sorted(ROOT.glob("lscnb/**/__init__.pyi"))
+PACKAGES = ["lscnb.workbench", *(".".join(path.parent.relative_to(ROOT).parts) for path in STUBS)]
 HAS_GENSIM = find_spec("gensim") is not None
 FUNCTIONS = {
     f"{package}.{name}": value
     for package in PACKAGES
     for name in importlib.import_module(package).__all__
     if inspect.isfunction(value := getattr(importlib.import_module(package), name))
-    and (package == "lscnb" or ">>>" in value.__doc__)
+    and (package == "lscnb" or ">>>" in (value.__doc__ or ""))
 }
 
 
@@ -46,7 +44,7 @@ def make_names(params, model, encoder):
     corpus = lscnb.read_corpus(params["corpus"])
     benchmark = lscnb.plant(corpus, words=6, per_period=8)
     vectors = lscnb.embed(benchmark.usages, model)
-    pairs = senses.judged_pairs(benchmark)
+    pairs = graphs.judged_pairs(benchmark)
     choices = single_layers(4) + sweep_choices(4, [2], None, 0)
     sweep = sweep_layers(vectors, "apd", choices, workers=1)
     table = evaluation.correlations(sweep, benchmark)
@@ -60,7 +58,7 @@ def make_names(params, model, encoder):
         "benchmark": benchmark,
         "vectors": vectors,
         "judged": pairs.assign(judgment=pairs["human"]),
-        "graph": senses.human_graph(benchmark, benchmark.most_changed()),
+        "graph": graphs.human_graph(benchmark, benchmark.most_changed()),
         "results": toy_results(),
         "cells": evaluation.beside_published(evaluation.correlate(toy_results(), "last"), 1),
         "sweep": sweep,
@@ -87,7 +85,7 @@ def test_the_example_gives_what_it_shows(name, names, monkeypatch):
     folder, given = names
     monkeypatch.setenv("LSCNB_CACHE", str(folder))
     function = FUNCTIONS[name]
-    if function.__module__.startswith("lscnb.word2vec") or "word2vec." in function.__doc__:
+    if function.__module__.startswith("lscnb.papers.word2vec") or "word2vec." in function.__doc__:
         pytest.importorskip("gensim")
     scope = given | {"lscnb": lscnb, "np": np, "pd": pd, function.__name__: function}
     example = doctest.DocTestParser().get_doctest(function.__doc__ or "", scope, name, None, 0)

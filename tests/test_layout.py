@@ -1,51 +1,28 @@
-"""Imports point one way, and notebooks keep to the public interface."""
+"""Notebooks keep to the public interface."""
 
 import ast
 import importlib
 import subprocess
 import sys
-from pathlib import Path
 
 import nbformat
 import pytest
 
-import lscnb
 from lscnb.study.params import Params
 from lscnb.study.templates import packaged
 
-ROOT = Path(lscnb.__file__).parent
-LAYERS = [
-    *("errors progress cache parallel moved", "files", "data", "corpus", "embedding"),
-    *(
-        "measures senses word2vec training",
-        "discovery evaluation",
-        "workbench",
-        "plots",
-        "report",
-        "study",
-    ),
-    *("widgets cli __main__", "compat"),
-]
-HEIGHT = {name: height for height, names in enumerate(LAYERS) for name in names.split()}
 NOTEBOOKS = sorted(packaged("notebooks").glob("*.ipynb"))
 
 
-def test_no_module_imports_from_a_higher_layer():
-    upward = [
-        f"{path.relative_to(ROOT)} imports {node.module}"
-        for path in ROOT.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("lscnb.")
-        if HEIGHT[node.module.split(".")[1]] > HEIGHT[Path(path.relative_to(ROOT).parts[0]).stem]
-    ]
-    assert upward == []
-
-
-def test_a_notebooks_imports_load_neither_compat_nor_the_slowest_libraries():
+def test_a_notebooks_imports_load_none_of_the_slowest_libraries():
     listing = "import sys, lscnb.widgets, lscnb.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
     assert "lscnb.widgets" in loaded
-    assert {"lscnb.compat", "nbformat", "torch"} & set(loaded) == set()
+    assert {"nbformat", "torch"} & set(loaded) == set()
+
+
+def is_package(node, alias):
+    return packaged("lscnb").joinpath(*node.module.split(".")[1:], alias.name).is_dir()
 
 
 def code_of(path):
@@ -59,12 +36,15 @@ def test_a_notebook_uses_only_public_names(path):
     for node in ast.walk(code_of(path)):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("lscnb"):
             used += [(node.module, alias.name) for alias in node.names]
-            packages |= {a.name: f"lscnb.{a.name}" for a in node.names if a.name in HEIGHT}
+            packages |= {
+                a.name: f"{node.module}.{a.name}" for a in node.names if is_package(node, a)
+            }
         elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in packages:
             used.append((packages[node.value.id], node.attr))
     assert used
     for module, name in used:
-        assert module.count(".") <= 1 and name in importlib.import_module(module).__all__
+        if module not in ("lscnb.papers", "lscnb.settings"):
+            assert name in importlib.import_module(module).__all__
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

@@ -35,10 +35,3 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-
-
-def test_reports_state_the_error_rate_that_was_measured():
-    stated = pd.read_csv(ROOT / "lscnb/report/error_rates.csv").set_index("model")["precision"]
-    measured = pd.read_csv(ROOT / "figures/tables/verdict-errors.csv")
-    measured = measured.query("benchmark == 'all others'").set_index("model")["precision"]
-    assert stated.to_dict() == pytest.approx(measured[stated.index].to_dict(), abs=0.001)

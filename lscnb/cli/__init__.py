@@ -8,11 +8,10 @@ import typer
 from typer import Option
 
 import lscnb
-from lscnb.cli.caching import cache_app, clear as clear, show_cache as show_cache
+from lscnb.cli.caching import cache_app
 from lscnb.cli.checking import check
-from lscnb.cli.discovering import discover
+from lscnb.cli.discovering import discover, explore
 from lscnb.cli.encoders import average, train
-from lscnb.cli.exploring import explore
 from lscnb.cli.scoring import evaluate, score
 from lscnb.cli.shared import TakesLists
 from lscnb.cli.studies import init, report, run

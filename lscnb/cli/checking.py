@@ -7,39 +7,20 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import lscnb
-from lscnb.cli.shared import (
-    Clean,
-    Columns,
-    DatesFrom,
-    DayFirst,
-    Encoding,
-    Language,
-    Metadata,
-    Remove,
-    Sheet,
-    column_roles,
-)
+from lscnb.cli.shared import TABLE_FLAGS, with_flags
 from lscnb.errors import LscnbError, LscnbWarning, count
-
-
-def _check_corpus(source: str, **reading: Any) -> None:
-    from lscnb.corpus.choices import corpus_in_periods
-    from lscnb.corpus.language import with_language
-    from lscnb.corpus.overview import describe_corpus
-
-    corpus = with_language(lscnb.read_corpus(source, **reading))
-    print(*describe_corpus(corpus_in_periods(corpus)), sep="\n")
+from lscnb.settings import Settings
 
 
 def _check_usages(path: Path, repair: Path | None, **options: Any) -> None:
-    from lscnb.data.usages import Reading, check_usages
+    from lscnb.corpus.usages import AuditedUsages, check_usages
 
     if path.is_file():
         reading = check_usages(path, **options)
     else:
         bench = lscnb.load_benchmark(str(path), noise=True, language=options["language"])
         judgments = count(len(bench.judgments), "judgment")
-        reading = Reading(bench.usages, bench.audit, [f"Read with {judgments}."])
+        reading = AuditedUsages(bench.usages, bench.audit, [f"Read with {judgments}."])
     table, findings = reading.usages, reading.findings
     sizes = table.groupby(["lemma", "period"], observed=True).size().unstack(fill_value=0)
     print(*reading.description, sep="\n")
@@ -55,6 +36,7 @@ def _check_usages(path: Path, repair: Path | None, **options: Any) -> None:
         lscnb.write_table(table, repair)
 
 
+@with_flags(*TABLE_FLAGS, "dates_from", "remove", "metadata", "clean")
 def check(
     usages: Annotated[
         Path, Argument(metavar="TEXTS", help="A corpus, a file of usages, or a benchmark.")
@@ -62,30 +44,23 @@ def check(
     repair: Annotated[
         Path | None, Option(help="Write the usages, with their offsets repaired, to this file.")
     ] = None,
-    language: Language = None,
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    day_first: DayFirst = None,
-    dates_from: DatesFrom = None,
-    remove: Remove = None,
-    metadata: Metadata = None,
-    clean: Clean = None,
+    *,
+    flags: dict[str, Any],
 ) -> None:
     """Show how your texts are read, and what is left out or looks wrong. No model is run."""
-    from lscnb.corpus.opening import holds_usages
+    from lscnb.corpus.opening import holds_usages, open_corpus
+    from lscnb.corpus.overview import describe_corpus
 
     if repair and repair.resolve() == usages.resolve():
         raise LscnbError("--repair would overwrite the file that it reads. Name another.")
-    reading: dict[str, Any] = {"language": language, "columns": column_roles(columns)}
-    reading |= {"encoding": encoding, "sheet": sheet, "day_first": day_first}
+    settings = Settings.checked(flags)
+    reading = settings.model_dump(include={*TABLE_FLAGS})
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", LscnbWarning)
         if repair or holds_usages(str(usages), **reading):
             _check_usages(usages, repair, **reading)
         else:
-            reading |= {"dates_from": dates_from, "remove": remove, "metadata": metadata}
-            _check_corpus(str(usages), clean=clean or (), **reading)
+            print(*describe_corpus(open_corpus(str(usages), settings, as_usages=False)), sep="\n")
     if notes := dict.fromkeys(
         str(w.message) for w in caught if issubclass(w.category, LscnbWarning)
     ):

@@ -7,24 +7,17 @@ from typer import Argument, Option
 
 import lscnb
 from lscnb.cli.shared import (
-    Columns,
-    DayFirst,
-    Device,
-    Encoding,
-    Language,
+    TABLE_FLAGS,
     Layers,
     Lemmatise,
     Measure,
-    Model,
-    Precision,
     RecipeName,
-    Sheet,
     Standardise,
     Usages,
-    column_roles,
+    with_flags,
 )
-from lscnb.embedding.models import DEFAULT_MODEL
 from lscnb.errors import some, warn
+from lscnb.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,15 +32,16 @@ def _print_table(table: "pd.DataFrame") -> None:
 
 
 def _scores(
-    usages: "pd.DataFrame", model: str, recipe: "Recipe", periods: Any = None, **options: Any
+    usages: "pd.DataFrame", settings: Settings, recipe: "Recipe", periods: Any = None
 ) -> "pd.Series":
     """Check all that can be checked, since embedding may take minutes; then score."""
-    from lscnb.data.periods import period_sides
+    from lscnb.text.periods import period_sides
 
     compared = usages[period_sides(usages, periods) >= 0]
     if outside := sorted(set(usages["lemma"]) - set(compared["lemma"])):
         warn(f"Not scored, for lack of usages in both periods: {some(outside, 50)}.")
-    vectors = lscnb.embed(compared, model, recipe=recipe, **options)
+    options = settings.model_dump(include={"model", "device", "precision"})
+    vectors = lscnb.embed(compared, recipe=recipe, **options)
     return lscnb.change_scores(vectors, periods=periods)
 
 
@@ -62,9 +56,9 @@ def _recipe(name: str | None, **parts: Any) -> "Recipe":
     return chosen
 
 
+@with_flags("model", "device", "precision", *TABLE_FLAGS)
 def score(
     usages: Usages,
-    model: Model = DEFAULT_MODEL,
     recipe: RecipeName = None,
     layers: Layers = None,
     measure: Measure = None,
@@ -74,28 +68,17 @@ def score(
         tuple[str, str] | None,
         Option(help="The two periods or spans of years to compare. [default: the first and last]"),
     ] = None,
-    language: Language = None,
-    device: Device = "auto",
-    precision: Precision = "auto",
-    columns: Columns = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    day_first: DayFirst = None,
+    *,
+    flags: dict[str, Any],
 ) -> None:
     """Score how much each word in a file of usages changed."""
-    from lscnb.data.periods import period_sides
+    from lscnb.corpus.usages import language_of
     from lscnb.embedding.models import resolve_model
     from lscnb.embedding.recipe import default_recipe, is_left_open
-    from lscnb.embedding.vectors import language_of
+    from lscnb.text.periods import period_sides
 
-    table = lscnb.read_usages(
-        usages,
-        language=language,
-        columns=column_roles(columns),
-        encoding=encoding,
-        sheet=sheet,
-        day_first=day_first,
-    )
+    settings = Settings.checked(flags)
+    table = lscnb.read_usages(usages, **settings.model_dump(include={*TABLE_FLAGS}))
     side = period_sides(table, periods)
     parts = {
         "layers": layers,
@@ -104,43 +87,45 @@ def score(
         "lemmatise": lemmatise,
     }
     if is_left_open(recipe, parts):
-        chosen = default_recipe(resolve_model(model, language_of(table)).depth)
+        chosen = default_recipe(resolve_model(settings.model, language_of(table)).depth)
     else:
         chosen = _recipe(recipe, **parts)
-    result = _scores(table, model, chosen, periods, device=device, precision=precision).to_frame()
+    result = _scores(table, settings, chosen, periods).to_frame()
     for number, name in enumerate(["earlier_usages", "later_usages"]):
         result[name] = table["lemma"][side == number].value_counts()
     _print_table(result.sort_values("score", ascending=False, kind="stable").reset_index())
 
 
+@with_flags("model", "device", "precision", "language")
 def evaluate(
     benchmark: Annotated[
         str, Argument(help="A benchmark's name, such as en, or a folder with your own.")
     ],
-    model: Model = DEFAULT_MODEL,
     recipe: RecipeName = None,
     layers: Layers = None,
     measure: Measure = None,
     standardise: Standardise = None,
     lemmatise: Lemmatise = None,
-    language: Language = None,
-    device: Device = "auto",
-    precision: Precision = "auto",
+    *,
+    flags: dict[str, Any],
 ) -> None:
     """Correlate change scores with a benchmark's gold scores."""
-    from lscnb.evaluation.published import beside_published
-    from lscnb.evaluation.results import COMPUTED, Result, correlate
-    from lscnb.evaluation.statistics import beside_gold, words_with_gold
+    from lscnb.papers.evaluation.published import beside_published
+    from lscnb.papers.evaluation.results import COMPUTED, Result, correlate
+    from lscnb.papers.evaluation.statistics import beside_gold, words_with_gold
 
     chosen = _recipe(
         recipe, layers=layers, measure=measure, standardise=standardise, lemmatise=lemmatise
     )
-    bench = lscnb.load_benchmark(benchmark, language=language)
+    settings = Settings.checked(flags)
+    bench = lscnb.load_benchmark(benchmark, language=settings.language)
     usages = bench.usages
     words = words_with_gold(usages.set_index("lemma").index.unique(), bench)
     usages = usages[usages["lemma"].isin(words)]
-    scores = _scores(usages, model, chosen, device=device, precision=precision)
-    result = Result(bench.name, model, chosen.measure, beside_gold(scores, bench), COMPUTED)
+    scores = _scores(usages, settings, chosen)
+    result = Result(
+        bench.name, settings.model, chosen.measure, beside_gold(scores, bench), COMPUTED
+    )
     cells = correlate([result], chosen.vector_label)
     cells = beside_published(cells, 1, 4).rename(columns={"value": "spearman"})
     if bench.note:

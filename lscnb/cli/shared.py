@@ -1,13 +1,16 @@
 """The arguments and options that several commands take."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 from typer.core import TyperCommand
 
-from lscnb.embedding.models import MODELS, SENSE_ENCODERS
-from lscnb.errors import LscnbError
+from lscnb.embedding.models import MODELS
+from lscnb.settings import Settings
 
 _ONE_AT_A_TIME = {"--column", "--set", "--clean", "--where"}
 
@@ -41,7 +44,7 @@ Lemmatise = Annotated[
     bool | None, Option(help="Replace the target word by its lemma before the model reads it.")
 ]
 Precision = Annotated[
-    str, Option(help="The floating-point type that the model runs in: auto, float32 or bfloat16.")
+    str, Option(help="The type of number that the model runs in: auto, float32, bfloat16 or int8.")
 ]
 Measure = Annotated[
     str | None,
@@ -84,16 +87,22 @@ Periods = Annotated[
     list[str] | None,
     Option(
         metavar="SPAN ...",
-        help="The periods to compare, such as 1850-1899 1900-1949. "
+        help="The periods to compare, such as 1850-1899 1900-1949, or a length in years. "
         "[default: up to five, chosen from the dates]",
     ),
 ]
-Encoder = Annotated[
-    str,
+Words = Annotated[
+    list[str] | None,
     Option(
-        help=f"The sense encoder: {', '.join(SENSE_ENCODERS)} (all for non-commercial use), "
-        "or a folder from lscnb train."
+        metavar="WORD ...",
+        help="Study only these words or phrases. '\"cars\"' is that form alone, 'car|auto' is "
+        "either, * stands for any letters, and go/went lists a word's forms. "
+        "[default: scan the whole vocabulary]",
     ),
+]
+By = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Compare the groups of this column, in place of periods."),
 ]
 Where = Annotated[
     list[str] | None,
@@ -114,10 +123,54 @@ Overrides = Annotated[
 ]
 
 
-def column_roles(columns: list[str] | None) -> dict[str, str]:
-    if malformed := [column for column in columns or [] if "=" not in column]:
-        raise LscnbError(f"--column takes ROLE=HEADER, not {malformed[0]!r}.")
-    return dict(column.split("=", 1) for column in columns or [])
+# Each of these is a field of `Settings`, and takes its default from there.
+_FLAGS = {
+    "periods": Periods,
+    "words": Words,
+    "by": By,
+    "where": Where,
+    "language": Language,
+    "model": Model,
+    "seed": Seed,
+    "device": Device,
+    "precision": Precision,
+    "columns": Columns,
+    "encoding": Encoding,
+    "sheet": Sheet,
+    "day_first": DayFirst,
+    "dates_from": DatesFrom,
+    "remove": Remove,
+    "metadata": Metadata,
+    "clean": Clean,
+}
+ALL_FLAGS = tuple(_FLAGS)
+TABLE_FLAGS = "language", "columns", "encoding", "sheet", "day_first"
+
+
+def with_flags(*names: str) -> Callable[[Callable], Callable]:
+    """Give a command flags for these settings. Those that are used arrive in its `flags`."""
+
+    def decorate(command: Callable) -> Callable:
+        defaults = {name: Settings.model_fields[name].default for name in names}
+        defaults = {n: None if isinstance(v, list | dict) else v for n, v in defaults.items()}
+
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            flags = {name: v for name in names if (v := arguments.pop(name)) != defaults[name]}
+            for name in flags.keys() & {"periods", "words"}:
+                flags[name] = [part for listed in flags[name] for part in listed.split(",")]
+            command(**arguments, flags=flags)
+
+        kind = inspect.Parameter.KEYWORD_ONLY
+        kept = [p for p in inspect.signature(command).parameters.values() if p.name != "flags"]
+        added = [
+            inspect.Parameter(n, kind, default=defaults[n], annotation=_FLAGS[n]) for n in names
+        ]
+        run.__signature__ = inspect.Signature(kept + added)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in kept + added}
+        return run
+
+    return decorate
 
 
 class TakesLists(TyperCommand):

@@ -42,7 +42,7 @@ def run(
 
         print(describe_plan(params, overrides, only or []))
     else:
-        from lscnb.report.html_report import opening_text
+        from lscnb.report.run_report import opening_text
         from lscnb.study.run import run_study
 
         path = run_study(params, overrides, only or [])
@@ -65,7 +65,7 @@ def report(
     ] = None,
 ) -> None:
     """Write a finished run's report again, or that of the papers' stored results."""
-    from lscnb.report.html_report import write_report
+    from lscnb.report.run_report import write_report
     from lscnb.report.stored_report import holds_stored_results, write_stored_report
 
     if holds_stored_results(folder):

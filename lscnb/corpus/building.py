@@ -1,5 +1,6 @@
 """Builds those shards of a corpus's index that the cache lacks."""
 
+import functools
 import math
 from collections import Counter
 from collections.abc import Iterator
@@ -11,11 +12,12 @@ from lscnb.corpus import shards
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.shards import Paragraph
 from lscnb.corpus.versions import BATCH, Paragraphs, Versions, batches, read_batches, with_tags
+from lscnb.corpus.word_types import describe_hyphenated, describe_types
 from lscnb.parallel import release_workers, run_all
 
 LARGEST_SHARD = 2 * BATCH  # characters, which bounds a worker's memory
 # Their next releases may read otherwise.
-_LIBRARIES = ("icu4py", "lemminflect", "simplemma", "stopwordsiso")
+_LIBRARIES = ("lemminflect", "opencc", "simplemma", "stopwordsiso")
 
 
 def shard_file(key: str, table: str) -> Path:
@@ -57,7 +59,7 @@ def _pieces(paragraphs: Paragraphs) -> Iterator[list[Paragraph]]:
 
 def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
     """The keys of the corpus's shards. Each is saved as it is done, so a killed build resumes."""
-    method = corpus.language, shards.FORMAT, [metadata.version(name) for name in _LIBRARIES]
+    method = shards.FORMAT, metadata.version("icu4py")
     runs = {
         cache.entry("index", "batch", [*run.items()], method): run
         for run in batches(versions) or [{}]
@@ -73,7 +75,7 @@ def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
                 texts = [(id, offset, with_tags(text)) for id, offset, text in piece]
                 keys[path].append(key := cache.content_key(texts, method))
                 if not _is_intact(key):
-                    yield key, piece, corpus.language
+                    yield key, piece
 
     sizes = [sum(size for _, size in runs[path].values()) for path in missing]
     is_large = (
@@ -94,3 +96,16 @@ def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
     for path in missing:
         cache.save_json(path, keys[path])
     return list(dict.fromkeys(key for own in keys.values() for key in own))
+
+
+def described_file(key: str, table: str, language: str | None) -> Path:
+    """Give a shard's "types" or "hyphenated" with their lemmas in a language."""
+    describe = describe_types if table == "types" else describe_hyphenated
+    name = cache.content_key(key, table, language, shards.FORMAT, _library_versions())
+    write = functools.partial(describe, shard_file(key, table), language)
+    return cache.cached_file("index/lemmas", name, write)
+
+
+@functools.cache
+def _library_versions() -> list[str]:
+    return [metadata.version(name) for name in _LIBRARIES]

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 import pandas as pd
 import regex
 
-from lscnb.corpus.documents import Corpus, Reader
+from lscnb.corpus.documents import Corpus, ParagraphSource
 from lscnb.corpus.versions import transformed
 from lscnb.errors import LscnbError, count, unknown, warn
 from lscnb.files.decoding import restored
@@ -19,15 +18,21 @@ SHORTEST_DUPLICATE = 60  # characters: shorter passages repeat by chance
 
 # Not before a conjunction, as in "pre- and post-war".
 _BROKEN_WORD = regex.compile(r"(?<=\p{L})[-¬⸗\xad] (?!(?:and|or|to|und|oder)\b)(?=\p{Ll})|\xad")
+_BLOCK_TAG = regex.compile(r"(?i)</?(?:\w+:)?(?:br|p|div|li|t[dhr]|h\d|title|sec)\b")
 _BROKEN_LINE = regex.compile(r"\p{L}[-¬⸗\xad]$")
 
 
-def _without(pattern: regex.Pattern, reader: Reader, ids: Collection[str]) -> Iterator[tuple]:
+def _without(
+    pattern: regex.Pattern, reader: ParagraphSource, ids: Collection[str]
+) -> Iterator[tuple]:
     """The pattern sees the ends of a paragraph's lines as spaces."""
     for id, text in reader(ids):
-        if marks := [mark.span() for mark in pattern.finditer(text.replace("\n", " "))]:
-            cuts = [0, *chain(*marks), len(text)]
-            kept = "".join(text[a:b] for a, b in zip(cuts[::2], cuts[1::2], strict=True))
+        if marks := list(pattern.finditer(text.replace("\n", " "))):
+            kept, done = "", 0
+            for mark in marks:
+                kept += text[done : mark.start()] + " " * bool(_BLOCK_TAG.match(mark[0]))
+                done = mark.end()
+            kept += text[done:]
             text = "\n".join(filter(None, map(tidy, kept.split("\n"))))
         if text:
             yield id, text
@@ -45,7 +50,7 @@ def remove_marks(corpus: Corpus, pattern: str | None) -> Corpus:
     )
 
 
-def _restored(reader: Reader, ids: Collection[str]) -> Iterator[tuple[str, str]]:
+def _restored(reader: ParagraphSource, ids: Collection[str]) -> Iterator[tuple[str, str]]:
     return ((id, restored(text) if type(text) is str else text) for id, text in reader(ids))
 
 
@@ -76,7 +81,7 @@ def _rejoined(paragraphs: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]
 
 
 def _repaired(
-    reader: Reader, repairs: Collection[str], ids: Collection[str]
+    reader: ParagraphSource, repairs: Collection[str], ids: Collection[str]
 ) -> Iterator[tuple[str, str]]:
     paragraphs = _rejoined(reader(ids)) if HYPHENS in repairs else reader(ids)
     return ((id, clean_text(text, repairs)) for id, text in paragraphs)

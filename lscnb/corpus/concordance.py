@@ -1,7 +1,7 @@
 """`find_usages`: the hits of a search become a table of usages."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from lscnb.corpus.choices import Where, Words, limited, word_forms
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.index import Index, open_index
 from lscnb.corpus.language import with_language
-from lscnb.corpus.search import find
+from lscnb.corpus.search import find_all, without_forms
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
 
 REACH = 400  # characters kept on each side of the target when its sentence is longer
@@ -31,18 +31,21 @@ class Concordance:
 
 
 def _context(sentence: str, start: int, end: int) -> tuple[str, int, int]:
-    left, right = 0, len(sentence)
+    left, right, end = 0, len(sentence), min(end, len(sentence))
     if start > REACH:
         left = sentence.find(" ", start - REACH, start) + 1 or start - REACH
     if right - end > REACH:
         space = sentence.rfind(" ", end, end + REACH)
         right = space if space > 0 else end + REACH
-    return sentence[left:right], start - left, end - left
+    opening, closing = "… " * bool(left), " …" * (right < len(sentence))
+    shift = len(opening) - left
+    return opening + sentence[left:right] + closing, start + shift, end + shift
 
 
 def stated_classes(hits: pd.DataFrame) -> pd.Series:
     """The word classes that the corpus's own tags give. They are empty where it has none."""
-    return hits["type"].astype(str).str.replace(r"^[^\t]*\t?([^\t]*).*", r"\1", regex=True)
+    tagged = hits["type"].astype(str).str.replace(r"^[^\t]*\t?([^\t]*).*", r"\1", regex=True)
+    return hits["word_class"].fillna("") if "word_class" in hits else tagged
 
 
 def usage_table(index: Index, hits: pd.DataFrame) -> pd.DataFrame:
@@ -56,21 +59,22 @@ def usage_table(index: Index, hits: pd.DataFrame) -> pd.DataFrame:
     usages.insert(0, "id", documents["id"] + ":" + hits["start"].astype(str))
     usages.insert(0, "period", documents["period"])
     usages.insert(0, "lemma", hits["lemma"].astype(str))
+    usages["form"] = [text[start:end] for text, start, end in spans]
     usages["document"] = documents["id"]
+    if index.corpus.targets is not None:
+        usages["id"] = hits["id"].where(hits["id"] != "", usages["id"])
+        usages["document"] = documents.pop("document")
     if index.corpus.language:
         usages["language"] = index.corpus.language
     if ((stated := stated_classes(hits)) != "").any():
         usages["word_class"] = stated
+    if ((chapters := index.chapters(hits)) != "").any():
+        usages["chapter"] = chapters
+    if ((names := index.text_names.iloc[hits["rank"]]) != "").any():
+        usages["text_name"] = names.to_numpy()
     metadata = documents.drop(columns=["id", "period"])
     metadata = metadata.rename(columns=lambda name: f"{name}_" if name in usages else name)
     return pd.concat([usages, metadata], axis=1)
-
-
-def find_all(index: Index, words: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """The hits of several queries, each of which may list its forms."""
-    if not words:
-        return find(index, "0")[:0]
-    return pd.concat([find(index, *word) for word in words.items()], ignore_index=True)
 
 
 def count_hits(index: Index, hits: pd.DataFrame, lemmas: Sequence[str]) -> pd.DataFrame:
@@ -95,6 +99,7 @@ def search_corpus(
     *,
     per_period: int | None = 100,
     language: str | None = None,
+    without: Sequence[str] = (),
     seed: int = 0,
 ) -> Concordance:
     """As `find_usages`, with the counts behind the sample, and without its warnings."""
@@ -102,7 +107,7 @@ def search_corpus(
         raise LscnbError(f"per_period is at least 1, not {per_period}.")
     index = open_index(replace(corpus, language=language or corpus.language))
     forms = word_forms(words)
-    hits = find_all(index, forms)
+    hits = without_forms(index, find_all(index, forms), without)
     read_order = index.documents["id"].map(index.shards.read_order).to_numpy()
     hits = hits.iloc[np.lexsort([hits["start"], read_order[hits["rank"]]])]
     cells = hits.groupby(["lemma", "period"]).indices
@@ -125,6 +130,7 @@ def find_usages(
     *,
     periods: int | Sequence[str] | None = None,
     where: Where | None = None,
+    without: Sequence[str] = (),
     per_period: int | None = 100,
     language: str | None = None,
     seed: int = 0,
@@ -134,22 +140,22 @@ def find_usages(
     Parameters
     ----------
     words
-        Lemmas or phrases, matched in any case. With a language, the lemmatiser finds their
-        inflected forms. ``"cars"`` in quotation marks is that form alone, ``car|auto`` is either,
-        and ``*`` stands for any part of a word or for a whole one. ``go/went``, or a mapping from
-        lemma to forms, finds those forms as written.
+        Lemmas, phrases or other queries, as in docs/exploring.md. A mapping from lemma to
+        forms finds those forms.
     periods
         Spans such as ``["1850-1899", "1900-1949"]``, or a length in years. By default each
         distinct date is a period.
     where
         Only the documents with these values, such as ``{"author": ["FRA", "USA"]}``.
+    without
+        Written forms to leave out, such as ``["felt"]``.
     per_period
         The size of the seeded random sample of each word in each period. None keeps all.
 
     Returns
     -------
     DataFrame
-        The columns of `read_usages`, then each usage's document and that document's metadata.
+        The columns of `read_usages`, then each usage's `form`, its document and the metadata.
 
     Examples
     --------
@@ -159,18 +165,12 @@ def find_usages(
     0   1850      4    8
     1   1950      2    5
     """
-    language = language or corpus.language
-    if not isinstance(words, Mapping) and not language:
-        warn(
-            "No language is given, so words are found only as written. A list of forms finds more."
-        )
-    elif not isinstance(words, Mapping):
-        with_language(corpus, language)  # which warns if it does not fit
+    corpus = with_language(corpus.current(), language)
     found = search_corpus(
         limited(corpus.in_periods(periods), where),
         words,
         per_period=per_period,
-        language=language,
+        without=without,
         seed=seed,
     )
     absent = [

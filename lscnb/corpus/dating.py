@@ -6,9 +6,9 @@ from collections.abc import Collection
 from datetime import date as calendar_date
 
 from lscnb.corpus.text_files import ENDINGS, Text
-from lscnb.data.dates import is_undated, parse_when, period_label
-from lscnb.data.periods import time_rank
 from lscnb.errors import LscnbError, count, some, warn
+from lscnb.text.dates import is_undated, parse_when, period_label
+from lscnb.text.periods import time_rank
 
 DATE_NAMES = (
     "date year first_edition publication_date pub_date published publication_year release_date "
@@ -140,8 +140,10 @@ def date_documents(
         row = listed.get(path, {})
         for position, metadata in enumerate(text.documents):
             date = dating.date(path, text, _own_date(metadata), row.get("date", ""))
-            own = {"id_" if key == "id" else key: value for key, value in metadata.items()}
-            documents.append(own | row | {"id": document_id(path, text, position), "date": date})
+            stated = {"id_" if key == "id" else key: value for key, value in metadata.items()}
+            spelling = {key.casefold(): key for key in stated}
+            stated |= {spelling.get(k.casefold(), k): value for k, value in row.items() if value}
+            documents.append(stated | {"id": document_id(path, text, position), "date": date})
             paths.append(path)
     dating.warn(name)
     origins = some(f"{origin} ({number:,})" for origin, number in dating.origins.items() if number)

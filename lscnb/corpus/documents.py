@@ -5,18 +5,22 @@ import hashlib
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.dates import UnclearDate, parse_all
-from lscnb.data.periods import known_order, month_spans, order_periods, span_of_year, year_spans
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.files.tagged import TaggedText
+from lscnb.text.dates import UnclearDate, When, parse_all, parse_when
+from lscnb.text.periods import known_order, month_spans, order_periods, year_spans
 
 # Given the ids wanted, yields (id, paragraph), each document's paragraphs together.
-Reader = Callable[[Collection[str]], Iterator[tuple[str, str]]]
+ParagraphSource = Callable[[Collection[str]], Iterator[tuple[str, str]]]
+
+
+class Excerpt(str):
+    """A usage's context from a table, which is kept whole even if it has several sentences."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +34,14 @@ class Corpus:
 
     name: str
     documents: pd.DataFrame = field(repr=False)
-    reader: Reader = field(repr=False)
+    reader: ParagraphSource = field(repr=False)
     language: str | None = None
     dated_by: str = "a column of dates"
     day_first: bool | None = None
     roles: dict[str, str] = field(default_factory=dict)  # the header that was taken for each
+    targets: pd.DataFrame | None = field(default=None, repr=False)  # of a table of usages
+    reopen: Callable[[], "Corpus | None"] | None = field(default=None, repr=False)  # if changed
+    steps: tuple[Callable[["Corpus"], "Corpus"], ...] = field(default=(), repr=False)
 
     def __len__(self) -> int:
         return len(self.documents)
@@ -43,15 +50,36 @@ class Corpus:
         """Yield (document id, paragraph)."""
         return self.reader(set(self.documents["id"]))
 
+    def current(self) -> "Corpus":
+        """The corpus as its files now are, with the same choice of documents and periods."""
+        fresh = self.reopen() if self.reopen else None
+        if fresh is None:
+            return self
+        for step in self.steps:
+            fresh = step(fresh)
+        return replace(fresh, language=self.language or fresh.language)
+
     def select(self, wanted: pd.Series) -> "Corpus":
         """The documents for which a mask is true."""
-        return replace(self, documents=self.documents[wanted].reset_index(drop=True))
+        left_out = set(self.documents["id"][~wanted])
+
+        def again(corpus: Corpus) -> Corpus:
+            return corpus.select(~corpus.documents["id"].isin(left_out))
+
+        documents = self.documents[wanted].reset_index(drop=True)
+        return replace(self, documents=documents, steps=(*self.steps, again))
+
+    def times(self) -> dict[str, When]:
+        """The stretch of time that each distinct date names. Some dates may name none."""
+        return _times(self.documents["date"], self.day_first)
 
     def years(self) -> pd.Series:
-        if self.documents["year"].isna().any():
+        """The first year of each document that has a date in years."""
+        if not (times := self.times()):
             periods = some(self.documents["period"].cat.categories)
             raise LscnbError(f"{self.name} has periods ({periods}) but no years.")
-        return self.documents["year"].astype(int)
+        years = self.documents["date"].map({date: when.year for date, when in times.items()})
+        return years.dropna().astype(int)
 
     def months(self) -> pd.Series:
         """Each document's year and month, which is 0 if it is not known."""
@@ -68,16 +96,22 @@ class Corpus:
         """Group documents into spans such as "1850-1899" or "2020-01", or steps of years."""
         if periods is None:
             return self
-        if not isinstance(periods, int) and set(periods) <= set(self.documents["date"]):
-            names = known_order(periods) or list(dict.fromkeys(periods))
-            if self.documents["year"].isna().any():
-                return self._labelled(self.documents["date"], names)
+        again = functools.partial(Corpus.in_periods, periods=periods)
+        return replace(self._grouped(periods), steps=(*self.steps, again))
+
+    def _grouped(self, periods: int | Sequence[str]) -> "Corpus":
+        labels = self.documents["period"].astype(str)
+        if not isinstance(periods, int) and set(periods) <= set(labels) and not self.times():
+            return self._labelled(labels, known_order(periods) or list(dict.fromkeys(periods)))
         years = self.years()
         if by_month := month_spans(periods):
             labels, spans = self.months().map(by_month.get), list(dict.fromkeys(by_month.values()))
         else:
-            by_year = year_spans(periods, years.min(), years.max())
-            labels, spans = years.map(span_of_year(by_year)), list(by_year)
+            last = max(when.last_year for when in self.times().values())
+            by_year = year_spans(periods, years.min(), last)
+            labels, spans = self._within(by_year), list(by_year)
+            if isinstance(periods, int):
+                spans = [name for name in spans if by_year[name].year <= years.max()]
         if empty := [name for name in spans if name not in set(labels)]:
             problem = f"{self.name} ({years.min()} to {years.max()}) has no text from {some(empty)}"
             if not isinstance(periods, int):
@@ -85,10 +119,22 @@ class Corpus:
             warn(f"{problem}.")
         return self._labelled(labels, [name for name in spans if name not in empty])
 
+    def _within(self, spans: dict[str, When]) -> pd.Series:
+        """Name the span that holds the whole of each document's date."""
+        holding = {
+            date: name
+            for date, when in self.times().items()
+            for name, span in spans.items()
+            if span.holds(when)
+        }
+        return self.documents["date"].map(holding)
+
     def _labelled(self, labels: pd.Series, names: list[str]) -> "Corpus":
         inside = labels.isin(names)
         if not inside.all():
-            warn(f"{self.name}: {count(int((~inside).sum()), 'document')} in none of the periods.")
+            dates = some(self.documents["date"][~inside].unique(), 4)
+            number = count(int((~inside).sum()), "document")
+            warn(f"{self.name}: {number} in none of the periods, or in more than one ({dates}).")
         period = pd.Categorical(labels.where(inside), categories=names, ordered=True)
         return replace(self, documents=self.documents.assign(period=period)).select(inside)
 
@@ -104,13 +150,24 @@ class Corpus:
         return content_key(digest.hexdigest(), dates)[:12]
 
 
-Texts: TypeAlias = Corpus | pd.DataFrame  # or a table of usages
+def _times(dates: pd.Series, day_first: bool | None) -> dict[str, When]:
+    known = [
+        date for date in dates.unique() if parse_when(date) or parse_when(date, day_first=False)
+    ]
+    return parse_all(known, day_first is not False) or parse_all(known, False) or {}
+
+
+def dated(documents: pd.DataFrame, day_first: bool | None) -> pd.DataFrame:
+    """Add each document's `year`. Of a span, it is the first."""
+    times = _times(documents["date"], day_first)
+    years = documents["date"].map({date: when.year for date, when in times.items()})
+    return documents.assign(year=years.astype("Int64"))
 
 
 def make_corpus(
     name: str,
     documents: list[dict[str, str]],
-    reader: Reader,
+    reader: ParagraphSource,
     language: str | None = None,
     day_first: bool | None = None,
 ) -> Corpus:
@@ -132,16 +189,15 @@ def make_corpus(
         blamed = next(document["id"] for document in documents if document["date"] == error.label)
         raise LscnbError(f"{name}, document {blamed}: {error}.") from None
     if times is None:
-        dated = {date for date in dates if parse_all([date])}
-        if len(dated) >= len(dates) / 2:
-            odd = next((d for d in documents if d["date"] not in dated), documents[0])
+        readable = {date for date in dates if parse_all([date])}
+        if len(readable) >= len(dates) / 2:
+            odd = next((d for d in documents if d["date"] not in readable), documents[0])
             raise LscnbError(
                 f"{name}, document {odd['id']}: {odd['date']!r} is not a date like the others."
             )
-    years = table["date"].map({date: when.year for date, when in (times or {}).items()})
     period = pd.Categorical(table["date"], order_periods(dates, day_first), ordered=True)
     own = table.drop(columns=["id", "date"]).rename(columns={"year": "year_", "period": "period_"})
     own = own[[column for column in own if own[column].str.strip().any()]]
-    table = table[["id", "date"]].assign(year=years.astype("Int64"), period=period).join(own)
+    table = dated(table[["id", "date"]], day_first).assign(period=period).join(own)
     in_order = table.sort_values("period", kind="stable", ignore_index=True)
     return Corpus(name, in_order, reader, language, day_first=day_first)

@@ -2,6 +2,7 @@
 
 import functools
 import glob
+import os
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,19 +12,28 @@ import numpy as np
 import pandas as pd
 
 from lscnb import cache
-from lscnb.corpus.building import build_shards, shard_file
+from lscnb.corpus.building import build_shards, described_file, shard_file
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.shards import PLACE_BITS, SCHEMAS, first_place
+from lscnb.corpus.sources import distinguishing_names
 from lscnb.corpus.versions import Versions, versions_of
 from lscnb.errors import LscnbError
 
 MEMORY_LIMIT = "1GB"  # a larger query spills to the cache's disk
+MOST_THREADS = 4  # each needs its own part of that memory
 
+_CHAPTER = r"^(?i:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|глава)\s+([IVXLC]+|\d+)\b"
 _TYPES = """
 CREATE TABLE types AS
     SELECT type, sum(occurrences)::BIGINT AS occurrences, sum(opening)::BIGINT AS opening,
         any_value(COLUMNS(* EXCLUDE (type, occurrences, opening)))
-    FROM stored_types GROUP BY type
+    FROM stored_types GROUP BY type;
+-- Lemmas that differ only in spelling are counted as the commonest of them.
+CREATE OR REPLACE TABLE types AS
+    SELECT * REPLACE (first(lemma) OVER spellings AS lemma) FROM types
+    WINDOW spellings AS (PARTITION BY lemma_key ORDER BY occurrences DESC, type);
+CREATE TABLE keys AS SELECT unnest(keys) AS key, type FROM types;
+CREATE TABLE hyphenated AS SELECT DISTINCT head, tail, unnest(keys) AS key FROM stored_hyphenated
 """
 _VIEWS = """
 CREATE VIEW reprints AS
@@ -48,6 +58,7 @@ class Shards:
         self.database = duckdb.connect(
             config={
                 "memory_limit": MEMORY_LIMIT,
+                "threads": min(MOST_THREADS, os.cpu_count() or 1),
                 "temp_directory": str(cache.scratch_folder()),
                 "autoinstall_known_extensions": False,
                 "preserve_insertion_order": False,
@@ -57,7 +68,11 @@ class Shards:
         # Its guesses of sizes are far off here. So each join holds its right side in memory.
         self.database.execute("SET disabled_optimizers = 'join_order, build_side_probe_side'")
         for table in SCHEMAS:
-            stored = self.database.read_parquet(self.files(table), hive_partitioning=False)
+            files = self.files(table)
+            if table in ("types", "hyphenated"):
+                paths = (described_file(key, table, corpus.language) for key in self.keys)
+                files = [glob.escape(str(path)) for path in paths]
+            stored = self.database.read_parquet(files, hive_partitioning=False)
             stored.create_view(f"stored_{table}")
         self.database.execute(_TYPES)
 
@@ -97,6 +112,8 @@ class Index:
 
     def query(self, sql: str, parameters: Any = None, **tables: pd.DataFrame) -> pd.DataFrame:
         """Run SQL on the stored tables, `types`, `ranks` and any `tables`. Threads may share it."""
+        if not self.shards.is_unchanged():  # the cache was cleared
+            self.shards = open_index(self.corpus).shards
         with self.shards.database.cursor() as cursor:
             cursor.execute("SET enable_progress_bar = false")
             for name, table in {"ranks": self.ranks, **tables}.items():
@@ -145,6 +162,9 @@ class Index:
     def types(self) -> pd.DataFrame:
         return self.query("SELECT * EXCLUDE (keys) FROM types ORDER BY type").set_index("type")
 
+    def has_letter(self, letter: str) -> bool:
+        return bool(len(self.query("FROM types WHERE contains(lower, ?) LIMIT 1", [letter])))
+
     def counts_by(self, lemma_of: pd.Series) -> pd.DataFrame:
         """Lemmas by periods, given the lemma of each type that should count."""
         counts = self.type_counts.assign(lemma=self.type_counts["type"].map(lemma_of))
@@ -158,14 +178,46 @@ class Index:
         return self.counts_by(self.types["lemma"])
 
     def sentences(self, numbers: pd.Series) -> pd.DataFrame:
-        """The `start` and `text` of these sentences, in their order."""
+        """Fetch these sentences, in their order."""
         found = self.query(
-            "SELECT sentence, start, text FROM read_parquet(?, hive_partitioning = false) "
+            "SELECT * FROM read_parquet(?, hive_partitioning = false) "
             "SEMI JOIN wanted USING (sentence)",
             [self.shards.files("sentences", numbers)],
             wanted=pd.DataFrame({"sentence": numbers.unique().astype(np.int64)}),
         )
         return found.set_index("sentence").reindex(numbers).set_axis(numbers.index)
+
+    def is_reprint(self, hits: pd.DataFrame) -> pd.Series:
+        """Mark the hits that repeat an earlier one's sentence. They must be in order of time."""
+        sentences = self.query(
+            "SELECT sentence, wording, first_place FROM stored_sentences SEMI JOIN hits "
+            "USING (sentence)",
+            hits=hits[["sentence"]],
+        )
+        keys = hits[["lemma", "sentence"]].join(sentences.set_index("sentence"), "sentence")
+        keys["word"] = hits["place"] - keys["first_place"]
+        return keys.duplicated(["lemma", "wording", "word"])
+
+    @functools.cached_property
+    def _headings(self) -> pd.DataFrame:
+        return self.query(
+            """SELECT rank, start, regexp_extract(text, $1, 1) AS chapter
+            FROM stored_sentences JOIN ranks USING (document)
+            WHERE opens_paragraph AND words < 15 AND regexp_matches(text, $1) ORDER BY start""",
+            [_CHAPTER],
+        )
+
+    @functools.cached_property
+    def text_names(self) -> pd.Series:
+        """The names of the documents that author, title and date alone would not tell apart."""
+        return distinguishing_names(self.documents)
+
+    def chapters(self, hits: pd.DataFrame) -> pd.Series:
+        """Give the number of the chapter that each hit is in, where its text has headings."""
+        places = hits[["rank", "start"]].astype(int).reset_index(names="hit").sort_values("start")
+        headings = self._headings.astype({"rank": int, "start": int, "chapter": str})
+        found = pd.merge_asof(places, headings, on="start", by="rank")
+        return found.set_index("hit")["chapter"].reindex(hits.index).fillna("")
 
     def around(self, document: str, start: int, end: int, reach: int) -> tuple[str, int, int]:
         """Whole sentences within `reach` characters of a span of a document, and the span there."""

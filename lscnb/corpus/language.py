@@ -9,10 +9,10 @@ import stopwordsiso
 from lscnb import cache
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.versions import VersionedReader
-from lscnb.data.languages import SAMPLE, TELLING_SHARE, function_words
-from lscnb.data.lemmas import has_lemmatiser
-from lscnb.data.words import tokenise
 from lscnb.errors import warn
+from lscnb.text.languages import SAMPLE, TELLING_SHARE, function_words
+from lscnb.text.lexicons import has_lemmatiser
+from lscnb.text.words import tokenise
 
 FEWEST_TELLING = 4  # distinct words of the list
 UNINFLECTED = ("zh", "ja", "ko", "th", "vi")  # or handled without the dictionary
@@ -36,24 +36,33 @@ def _first_words(corpus: Corpus) -> Counter[str]:
     return Counter(cache.cached_json(cache.entry("index", "first words", versions), count))
 
 
+def _fits(corpus: Corpus) -> dict[str, float]:
+    words = _first_words(corpus)
+    return {code: _fit(words, code) for code in ["en", *sorted(stopwordsiso.langs())]}
+
+
+def _clearly_best(fits: dict[str, float]) -> str | None:
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] >= (TELLING_SHARE / 2 if best == "zh" else TELLING_SHARE) else None
+
+
+def likeliest_language(corpus: Corpus) -> str | None:
+    return _clearly_best(_fits(corpus))
+
+
 def with_language(corpus: Corpus, language: str | None = None) -> Corpus:
     """Tell the language if none is given, and warn if the one that is given does not fit."""
-    language = language or corpus.language
-    words = _first_words(corpus)
-    fits = {code: _fit(words, code) for code in ["en", *sorted(stopwordsiso.langs())]}
-    likeliest = max(fits, key=fits.__getitem__)
-    is_clear = fits[likeliest] >= (TELLING_SHARE / 2 if likeliest == "zh" else TELLING_SHARE)
-    if not language and not is_clear:
-        warn(f"{corpus.name}: no language is given, so words are found only as written.")
+    fits = _fits(corpus)
+    likeliest = _clearly_best(fits)
+    if not (language := language or corpus.language or likeliest):
+        if corpus.targets is None:
+            warn(f"{corpus.name}: no language is given, so words are found only as written.")
         return corpus
-    if not language and likeliest != "en":
-        warn(f"{corpus.name}: no language is given. It looks like {likeliest!r}, so that is used.")
-    elif language in fits and is_clear and fits[language] < fits[likeliest] / 2:
+    if likeliest and language in fits and fits[language] < fits[likeliest] / 2:
         warn(
             f"{corpus.name} looks like {likeliest!r}, and not like {language!r}. With the wrong "
             "language, many forms of a word are missed."
         )
-    language = language or likeliest
     if not has_lemmatiser(language) and language not in UNINFLECTED:
         warn(f"There is no lemmatiser for {language!r}, so words are found only as written.")
     if not function_words(language):

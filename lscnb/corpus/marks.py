@@ -1,11 +1,10 @@
-"""Finds what is probably not text, or not one text, near the start of a corpus's documents."""
+"""Finds what is probably not text near the start of a corpus's documents."""
 
 from collections import Counter
 
 import regex
 
 from lscnb.corpus.documents import Corpus
-from lscnb.data.languages import chinese_script
 from lscnb.errors import some, warn
 from lscnb.files.decoding import restored
 
@@ -19,11 +18,12 @@ _LIKELY_MARKS = [
     r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]",
     r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain|Applause|Laughter)[^\]]*\]",
     r"^\[\p{Lu}[^\]]{0,40}\]$",
-    r"(?:https?://|www\.)\S*\w",
     r"\$(?![\d\s])[^$]{0,80}[\\^_][^$]{0,80}(?<!\s)\$(?!\w)",  # LaTeX, and not two prices
     r"(?<!\p{L})©(?:.{0,100}[Aa]ll rights reserved\.?|(?: ?[\p{Lu}\d&][\w&,.-]*)+$)",
     r"(?<=\S)[_/](?:[A-Z]{2}[A-Z\d$]{0,3}|[.,:])(?= \S+[_/][A-Z.,:]|(?<=[.,:])$)",  # key_NN
 ]
+_LINK = r"(?:https?://|www\.)[^\s()<>—]*\w"
+MOST_LINKS = 0.25  # of the characters; a few are harmless, since each is one token
 # An editor's letters belong to the word, so only their brackets should go.
 _SUPPLIED = regex.compile(r"\p{L}+\[\p{L}+\]\p{L}*|\[\p{L}+\]\p{L}+")
 _BRACKETS_IN_WORDS = (
@@ -49,27 +49,6 @@ def _running_heads(texts: list[str]) -> list[str]:
     return [rf"\d+ {head}\.?|{head}\.? \d+" for head in often]
 
 
-def _only_in(text: str, script: str) -> list[str]:
-    characters = Counter(regex.findall(r"\p{Han}", text))
-    return [own for own, _ in characters.most_common() if chinese_script(own) == script]
-
-
-def _warn_of_two_scripts(name: str, sample: dict[str, list[str]]) -> None:
-    scripts = {}
-    for id, paragraphs in sample.items():
-        text = "".join(paragraphs)
-        old, new = _only_in(text, "traditional"), _only_in(text, "simplified")
-        if len(old) != len(new) and not regex.search(r"\p{Hiragana}|\p{Hangul}", text):
-            is_old = len(old) > len(new)
-            scripts[is_old] = f"{id} ({''.join((old if is_old else new)[:4])})"
-    if len(scripts) == 2:
-        warn(
-            f"{name} has traditional characters, as in {scripts[True]}, and simplified ones, as in "
-            f"{scripts[False]}. A word counts as two in the two scripts, and a scan leaves out the "
-            "rarer one. So convert the texts to one, or list both forms, as in 经济/經濟."
-        )
-
-
 def _warn_of_restoring(name: str, texts: list[str]) -> None:
     words = (word for text in texts if restored(text) != text for word in text.split())
     changes = dict.fromkeys(f"{w!r} as {restored(w)!r}" for w in words if restored(w) != w)
@@ -80,16 +59,17 @@ def _warn_of_restoring(name: str, texts: list[str]) -> None:
         )
 
 
-def warn_of_marks(corpus: Corpus, *, is_restored: bool) -> None:
+def find_marks(corpus: Corpus) -> str | None:
+    """Give a pattern for the marks that the texts have, and say that they are taken out."""
     sample = _sample(corpus)
-    _warn_of_two_scripts(corpus.name, sample)
     texts = [text for paragraphs in sample.values() for text in paragraphs]
-    if is_restored:
-        _warn_of_restoring(corpus.name, texts)
-        texts = [restored(text) for text in texts]
+    _warn_of_restoring(corpus.name, texts)
+    texts = [restored(text) for text in texts]
+    links = sum(len(link) for text in texts for link in regex.findall(_LINK, text))
+    has_many_links = links > MOST_LINKS * sum(map(len, texts))
     found = {
         pattern: marks
-        for pattern in [*_LIKELY_MARKS, *_running_heads(texts)]
+        for pattern in [*_LIKELY_MARKS, *_running_heads(texts), *[_LINK] * has_many_links]
         if (marks := [mark for text in texts for mark in regex.findall(pattern, text)])
     }
     if supplied := [word for text in texts for word in _SUPPLIED.findall(text)]:
@@ -97,6 +77,7 @@ def warn_of_marks(corpus: Corpus, *, is_restored: bool) -> None:
     if found:
         quoted = some(dict.fromkeys(repr(m[:40]) for own in found.values() for m in own[:2]), 6)
         warn(
-            f"{corpus.name} has marks that are read as text, such as {quoted}. To take them "
-            f"out, set remove to this pattern: {'|'.join(found)}"
+            f"{corpus.name}: took out marks that are not text, such as {quoted}. To choose them "
+            f"yourself, set remove. This pattern was used: {'|'.join(found)}"
         )
+    return "|".join(found) or None

@@ -19,10 +19,11 @@ from lscnb.corpus.versions import (
     read_batches,
     versions_of,
 )
-from lscnb.data.lemmas import is_known, lower
-from lscnb.data.words import UNSPACED_SCRIPTS, tokenise
 from lscnb.errors import recording
 from lscnb.progress import progress
+from lscnb.text.lexicons import is_known
+from lscnb.text.spelling import lower
+from lscnb.text.words import UNSPACED_SCRIPTS, tokenise
 
 # Not before a conjunction, as in "pre- and post-war".
 _BREAK = regex.compile(
@@ -87,7 +88,8 @@ class _Mending:
             asked |= survey["asked"]
         for id, (version, size) in versions.items():
             confirmed = [word for word in asked.get(id, []) if word in whole]
-            versions[id] = cache.content_key(version, confirmed, self.language, self.always), size
+            language = self.language if id in asked else None
+            versions[id] = cache.content_key(version, confirmed, language, self.always), size
         return whole, versions
 
     def _surveys(self, runs: dict[Path, Versions]) -> Iterator[dict[str, Any]]:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb.corpus.index import Index
-from lscnb.data.lemmas import lower
+from lscnb.text.spelling import lower
 
 NEAREST_FORMS = 8
 

@@ -7,33 +7,32 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.benchmark import Benchmark
+from lscnb.corpus.choices import arranged
 from lscnb.corpus.cleaning import clean_usages
-from lscnb.corpus.documents import Corpus, Texts
+from lscnb.corpus.collected import as_corpus
+from lscnb.corpus.documents import Corpus
 from lscnb.corpus.language import with_language
 from lscnb.corpus.reader import CORPORA, check_corpus_name, read_corpus
 from lscnb.corpus.text_files import is_never_a_table
 from lscnb.corpus.text_tables import MAX_DOCUMENT
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, PLANTED
-from lscnb.data.lemmas import bare, fold
-from lscnb.data.usages import COLUMNS, SCHEMA, read_usages
+from lscnb.corpus.usages import COLUMNS, SCHEMA, check_spans, read_usages
+from lscnb.corpus.wug import read_wug
 from lscnb.errors import LscnbError, warn
 from lscnb.files.table_reader import NoHeader, Table, read_table
+from lscnb.settings import READING_OPTIONS, Settings
+from lscnb.text.lemmas import bare
+from lscnb.text.spelling import fold
 
 FOR_CORPORA = ("metadata", "dates_from", "remove")
-READING_OPTIONS = ("columns", "encoding", "sheet", "day_first", "clean", *FOR_CORPORA)
 ROWS_SAMPLED = 50
 LONGEST_USAGE = 3000  # characters, on average; longer texts are documents
 
 Source: TypeAlias = str | Path | Corpus | Benchmark | pd.DataFrame
 
 
-def _is_benchmark(source: str | Path) -> bool:
-    path = Path(source).expanduser()
-    return any(path.glob("data/*/uses.[ct]sv")) or (
-        source in (*BENCHMARKS, PLANTED) and not path.exists()
-    )
+def is_wug_folder(source: str | Path) -> bool:
+    return any(Path(source).expanduser().glob("data/*/uses.[ct]sv"))
 
 
 def _names_its_targets(table: Table) -> bool:
@@ -66,9 +65,11 @@ def _names_its_targets(table: Table) -> bool:
 
 
 def holds_usages(source: str | Path | pd.DataFrame, **reading: Any) -> bool:
-    """Whether this is a benchmark or a table of usages. Only its first rows are read."""
+    """Whether this is a WUG folder or a table of usages. Only its first rows are read."""
+    if isinstance(source, pd.DataFrame) and set(COLUMNS) <= set(source.columns):
+        return True
     if not isinstance(source, pd.DataFrame):
-        if source in CORPORA or _is_benchmark(source):
+        if source in CORPORA or is_wug_folder(source):
             return source not in CORPORA
         source = Path(check_corpus_name(str(source))).expanduser()
         if source.is_dir() or source.suffix.lower() == ".zip" or is_never_a_table(source.name):
@@ -86,41 +87,32 @@ def holds_usages(source: str | Path | pd.DataFrame, **reading: Any) -> bool:
     return bool(columns.keys() & {"lemma", "keyword"}) or _names_its_targets(table)
 
 
-def open_usages(source: str | Path | pd.DataFrame, **reading: Any) -> pd.DataFrame:
-    """From a file, a benchmark's name or a benchmark's folder."""
-    if given := [name for name in FOR_CORPORA if reading.pop(name, None)]:
+def _read_as_usages(source: str | Path | pd.DataFrame, **options: Any) -> pd.DataFrame:
+    if given := [name for name in FOR_CORPORA if options.pop(name)]:
         raise LscnbError(f"{given[0]} is an option for a corpus, and these are usages.")
-    repairs = reading.pop("clean", ())
-    if not isinstance(source, pd.DataFrame) and (_is_benchmark(source) or Path(source).is_dir()):
-        usages = load_benchmark(source, language=reading.get("language")).usages
+    repairs = options.pop("clean")
+    if isinstance(source, pd.DataFrame) and set(COLUMNS) <= set(source.columns):
+        check_spans(usages := source)
+    elif not isinstance(source, pd.DataFrame) and Path(source).expanduser().is_dir():
+        folder = Path(source).expanduser()
+        usages = read_wug(folder, folder.name, options["language"]).without_noise().usages
     else:
-        usages = read_usages(source, **reading)
+        usages = read_usages(source, **options)
     return clean_usages(usages, repairs) if repairs else usages
 
 
-def open_texts(
-    source: Source, language: str | None = None, *, needs_dates: bool = True, **reading: Any
-) -> Texts:
-    """Read a corpus or a table of usages, whichever the source is.
-
-    `reading` holds any of the options of `read_corpus`.
-
-    Examples
-    --------
-    >>> type(open_texts("sotu")).__name__, type(open_texts("planted")).__name__
-    ('Corpus', 'DataFrame')
-    """
-    if isinstance(source, Corpus):
-        return with_language(source, language)
-    if isinstance(source, Benchmark):
-        return source.usages
-    if isinstance(source, pd.DataFrame) and set(COLUMNS) <= set(source.columns):
-        usages = source.reset_index(drop=True).astype({"lemma": str, "id": str})
-        return usages.assign(language=language) if language else usages
-    if not isinstance(source, str | Path | pd.DataFrame):
+def open_corpus(source: Source, settings: Settings, *, as_usages: bool | None = None) -> Corpus:
+    """Read a corpus or a table of usages, and arrange it as the settings ask."""
+    options = settings.model_dump(include=READING_OPTIONS)
+    source = source.usages if isinstance(source, Benchmark) else source
+    if not isinstance(source, Source):
         raise LscnbError(f"The texts are a corpus, a table or a path, not {type(source).__name__}.")
-    if holds_usages(source, **reading):
-        return open_usages(source, language=language, **reading)
-    return with_language(
-        read_corpus(source, language=language, needs_dates=needs_dates, **reading), language
-    )
+    if isinstance(source, Corpus):
+        corpus = source.current()
+    elif holds_usages(source, **options) if as_usages is None else as_usages:
+        name = "the table" if isinstance(source, pd.DataFrame) else Path(str(source)).name
+        corpus = as_corpus(_read_as_usages(source, **options), name)
+    else:
+        needs_dates = not settings.by or bool(settings.periods)
+        corpus = read_corpus(source, needs_dates=needs_dates, **options)
+    return arranged(with_language(corpus, settings.language), settings)

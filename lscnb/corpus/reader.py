@@ -9,11 +9,14 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb.corpus import text_folders
+from lscnb.corpus.authors import author_column, with_authors
 from lscnb.corpus.cleaning import HYPHENS, clean_corpus, remove_marks, with_characters_restored
 from lscnb.corpus.dating import date_documents
-from lscnb.corpus.documents import Corpus, make_corpus
-from lscnb.corpus.marks import warn_of_marks
+from lscnb.corpus.documents import Corpus, dated, make_corpus
+from lscnb.corpus.language import likeliest_language
+from lscnb.corpus.marks import find_marks
 from lscnb.corpus.mending import mended
+from lscnb.corpus.names import distinct_name
 from lscnb.corpus.source_cache import remembered
 from lscnb.corpus.text_files import ending, is_never_a_table
 from lscnb.corpus.text_tables import (
@@ -24,15 +27,14 @@ from lscnb.corpus.text_tables import (
     with_fullest_text,
 )
 from lscnb.corpus.versions import VersionedReader
-from lscnb.data.authors import author_column, with_authors
-from lscnb.data.dates import is_undated
-from lscnb.data.names import own_name
 from lscnb.errors import LscnbError, some, unknown, warn
 from lscnb.files.download import Source, fetch
 from lscnb.files.streams import File, first_bytes, open_zip
 from lscnb.files.table_reader import NoHeader, Table, is_ods, read_table
 from lscnb.files.table_writer import write_table
+from lscnb.text.dates import is_undated
 
+_PART_NAMES = ("level0", "level1", "level2", "tei", "xml", "txt")  # folders within a corpus
 LINE_END = "\n"  # stays in a paragraph until its broken words have been mended
 
 
@@ -157,7 +159,7 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
         origins = Corpus.dated_by
     else:
         files, table = _files(source, options, columns)
-        rows = text_folders.metadata_rows(table, files) if table else {}
+        rows = text_folders.metadata_rows(table, files, options.dates_from) if table else {}
         texts = text_folders.open_files(name, files, options.encoding, LINE_END)
         documents, origins = date_documents(
             name, texts, rows, options.dates_from, options.needs_dates
@@ -169,16 +171,20 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     if any(is_undated(document["date"]) for document in documents):
         documents = [own | {"date": "undated", "date_": own["date"]} for own in documents]
     corpus = make_corpus(name, documents, reader, options.language, options.day_first)
+    if "date_" in corpus.documents and corpus.documents["year"].isna().all():
+        years = dated(corpus.documents.assign(date=corpus.documents["date_"]), options.day_first)
+        corpus = replace(corpus, documents=corpus.documents.assign(year=years["year"]))
     roles = dict(table.roles if table else {})
     if column := author_column(name, corpus.documents, author):
         roles["author"] = column
     authored = with_authors(name, corpus.documents, author)
     corpus = replace(corpus, documents=authored, dated_by=origins, roles=roles)
-    corpus = remove_marks(corpus, options.remove)
-    is_restored = name != "eltec"  # the stored word2vec results are of its text as published
-    warn_of_marks(corpus, is_restored=is_restored)
-    if is_restored:
-        corpus = with_characters_restored(corpus)
+    if name == "eltec":  # the stored word2vec results are of its text as published
+        corpus = remove_marks(corpus, options.remove)
+    else:
+        marks = options.remove or find_marks(corpus)
+        corpus = remove_marks(with_characters_restored(corpus), marks)
+    corpus = replace(corpus, language=options.language or likeliest_language(corpus))
     return clean_corpus(mended(corpus, always=HYPHENS in options.clean), options.clean)
 
 
@@ -211,7 +217,7 @@ def read_corpus(
         with a text and a date column, or a folder of them; "sotu" (built in); or
         "eltec" (downloaded).
     language
-        A code such as "de". It picks the lemmatiser, and the model behind "bert".
+        A code such as "de". By default it is told from the function words.
     metadata
         A table with a row per file. By default, the one with "metadata" in its name.
     dates_from
@@ -219,7 +225,8 @@ def read_corpus(
     columns, encoding, sheet, day_first
         As for `read_usages`. The roles are text, date, id and author; in a metadata table, file.
     remove
-        A regular expression for marks that are not text, such as ``r"\\[page \\d+\\]"``.
+        A regular expression for marks that are not text, such as ``r"\\[page \\d+\\]"``. By
+        default, markup, running heads and the like are found and taken out.
     clean
         Any of "long-s", "duplicates", and "hyphens", which also joins the broken words that
         neither the corpus nor the dictionary confirms.
@@ -243,7 +250,8 @@ def read_corpus(
         name, source, language = source, fetch(ELTEC), "en"
     elif not isinstance(source, pd.DataFrame):
         source = Path(check_corpus_name(str(source))).expanduser()
-        name = own_name(source.resolve().name, CORPORA)
+        path = source.resolve()
+        name = distinct_name((path.parent if path.name in _PART_NAMES else path).name, CORPORA)
     options = Options(
         name=name,
         language=language,
@@ -260,4 +268,7 @@ def read_corpus(
     if isinstance(source, pd.DataFrame):
         return _read(source.copy(), options)
     paths = [source, *([Path(metadata).expanduser()] if metadata else [])]
-    return remembered(paths, asdict(options), partial(_read, source, options))
+    corpus = remembered(paths, asdict(options), partial(_read, source, options))
+    if source.is_dir() and not corpus.roles.keys() & {"file", "text"}:
+        text_folders.point_out_sheets(source, list(corpus.documents["id"]))
+    return corpus

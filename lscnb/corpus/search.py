@@ -1,120 +1,52 @@
-"""Searches as corpus linguists write them: car, "cars", give up, car|auto, motor*, in * of.
+"""Finds the hits of a query in the index. What is typed reaches DuckDB only as a parameter."""
 
-What is typed only ever reaches DuckDB as a parameter.
-"""
+from collections.abc import Iterator, Mapping, Sequence
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-
+import numpy as np
 import pandas as pd
 
 from lscnb.corpus.index import Index
-from lscnb.data.lemmas import NOUNS_CAPITALISED, bare, lemma_of, lower, modern_spelling, normal_form
-from lscnb.data.words import UNSPACED, word_spans
-from lscnb.errors import LscnbError
-from lscnb.files.table_reader import clean
+from lscnb.corpus.matching import key_of, matching_types
+from lscnb.text.lemmas import bare
+from lscnb.text.queries import Phrase, Query, Term, parse
+from lscnb.text.spelling import chinese_spellings
+from lscnb.text.words import UNSPACED, joined_word
 
-LONGEST = 20  # words in a phrase; each is one more pass over the tokens
-JOINTS = ["", " ", "-", "'", "’", "_", "."]  # any of these may stand between a phrase's words
-_QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
-_ALTERNATIVE = re.compile(rf"(?:{_QUOTED.pattern}|[^|])+")
+# Any of these may stand between the words of a phrase. Within a sentence, a full stop is an
+# abbreviation's.
+JOINTS = ["", " ", "-", "'", "' ", ".", ". "]
 
 # Every hit has these. `start` and `end` count within the document, whose `rank` it has.
 _HIT = """t0.place, {last}.place AS last, t0.sentence, rank, period, t0.start,
     {last}.start + length(split_part({last}.type, '\t', 1)) AS end,
-    t0.type, t0.passage, t0.passage_start, t0.passage_end"""
-# The same for a single token, which is called t.
-TOKEN = _HIT.format(last="t0").replace("t0.", "t.")
-
-
-@dataclass(frozen=True)
-class Phrase:
-    """Words, whether each is to be found only as written, and the characters around them."""
-
-    words: list[str]
-    is_exact: list[bool]
-    gaps: list[str]  # one more than there are words
-
-
-def _phrase(typed: str, is_exact: bool) -> Phrase:
-    parts = _QUOTED.split(typed.strip())  # the quoted parts have odd numbers
-    text = "".join(parts)
-    is_quoted = [bool(number % 2) for number, part in enumerate(parts) for _ in part]
-    # A star joins the word beside it, as a letter of the same script would.
-    spans = word_spans(text.replace("*", "x"))
-    spans = [(0, len(text))] if UNSPACED.fullmatch(text.replace("*", "")) else spans
-    if not any(char.isalnum() for char in text):
-        raise LscnbError(f"{typed!r} has no letters or digits to search for.")
-    if len(spans) > LONGEST:
-        raise LscnbError(f"A phrase has at most {LONGEST} words, and {typed[:40]!r} has more.")
-    bounds = [0, *(bound for span in spans for bound in span), len(text)]
-    pieces = [text[a:b] for a, b in pairwise(bounds)]
-    return Phrase(pieces[1::2], [is_exact or is_quoted[start] for start, _ in spans], pieces[::2])
-
-
-def parse(query: str, forms: Sequence[str] = ()) -> list[Phrase]:
-    """The alternatives of a query. With `forms`, it and they are found only as written."""
-    typed = dict.fromkeys(map(clean, [bare(query), *(forms or [query])]))
-    phrases = [
-        _phrase(alternative[0], is_exact=bool(forms))
-        for text in typed
-        for alternative in _ALTERNATIVE.finditer(text)
-        if alternative[0].strip()
-    ]
-    if not phrases:
-        raise LscnbError(f"{query!r} has no letters or digits to search for.")
-    return phrases
-
-
-def _as_asked(word: str, language: str | None) -> str:
-    """Someone who types "schule" means the noun, since no verb has that lemma."""
-    form = normal_form(word, language)
-    noun = form.capitalize()
-    is_verb_form = language in NOUNS_CAPITALISED and form.islower()
-    if is_verb_form and lemma_of(form, language) != form:
-        return noun if lemma_of(noun, language) == noun else form
-    return form
-
-
-def _spellings(word: str, language: str | None) -> list[str]:
-    asked = _as_asked(word, language)
-    return [asked, modern_spelling(asked, language)] if asked.islower() else [asked]
-
-
-def _types(index: Index, word: str, is_exact: bool) -> pd.DataFrame:
-    language = index.corpus.language
-    value: str | list[str]
-    if "*" in word:
-        pattern = re.sub(r"[%_\\]", r"\\\g<0>", lower(word, language)).replace("*", "%")
-        condition, value = r"lower LIKE $1 ESCAPE '\'", pattern
-    elif is_exact:
-        condition, value = "replace(lower, '’', '''') = $1", lower(word, language).replace("’", "'")
-    else:
-        condition = "list_contains($1, lemma) OR list_has_any(keys, $1)"
-        value = _spellings(word, language)
-    return index.query(f"SELECT type, occurrences FROM types WHERE {condition}", [value])
+    t0.type, t0.passage, t0.passage_start, t0.passage_end, t0.opens,
+    t0.before = '-' OR {last}.after = '-' AS is_hyphenated"""
+TOKEN = _HIT.format(last="t0").replace("t0.", "t.")  # the same for a single token, called t
 
 
 def _conditions(phrase: Phrase) -> Iterator[tuple[str, object]]:
-    """What the characters around the words must be. A symbol is matched literally."""
+    """Say what the characters around the words must be. A symbol is matched literally."""
     first, *inner, final = phrase.gaps
     if first.strip():
         yield "suffix(t0.before, ?)", first
     for number, gap in enumerate(inner, 1):
-        if gap in JOINTS:
-            yield f"list_contains(?, t{number}.before)", JOINTS
-        else:
-            yield f"replace(t{number}.before, ' ', '') = ?", gap.replace(" ", "")
+        this, previous = f"t{number}", f"t{number - 1}"
+        in_sentence = f"{this}.sentence = {previous}.sentence"
+        if gap not in JOINTS:
+            yield f"{in_sentence} AND replace({this}.before, ' ', '') = ?", gap.replace(" ", "")
+            continue
+        # A typed full stop is also found where it was taken for the end of a sentence.
+        across = f"{previous}.after = '.' AND {this}.document = t0.document" if "." in gap else "0"
+        is_exact = gap == "-" and phrase.terms[number].match == "exact"
+        condition = f"({in_sentence} AND list_contains(?, {this}.before) OR {across})"
+        yield condition, [gap] if is_exact else JOINTS
     if final.strip():
         yield f"prefix(t{len(inner)}.after, ?)", final
 
 
-def _find_words(index: Index, phrase: Phrase) -> pd.DataFrame:
-    """The rarest word is found first, and then the others are looked for beside it."""
-    words = enumerate(zip(phrase.words, phrase.is_exact, strict=True))
-    types = {n: _types(index, word, is_exact) for n, (word, is_exact) in words}
+def _find_phrase(index: Index, phrase: Phrase) -> pd.DataFrame:
+    """Find the rarest word first, and then look for the others beside it."""
+    types = {n: matching_types(index, term) for n, term in enumerate(phrase.terms)}
     rarest, *others = sorted(types, key=lambda n: types[n]["occurrences"].sum())
 
     def tokens(n: int) -> str:
@@ -122,20 +54,38 @@ def _find_words(index: Index, phrase: Phrase) -> pd.DataFrame:
 
     source = tokens(rarest)
     for n in others:
-        is_beside = f"t{n}.place = t{rarest}.place + {n - rarest}"
-        source = (
-            f"({tokens(n)} JOIN {source} ON {is_beside} AND t{n}.sentence = t{rarest}.sentence)"
-        )
+        source = f"({tokens(n)} JOIN {source} ON t{n}.place = t{rarest}.place + {n - rarest})"
     conditions = list(_conditions(phrase))
     hits = index.query(
         f"""SELECT {_HIT.format(last=f"t{len(others)}")}
         FROM {source} JOIN ranks ON ranks.document = t0.document
         WHERE {" AND ".join(sql for sql, _ in conditions) or "true"}""",
         [value for _, value in conditions],
-        **{f"types{n}": own for n, own in types.items()},
+        **{f"types{n}": table[["type"]].astype("string") for n, table in types.items()},
     )
     before, after = len(phrase.gaps[0]), len(phrase.gaps[-1])  # as in #metoo and C++
     return hits.assign(start=hits["start"] - before, end=hits["end"] + after)
+
+
+def _find_words(index: Index, terms: list[tuple[str, Term]]) -> Iterator[pd.DataFrame]:
+    """Find single words, with one pass for them all and one for their hyphenated spellings."""
+    wanted = pd.concat([matching_types(index, term).assign(lemma=word) for word, term in terms])
+    yield index.query(
+        f"SELECT {TOKEN}, lemma, is_shared FROM stored_tokens t JOIN wanted USING (type) "
+        "JOIN ranks USING (document)",
+        wanted=wanted.astype({"type": "string", "lemma": "string"}),
+    )
+    language = index.corpus.language
+    keys = [(word, key_of(term.word, language)) for word, term in terms if term.match == "lemma"]
+    asked = pd.DataFrame(keys, columns=["lemma", "key"], dtype="string")
+    if len(pairs := index.query("FROM hyphenated JOIN asked USING (key)", asked=asked)):
+        yield index.query(
+            f"""SELECT {_HIT.format(last="t1")}, lemma FROM stored_tokens t1 JOIN (
+                FROM stored_tokens JOIN pairs ON type = head WHERE after = '-'
+            ) t0 ON t1.place = t0.place + 1 AND t1.type = tail AND t1.before = '-'
+            JOIN ranks ON ranks.document = t0.document""",
+            pairs=pairs,
+        )
 
 
 def _find_unspaced(index: Index, text: str) -> pd.DataFrame:
@@ -155,13 +105,91 @@ def _find_unspaced(index: Index, text: str) -> pd.DataFrame:
     )
 
 
+def _find_marked(index: Index, targets: pd.DataFrame) -> pd.DataFrame:
+    """Find the tokens under the marked spans of a table of usages."""
+    tokens = index.query(
+        f"""SELECT {TOKEN}, t.document FROM stored_tokens t JOIN ranks USING (document)
+        JOIN targets USING (document) WHERE t.start < targets.end
+        QUALIFY row_number() OVER (PARTITION BY t.document ORDER BY
+            t.start + length(split_part(t.type, '\t', 1)) <= targets.start, t.start) = 1""",
+        targets=targets[["document", "start", "end"]],
+    )
+    hits = tokens.drop(columns=["start", "end"]).merge(targets).drop(columns="document")
+    return hits.assign(is_hyphenated=False)
+
+
+def _find_queries(index: Index, queries: Mapping[str, Query]) -> Iterator[pd.DataFrame]:
+    words: list[tuple[str, Term]] = []
+    for name, query in queries.items():
+        for phrase in query.alternatives:
+            first, *others = phrase.terms
+            if not others and UNSPACED.fullmatch(first.word):
+                has_scripts = index.corpus.language == "zh" and first.match != "exact"
+                for text in chinese_spellings(first.word) if has_scripts else [first.word]:
+                    yield _find_unspaced(index, text).assign(lemma=name)
+            elif phrase.gaps == ["", ""]:
+                words.append((name, first))
+            else:
+                yield _find_phrase(index, phrase).assign(lemma=name)
+            is_hyphenated = phrase.gaps == ["", "-", ""] and first.match == "lemma"
+            if is_hyphenated and (joined := joined_word(first.word, others[0].word)):
+                words.append((name, Term(joined, "lemma")))
+    if words:
+        yield from _find_words(index, words)
+
+
+def is_near(hits: pd.DataFrame, others: pd.DataFrame, distance: float = np.inf) -> pd.Series:
+    """Mark the hits that have one of the others in their sentence, within so many words."""
+    spans = hits[["sentence", "place", "last"]].reset_index(names="hit")
+    pairs = spans.merge(others[["sentence", "place", "last"]], on="sentence", suffixes=("", "2"))
+    apart = np.maximum(pairs["place2"] - pairs["last"], pairs["place"] - pairs["last2"])
+    return pd.Series(hits.index.isin(pairs["hit"][apart.between(1, distance)]), hits.index)
+
+
+def _hits(index: Index, queries: Mapping[str, Query], *marked: pd.DataFrame) -> pd.DataFrame:
+    hits = pd.concat([*marked, *_find_queries(index, queries)], ignore_index=True)
+    for name, query in queries.items():
+        if query.near:
+            is_kept = is_near(hits, _hits(index, {name: query.near}), query.distance)
+            hits = hits[is_kept | (hits["lemma"] != name)]
+    hits = hits.sort_values(["rank", "start", "end"]).drop_duplicates(
+        ["lemma", "place"], keep="last"
+    )
+    extras = {"is_shared": False, "id": ""}
+    hits = hits.reindex(columns=list({**dict.fromkeys(hits), **extras})).fillna(extras)
+    return hits.astype({"lemma": str, "is_shared": bool, "id": str}).reset_index(drop=True)
+
+
+def find_all(index: Index, words: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """Find the hits of several queries, each of which may list its forms, in order of time.
+
+    Of two hits of one query that begin at the same word, the longer is kept.
+    """
+    targets, marked = index.corpus.targets, []
+    if targets is not None:
+        lemmas = targets["lemma"]  # "plane" finds "plane_nn"
+        asked = targets.assign(lemma=lemmas.where(lemmas.isin(words), lemmas.map(bare)))
+        marked = [_find_marked(index, asked[asked["lemma"].isin(words)])]
+        words = {word: forms for word, forms in words.items() if word not in set(asked["lemma"])}
+    if not (words or marked):
+        return find(index, "0")[:0]
+    return _hits(index, {word: parse(word, forms) for word, forms in words.items()}, *marked)
+
+
 def find(index: Index, query: str, forms: Sequence[str] = ()) -> pd.DataFrame:
-    """Every hit of a query, in the order of time. Of two that begin at one word, the longer."""
-    found = [
-        _find_unspaced(index, phrase.words[0])
-        if len(phrase.words) == 1 and UNSPACED.fullmatch(phrase.words[0])
-        else _find_words(index, phrase)
-        for phrase in parse(query, forms)
-    ]
-    hits = pd.concat(found).sort_values(["rank", "start", "end"])
-    return hits.drop_duplicates("place", keep="last").reset_index(drop=True).assign(lemma=query)
+    return find_all(index, {query: forms})
+
+
+def written_forms(index: Index, hits: pd.DataFrame) -> pd.Series:
+    """Give each hit's text in lower case."""
+    forms = hits["type"].astype(str).str.replace(r"\t.*", "", regex=True)
+    if len(longer := hits[hits["end"] - hits["start"] != forms.str.len()]):
+        sentences = index.sentences(longer["sentence"])
+        bounds = (longer[name] - sentences["start"] for name in ("start", "end"))
+        forms[longer.index] = [t[a:b] for t, a, b in zip(sentences["text"], *bounds, strict=True)]
+    return forms.str.lower()
+
+
+def without_forms(index: Index, hits: pd.DataFrame, forms: Sequence[str]) -> pd.DataFrame:
+    unwanted = [form.lower() for form in ([forms] if isinstance(forms, str) else forms)]
+    return hits[~written_forms(index, hits).isin(unwanted)] if unwanted else hits

@@ -4,23 +4,21 @@ A *type* is a written form, with any lemmas and word class that the corpus state
 count characters from the start of the document, with one between two paragraphs.
 """
 
-import functools
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import pyarrow as pa
 from pyarrow import parquet
 
 from lscnb.cache import stable_hash
-from lscnb.corpus.passages import cuts
-from lscnb.data.languages import has_content
-from lscnb.data.lemmas import lemma_of, lower, normal_form
-from lscnb.data.words import sentence_spans, word_spans
+from lscnb.corpus.documents import Excerpt
 from lscnb.files.tagged import TaggedText
+from lscnb.text.passages import cuts
+from lscnb.text.words import plain_gap, sentence_spans, word_spans
 
-FORMAT = 1  # raise it when the same paragraphs would give other tables
+FORMAT = 2  # raise it when the same paragraphs would give other tables
 PLACE_BITS = 24  # the lower bits of a place count within its shard, and the upper ones name that
 _OPENING_QUOTES = tuple("\"'‘“„«")
 
@@ -34,6 +32,7 @@ SCHEMAS = {
         "text": _TEXT,
         "words": _NUMBER,
         "wording": _NUMBER,
+        "first_place": _NUMBER,
     },
     "tokens": {
         "place": _NUMBER,
@@ -48,19 +47,10 @@ SCHEMAS = {
         "passage_start": _NUMBER,
         "passage_end": _NUMBER,
     },
-    "types": {
-        "type": _TEXT,
-        "form": _TEXT,
-        "lower": _TEXT,
-        "lemma": _TEXT,
-        "keys": pa.list_(_TEXT),  # the words that find it
-        "word_class": _TEXT,
-        "has_content": _FLAG,
-        "occurrences": _NUMBER,
-        "opening": _NUMBER,
-    },
+    "types": {"type": _TEXT, "occurrences": _NUMBER, "opening": _NUMBER},
+    "hyphenated": {"head": _TEXT, "tail": _TEXT},
 }
-_RISING = ("place", "sentence", "start", "passage_start", "passage_end")
+_RISING = ("place", "sentence", "start", "passage_start", "passage_end", "first_place")
 
 Paragraph = tuple[str, int, str]  # its document, its offset there, and its text
 Columns = dict[str, list]
@@ -78,7 +68,7 @@ def wording(words: list[str]) -> int:
 def _sentences(text: str) -> Iterator[tuple[int, int, list[tuple[int, int]]]]:
     """Each sentence's bounds, and those of its words. No sentence ends inside a word."""
     words, first, left = word_spans(text), 0, None
-    for start, end in sentence_spans(text):
+    for start, end in [(0, len(text))] if isinstance(text, Excerpt) else sentence_spans(text):
         left = start if left is None else left
         stop = bisect_left(words, (end,))
         if not stop or words[stop - 1][1] <= end:
@@ -96,7 +86,8 @@ def _add_paragraph(sentences: Columns, tokens: Columns, base: int, paragraph: Pa
     for number, (left, right, spans) in enumerate(_sentences(text)):
         forms, sentence = [text[a:b] for a, b in spans], base + len(sentences["text"])
         row = sentence, document, offset + left, not number, text[left:right], len(forms)
-        for name, value in zip(SCHEMAS["sentences"], [*row, wording(forms)], strict=True):
+        keys = wording(forms), base + len(tokens["type"])
+        for name, value in zip(SCHEMAS["sentences"], [*row, *keys], strict=True):
             sentences[name].append(value)
         if not spans:
             continue
@@ -108,8 +99,9 @@ def _add_paragraph(sentences: Columns, tokens: Columns, base: int, paragraph: Pa
         tokens["document"] += [document] * len(spans)
         tokens["sentence"] += [sentence] * len(spans)
         tokens["start"] += [offset + start for start in starts]
-        tokens["before"] += gaps[:-1]
-        tokens["after"] += gaps[1:]
+        plain = [gap if gap == " " else plain_gap(gap) for gap in gaps]
+        tokens["before"] += plain[:-1]
+        tokens["after"] += plain[1:]
         tokens["opens"] += [True, *(gap.endswith(_OPENING_QUOTES) for gap in gaps[1:-1])]
         for first, stop in pairwise([*cuts(gaps[:-1]), len(spans)]):
             start = starts[first] if first else left
@@ -119,24 +111,19 @@ def _add_paragraph(sentences: Columns, tokens: Columns, base: int, paragraph: Pa
             tokens["passage_end"] += [offset + end] * (stop - first)
 
 
-@functools.lru_cache(maxsize=1 << 17)
-def _describe(type: str, language: str | None) -> tuple:
-    form, word_class, *stated = type.split("\t") if "\t" in type else (type, "")
-    lemmas = [normal_form(lemma, language) for lemma in stated]
-    lemma = lemmas[0] if lemmas else lemma_of(form, language)
-    keys = lemmas or [normal_form(form, language)]
-    is_content = has_content(form, language)
-    return type, form, lower(form, language), lemma, keys, word_class, is_content
+def _types(tokens: Columns) -> Columns:
+    counts, opening = Counter(tokens["type"]), Counter(compress(tokens["type"], tokens["opens"]))
+    return {
+        "type": [*counts],
+        "occurrences": [*counts.values()],
+        "opening": [*map(opening.__getitem__, counts)],
+    }
 
 
-def _types(tokens: Columns, language: str | None) -> Columns:
-    pairs = zip(tokens["type"], tokens["opens"], strict=True)
-    opening = Counter(type for type, opens in pairs if opens)
-    rows = [
-        (*_describe(type, language), number, opening[type])
-        for type, number in Counter(tokens["type"]).items()
-    ]
-    return {name: [row[n] for row in rows] for n, name in enumerate(SCHEMAS["types"])}
+def _hyphenated(tokens: Columns) -> Columns:
+    is_joined = (gap == "-" for gap in tokens["after"])
+    pairs = sorted(set(compress(pairwise(tokens["type"]), is_joined)))
+    return {"head": [head for head, _ in pairs], "tail": [tail for _, tail in pairs]}
 
 
 def _parquet(columns: Columns, schema: dict[str, pa.DataType]) -> bytes:
@@ -150,9 +137,7 @@ def _parquet(columns: Columns, schema: dict[str, pa.DataType]) -> bytes:
     return file.getvalue().to_pybytes()
 
 
-def make_shard(
-    key: str, paragraphs: list[Paragraph], language: str | None
-) -> tuple[str, dict[str, bytes]]:
+def make_shard(key: str, paragraphs: list[Paragraph]) -> tuple[str, dict[str, bytes]]:
     """The key, and the files' contents. They travel back, so a worker needs no shared disk."""
     sentences: Columns = defaultdict(list)
     tokens: Columns = defaultdict(list)
@@ -160,5 +145,6 @@ def make_shard(
     for paragraph in paragraphs:
         _add_paragraph(sentences, tokens, base, paragraph)
     tokens["place"] = list(range(base, base + len(tokens["type"])))
-    tables = {"sentences": sentences, "tokens": tokens, "types": _types(tokens, language)}
+    tables = {"sentences": sentences, "tokens": tokens, "types": _types(tokens)}
+    tables["hyphenated"] = _hyphenated(tokens)
     return key, {name: _parquet(tables[name], schema) for name, schema in SCHEMAS.items()}

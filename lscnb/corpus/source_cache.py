@@ -1,11 +1,9 @@
 """Remembers what a user's files held, so that unchanged files are not opened again."""
 
-import io
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import lscnb
 from lscnb import cache
@@ -14,7 +12,7 @@ from lscnb.corpus.text_folders import files_that_count
 from lscnb.corpus.versions import Paragraphs, VersionedReader, Versions, versions_of
 from lscnb.errors import LscnbError, muted
 
-METHOD = 1  # raise it when the same files would give other documents or another text
+METHOD = 2  # raise it when the same files would give other documents or another text
 
 
 class _Files:
@@ -83,14 +81,19 @@ def remembered(paths: list[Path], options: object, read: Callable[[], Corpus]) -
         corpus = files.corpus = read()
         files.check_unchanged()
         about = {name: getattr(corpus, name) for name in Corpus.DESCRIPTION}
-        documents = np.frombuffer(corpus.documents.to_parquet(), np.uint8)
+        documents = cache.pack_table(corpus.documents)
         return {"about": cache.pack_json(about), "documents": documents}
 
+    def reopen() -> Corpus | None:
+        files.refresh()
+        return None if files.key == key else remembered(paths, options, read)
+
     files.refresh()
-    path = cache.entry("index", "documents", files.key)
+    path = cache.entry("index", "documents", key := files.key)
     stored = cache.cached_arrays(path, describe, with_warnings=True)
     return Corpus(
-        documents=pd.read_parquet(io.BytesIO(stored["documents"].tobytes())),
+        documents=cache.unpack_table(stored["documents"]),
         reader=VersionedReader(files.paragraphs, files.versions),
+        reopen=reopen,
         **cache.unpack_json(stored["about"]),
     )

@@ -62,13 +62,37 @@ def _document_name(document: str, date: str) -> str:
     return name.strip(" -–,.()")
 
 
+def descriptions(table: pd.DataFrame) -> pd.DataFrame:
+    """Give each row's `author`, `title` and `date`, as far as they are known."""
+    nothing = pd.Series("", table.index)
+    choices = {"author": ["author"], "title": ["title"], "date": ["date", "period"]}
+    return pd.DataFrame({name: _filled(table, names, nothing) for name, names in choices.items()})
+
+
+def has_generated_id(document: str) -> bool:
+    """Say whether a document is known only by its row, which changes when a table is sorted."""
+    return bool(_GENERATED_ID.fullmatch(document))
+
+
+def distinguishing_names(documents: pd.DataFrame) -> pd.Series:
+    about = descriptions(documents).assign(name=documents_of(documents))
+    is_ambiguous = about.groupby(["author", "title", "date"])["name"].transform("nunique") > 1
+    ambiguous = about[is_ambiguous & (about["author"] + about["title"] != "")]
+    names = [_document_name(name, date) for name, date in ambiguous[["name", "date"]].to_numpy()]
+    return pd.Series(names, ambiguous.index, dtype=str).reindex(documents.index, fill_value="")
+
+
 def references(usages: pd.DataFrame) -> pd.Series:
-    """For each usage: its author, title and date, as far as they are known."""
-    nothing = pd.Series("", usages.index)
-    choices = ["author"], ["title"], ["document", "id"], ["date", "period"]
+    """Cite each usage by its author, title, date and chapter, as far as they are known."""
+    about, nothing = descriptions(usages), pd.Series("", usages.index)
+    choices = ["document", "id"], ["text_name"], ["chapter"]
     columns = [_filled(usages, names, nothing) for names in choices]
-    cited = [
-        [author, title if author or title else _document_name(document, date), date]
-        for author, title, document, date in zip(*columns, strict=True)
-    ]
-    return pd.Series([", ".join(filter(None, row)) for row in cited], usages.index, dtype=str)
+    cited = []
+    for (author, title, date), document, name, chapter in zip(
+        about.to_numpy(), *columns, strict=True
+    ):
+        name = name if author or title else _document_name(document, date)
+        cited.append(
+            ", ".join(filter(None, [author, title, name, date, chapter and f"ch. {chapter}"]))
+        )
+    return pd.Series(cited, usages.index, dtype=str)

@@ -13,6 +13,7 @@ from lscnb.files import iramuteq, marked_up, office, tagged, tei
 from lscnb.files.decoding import find_encoding
 from lscnb.files.paragraphs import text_paragraphs
 from lscnb.files.streams import File, content_hash, first_bytes
+from lscnb.files.xml_texts import xml_documents
 
 TEI = (".xml", ".tei")
 _PARSERS = {
@@ -74,7 +75,7 @@ def _refuse_exports(file: File, opening: str) -> None:
 
 def _parsed(file: File) -> list[str]:
     """These formats are slow to parse, so an unchanged file is parsed once."""
-    parse = _PARSERS.get(ending(file.name), marked_up.xml_paragraphs)
+    parse = _PARSERS[ending(file.name)]
     path = cache.entry(
         "index", "parsed", content_hash(file)[0], ending(file.name), lscnb.__version__
     )
@@ -94,7 +95,14 @@ def open_text_file(
         )
     if kind in TEI:
         tei.check_well_formed(file)
-    if kind in (*_PARSERS, *TEI):
+        documents = xml_documents(file)
+        texts = [
+            (position, text.replace("\n", joint) if "\n" in text else text)
+            for position, (_, paragraphs) in enumerate(documents)
+            for text in paragraphs
+        ]
+        return Text(texts.__iter__, [metadata for metadata, _ in documents])
+    if kind in _PARSERS:
         held = [text.replace("\n", joint) for text in _parsed(file)]
         _refuse_exports(file, "\n".join(held[:200]))
         return Text(_one_document(held.__iter__))

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES, document_id, stem
 from lscnb.corpus.text_files import ENDINGS, TEI, Text, ending, open_text_file
 from lscnb.corpus.versions import Versions
-from lscnb.data.dates import DATE_PATTERN, is_undated, parse_when, period_label
-from lscnb.errors import LscnbError, count, leave_out, some, warn
+from lscnb.errors import LscnbError, count, leave_out, muted, some, warn
 from lscnb.files import tei
 from lscnb.files.streams import File, content_hash
-from lscnb.files.table_reader import Schema, Table, clean
+from lscnb.files.table_reader import Schema, Table, clean, read_table
+from lscnb.text.dates import DATE_PATTERN, is_undated, parse_when, period_label
 
 METADATA = Schema(
     {
@@ -30,6 +31,7 @@ _NOT_TEXTS = re.compile(
     r"(readme|licen[cs]e|copy(ing)?|thumbs|desktop|targets)(\.\w+)?|truth|(mets|metadata)\.xml",
     re.I,
 )
+MOST_SHEETS_TRIED, LARGEST_SHEET = 10, 5_000_000  # bytes
 _SEMEVAL_CORPUS = re.compile(r"(^|/)corpus\d", re.IGNORECASE)
 
 
@@ -145,21 +147,23 @@ def _aliases(path: str) -> Iterator[str]:
     yield from (re.sub(r"\.[a-z]\w{1,5}(\.gz)?$", "", tail, flags=re.IGNORECASE) for tail in tails)
 
 
-def _warn_of_unused_dates(table: Table, rows: Collection[dict[str, str]]) -> None:
+def _refuse_unused_dates(table: Table, rows: Collection[dict[str, str]]) -> None:
     def holds_dates(column: str) -> bool:
         cells = [period_label(row[column]) for row in rows if not is_undated(row.get(column, ""))]
         return bool(cells) and all(re.search(r"\d{4}", cell) and parse_when(cell) for cell in cells)
 
     if "date" not in table.columns and (columns := list(filter(holds_dates, table.columns))):
-        warn(
-            f"{table.name} has no column that is headed as a date, so it dates nothing. To use "
+        raise LscnbError(
+            f"{table.name} has no column that is headed as a date. To use "
             f"{some(map(repr, columns), between=' or ')}, give --column date={columns[0]}, or "
-            f'columns={{"date": "{columns[0]}"}}.'
+            f'columns={{"date": "{columns[0]}"}}. To date the texts by name, give dates_from.'
         )
 
 
-def metadata_rows(table: Table, paths: Collection[str]) -> dict[str, dict[str, str]]:
-    """Each text's row. A row may name its text by a longer or shorter path, and another ending."""
+def metadata_rows(
+    table: Table, paths: Collection[str], dates_from: str | None
+) -> dict[str, dict[str, str]]:
+    """Find each text's row. A row may give a longer or shorter path, or another ending."""
     named: dict[str, list[str]] = {}
     for path in paths:
         for alias in dict.fromkeys([*_aliases(path), stem(path)]):
@@ -187,5 +191,21 @@ def metadata_rows(table: Table, paths: Collection[str]) -> dict[str, dict[str, s
             rows[found[0]]["date"] = period_label(rows[found[0]]["date"])
     leave_out(table.name, "row", faults, len(rows))
     leave_out(table.name, "row", spare, sound=len(spare) + 1 if rows else 0)
-    _warn_of_unused_dates(table, rows.values())
+    if not dates_from:
+        _refuse_unused_dates(table, rows.values())
     return rows
+
+
+def point_out_sheets(folder: Path, paths: Collection[str]) -> None:
+    """Name any table beside the folder that lists most of its files."""
+    names = {alias for path in paths for alias in _aliases(path)}
+    beside = (
+        path for path in sorted(folder.resolve().parent.glob("*")) if path.suffix in _TABLES[:3]
+    )
+    for sheet in islice(beside, MOST_SHEETS_TRIED):
+        listed = set()
+        with suppress(LscnbError, OSError), muted():
+            if sheet.stat().st_size <= LARGEST_SHEET:
+                listed = {clean(row["file"]) for _, row in read_table(sheet, METADATA)}
+        if sum(not names.isdisjoint(_aliases(name)) for name in listed) > len(paths) / 2:
+            warn(f"{sheet.name} lists these texts, and is not used. Name it as the metadata.")

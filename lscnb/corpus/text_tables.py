@@ -7,10 +7,10 @@ from itertools import islice
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES
 from lscnb.corpus.versions import Versions
-from lscnb.data.dates import DATE_PATTERN, is_undated, period_label
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.paragraphs import paragraphs
 from lscnb.files.table_reader import Record, Schema, Table, clean
+from lscnb.text.dates import DATE_PATTERN, is_undated, period_label
 
 ROWS_COMPARED = 50
 MAX_DOCUMENT = 50_000_000  # characters in one cell; a file may be of any length
@@ -40,16 +40,17 @@ def with_fullest_text(open_table: Callable[..., Table], columns: Mapping[str, st
     if "text" in columns or words[fullest] <= 2 * words["text"] + len(first_rows):
         return table
     taken, other = table.roles["text"], table.header[table.columns.index(fullest)]
-    if "text" in DOCUMENTS.roles([other], {}).values() and taken.lower() != "text":
+    if "text" in DOCUMENTS.roles([other], {}).values():
         warn(
             f"{table.name}: the texts are read from {other!r}, and not from the shorter {taken!r}."
         )
         return open_table(columns={**columns, "text": other})
-    warn(
-        f"{table.name}: the texts are read from {taken!r}, though {other!r} is longer. To read "
-        f"that, give --column text={other}."
+    if taken.lower() in ("text", "texts", "body", "full_text", "content"):
+        return table
+    raise LscnbError(
+        f"{table.name}: the texts could be in {taken!r}, or in the longer {other!r}. Say which, as "
+        f"in --column text={other}."
     )
-    return table
 
 
 def _id(prefix: str, number: int, record: Record) -> str:

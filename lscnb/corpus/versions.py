@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from lscnb.cache import content_key, stable_hash
-from lscnb.corpus.documents import Corpus, Reader
+from lscnb.corpus.documents import Corpus, Excerpt, ParagraphSource
 from lscnb.files.tagged import TaggedText
 
 BATCH = 2_000_000  # characters on average: about a second of work, and few enough files to open
@@ -20,7 +20,7 @@ Paragraphs = Iterator[tuple[str, str]]
 class VersionedReader:
     """A corpus's reader that knows its documents' versions without reading them again."""
 
-    read: Reader
+    read: ParagraphSource
     versions: Callable[[], Versions]
 
     def __call__(self, ids: Collection[str]) -> Paragraphs:
@@ -29,7 +29,7 @@ class VersionedReader:
 
 def with_tags(paragraph: str) -> str:
     """A paragraph together with any lemmas and word classes that its file states."""
-    is_tagged = isinstance(paragraph, TaggedText)
+    is_tagged = isinstance(paragraph, TaggedText | Excerpt)
     return f"{paragraph}{vars(paragraph)}" if is_tagged else paragraph
 
 
@@ -45,7 +45,7 @@ def versions_of(corpus: Corpus) -> Versions:
     return versions
 
 
-def transformed(corpus: Corpus, read: Reader, how: object) -> VersionedReader:
+def transformed(corpus: Corpus, read: ParagraphSource, how: object) -> VersionedReader:
     """For a reader that changes each document by itself, in the way that `how` identifies."""
 
     def versions() -> Versions:
@@ -64,7 +64,7 @@ def batches(versions: Versions) -> list[Versions]:
     return [run for run in runs if run]
 
 
-def read_batches(reader: Reader, wanted: Iterable[Versions]) -> Iterator[Paragraphs]:
+def read_batches(reader: ParagraphSource, wanted: Iterable[Versions]) -> Iterator[Paragraphs]:
     """The paragraphs of each batch in turn, from one pass. Finish each before taking the next."""
     wanted = list(wanted)
     number_of = {id: number for number, batch in enumerate(wanted) for id in batch}

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lscnb.data.languages import has_content
-from lscnb.data.lemmas import bare, lemma_of
-from lscnb.data.words import word_spans, written_words
-from lscnb.embedding.vectors import language_of
+from lscnb.corpus.usages import language_of
+from lscnb.text.languages import has_content
+from lscnb.text.lemmas import bare, lemma_of
+from lscnb.text.words import word_spans
 
 SPAN = 5  # words on either side
 
@@ -21,24 +21,13 @@ def _sides(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
 
 def _neighbours(usages: pd.DataFrame) -> Iterator[set[str]]:
     language = language_of(usages)
-    for lemma, *span in usages[["lemma", "context", "start", "end"]].to_numpy():
+    spans = usages[["context", "start", "end"]].to_numpy()
+    forms = {text[start:end] for text, start, end in spans}
+    itself = {lemma_of(form, language) for form in forms} | set(usages["lemma"].map(bare))
+    for span in spans:
         left, right = _sides(*span)
         words = (word for word in left[-SPAN:] + right[:SPAN] if has_content(word, language))
-        yield {lemma_of(word, language) for word in words} - {bare(lemma)}
-
-
-def count_contexts(usages: pd.DataFrame) -> pd.DataFrame:
-    """Words by period in the usages' own sentences, for when there is no corpus to count."""
-    language = language_of(usages)
-    counts = {
-        period: Counter(
-            lemma_of(word, language)
-            for text in own["context"].unique()
-            for word in written_words(text)
-        )
-        for period, own in usages.groupby("period", observed=True)
-    }
-    return pd.DataFrame(counts).fillna(0).astype(int)
+        yield {lemma_of(word, language) for word in words} - itself
 
 
 def collocates(
@@ -118,15 +107,3 @@ def collocate_changes(usages: pd.DataFrame, counts: pd.DataFrame, most: int = 8)
     rose, fell = gain[gain > 0].nlargest(most).index, gain[gain < 0].nsmallest(most).index
     parts = [wide.loc[rose].assign(change="rose"), wide.loc[fell].assign(change="fell")]
     return pd.concat(parts).rename_axis(columns=None).reset_index()
-
-
-def company(usages: pd.DataFrame, most: int = 5) -> dict[str, list[str]]:
-    """For each sense of one word, the nearby words that set it apart from the others."""
-    near = pd.Series(list(_neighbours(usages)), usages.index)
-    overall = Counter(word for words in near for word in words)
-    described = {}
-    for sense, own in near.groupby(usages["sense"]):
-        met = Counter(word for words in own for word in words)
-        ranked = sorted(met, key=lambda word: (-(met[word] ** 3) / overall[word] ** 2, word))
-        described[str(sense)] = [word for word in ranked if met[word] > 1][:most]
-    return described

@@ -3,19 +3,20 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from lscnb.corpus.sources import documents_of, find_column, writers_of
+from lscnb.embedding.usage_encoder import Embedded
 from lscnb.errors import count, warn
+from lscnb.settings import Settings, Unit
 
 END_SHARE = 0.15  # of a corpus's words; an end takes periods until it has this much
 FEWEST_UNITS = 10  # with fewer, no test of a whole vocabulary can pass
+WORD_END_SHARE = 0.2  # the same, of one word's sample
 MIDDLE = -1
-
-Unit = Literal["author", "document", "usage"]
 
 
 def with_units(texts: pd.DataFrame) -> pd.DataFrame:
@@ -50,6 +51,33 @@ def units_of(origins: np.ndarray, sides: np.ndarray, unit: Unit) -> tuple[np.nda
 
 
 @dataclass(frozen=True, eq=False)
+class Ends:
+    """The two parts of one word's sample that are compared. Without any, it has no `names`."""
+
+    sides: np.ndarray  # of each usage
+    positions: np.ndarray
+    names: tuple[str, ...] = ()
+
+
+def _joined(periods: list[str]) -> str:
+    """Write "1790-1899" for the periods 1790-1849 and 1850-1899."""
+    years = [*periods[0].split("-"), *periods[-1].split("-")]
+    if len(periods) == 1:
+        return periods[0]
+    is_years = all(len(year) == 4 and year.isdigit() for year in years)
+    return f"{years[0]}-{years[-1]}" if is_years else f"{periods[0]} to {periods[-1]}"
+
+
+def _cuts(times: np.ndarray, least: int) -> tuple[int, int] | None:
+    """Find the last time of the early end, and the first of the late one."""
+    ordered = np.sort(times)
+    for size in (max(least, int(WORD_END_SHARE * len(times))), least):
+        if size <= len(times) and ordered[size - 1] < ordered[-size]:
+            return ordered[size - 1], ordered[-size]
+    return None
+
+
+@dataclass(frozen=True, eq=False)
 class Design:
     """A period's *side* is 0 at the early end, 1 at the late one, or MIDDLE. A group is its own."""
 
@@ -59,40 +87,61 @@ class Design:
     unit: Unit  # what is shuffled in a test
     ranking_unit: Unit  # a smaller one, if the texts have too few of those
     has_authors: bool
+    units: int
 
     @property
     def unit_name(self) -> str:
         return "document" if self.unit == "author" and not self.has_authors else self.unit
 
-    def sides_of(self, counts: np.ndarray, least: int) -> np.ndarray:
-        """For a word with these counts by period. An end where it is rare reaches further in."""
-        if self.by or counts.sum() < 2 * least:
-            return self.sides
-        last = len(counts) - 1
-        enough_early = int((counts.cumsum() >= least).argmax())
-        enough_late = last - int((counts[::-1].cumsum() >= least).argmax())
-        if enough_early >= enough_late:
-            return self.sides
-        early = min(max(enough_early, (self.sides == 0).sum() - 1), enough_late - 1)
-        late = max(min(enough_late, int(self.sides.argmax())), early + 1)
-        periods = np.arange(last + 1)
-        return np.where(periods <= early, 0, np.where(periods >= late, 1, MIDDLE))
-
-    def positions(self, sides: np.ndarray) -> np.ndarray:
+    @property
+    def positions(self) -> np.ndarray:
         """A point for each period, such that any two sides are 1 apart. The middle lies between."""
         if self.by:
-            return np.eye(len(sides)) / np.sqrt(2)
-        early, late = (sides == 0).sum() - 1, sides.argmax()
-        return np.interp(range(len(sides)), [early, late], [0, 1])[:, None]
+            return np.eye(len(self.sides)) / np.sqrt(2)
+        early, late = (self.sides == 0).sum() - 1, self.sides.argmax()
+        return np.interp(range(len(self.sides)), [early, late], [0, 1])[:, None]
+
+    def _farthest_groups(self, word: Embedded, least: int) -> Ends:
+        groups = word.rows["period"].to_numpy()
+        large = np.flatnonzero(np.bincount(groups) >= least)
+        means = {group: word.vectors[groups == group].mean(axis=0) for group in large}
+        pairs = list(combinations(means, 2))
+        if not pairs:
+            return Ends(np.full(len(groups), MIDDLE), self.positions[groups])
+        first, second = max(pairs, key=lambda p: np.linalg.norm(means[p[0]] - means[p[1]]))
+        sides = np.select([groups == first, groups == second], [0, 1], MIDDLE)
+        return Ends(sides, self.positions[groups], (self.periods[first], self.periods[second]))
+
+    def ends_of(self, word: Embedded, years: pd.Series | None, least: int) -> Ends:
+        """Take a word's first and last periods or, if it is nearly all in one, its years."""
+        if self.by:
+            return self._farthest_groups(word, least)
+        periods = word.rows["period"].to_numpy()
+        for times in (periods, *([] if years is None else [years.to_numpy()])):
+            if cuts := _cuts(times, least):
+                sides = np.select([times <= cuts[0], times >= cuts[1]], [0, 1], MIDDLE)
+                spans = [(times[sides == n].min(), times[sides == n].max()) for n in (0, 1)]
+                if times is periods:
+                    names = [_joined(self.periods[first : last + 1]) for first, last in spans]
+                else:
+                    names = ["-".join(map(str, sorted(set(span)))) for span in spans]
+                return Ends(sides, np.interp(times, cuts, [0, 1])[:, None], tuple(names))
+        return Ends(np.full(len(periods), MIDDLE), periods[:, None])
 
     def name_of(self, sides: np.ndarray, side: int) -> str:
-        """Such as "1790-1899", for the periods 1790-1849 and 1850-1899."""
-        first, *others = (p for p, own in zip(self.periods, sides, strict=True) if own == side)
-        if self.by or not others:
-            return ", ".join([first, *others]) if len(others) < 2 else "the other groups"
-        years = [*first.split("-"), *others[-1].split("-")]
-        is_years = all(len(year) == 4 and year.isdigit() for year in years)
-        return f"{years[0]}-{years[-1]}" if is_years else f"{first} to {others[-1]}"
+        periods = [period for period, its in zip(self.periods, sides, strict=True) if its == side]
+        if self.by:
+            return ", ".join(periods) if len(periods) < 3 else "the other groups"
+        return _joined(periods)
+
+    def warn_of_few_units(self) -> None:
+        if self.ranking_unit != self.unit:
+            smaller = self.ranking_unit
+            warn(
+                f"The texts have only {count(self.units, self.unit_name)}, whose style may pass "
+                f"for a change. Words are ranked by comparing {smaller}s, and few or none can be "
+                f"proven. Or give independent_unit={smaller}, if {smaller}s are independent here."
+            )
 
     @functools.cached_property
     def contrasts(self) -> list[np.ndarray]:
@@ -104,10 +153,10 @@ class Design:
 
 def _ends(sizes: np.ndarray) -> np.ndarray:
     early, late = (
-        min(int((own.cumsum() < END_SHARE * sizes.sum()).sum()) + 1, len(sizes) // 2)
+        min(int((own.cumsum() < END_SHARE * sizes.sum()).sum()) + 1, max(1, len(sizes) // 2))
         for own in (sizes, sizes[::-1])
     )
-    return np.array([0] * early + [MIDDLE] * (len(sizes) - early - late) + [1] * late)
+    return np.array([0] * early + [MIDDLE] * (len(sizes) - early - late) + [1] * late)[: len(sizes)]
 
 
 def _units_from(unit: Unit) -> Iterator[Unit]:
@@ -115,8 +164,9 @@ def _units_from(unit: Unit) -> Iterator[Unit]:
     return iter(smaller[smaller.index(unit) :])
 
 
-def make_design(texts: pd.DataFrame, sizes: pd.Series, by: str | None, unit: Unit) -> Design:
-    """For documents or usages. `sizes` are those of the periods."""
+def make_design(texts: pd.DataFrame, sizes: pd.Series, settings: Settings) -> Design:
+    """Design the comparison of some documents, given the `sizes` of their periods."""
+    by, unit = settings.by, settings.independent_unit
     sides = np.arange(len(sizes)) if by else _ends(sizes.to_numpy())
     rows = with_units(texts)
     if by and unit == "author" and rows["author"].nunique() == len(sizes):
@@ -128,12 +178,5 @@ def make_design(texts: pd.DataFrame, sizes: pd.Series, by: str | None, unit: Uni
     enough: list[Unit] = [own for own, number in numbers.items() if number >= FEWEST_UNITS]
     ranking_unit: Unit = enough[0] if enough else "usage"
     has_authors = bool(find_column(texts, "author", "writer", "speaker"))
-    design = Design([str(p) for p in sizes.index], by, sides, unit, ranking_unit, has_authors)
-    if ranking_unit != unit:
-        warn(
-            f"The texts have only {count(numbers[unit], design.unit_name)}, whose style may pass "
-            f"for a change. Words are ranked by comparing {ranking_unit}s, and few or none can be "
-            f"proven. If {ranking_unit}s are independent here, give unit='{ranking_unit}', or set "
-            f"independent_unit={ranking_unit}."
-        )
-    return design
+    periods = [str(period) for period in sizes.index]
+    return Design(periods, by, sides, unit, ranking_unit, has_authors, numbers[unit])

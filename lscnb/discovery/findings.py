@@ -1,154 +1,156 @@
-"""What `discover` returns."""
+"""What `discover` returns, and how it is stored."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import regex
 
+from lscnb import cache
 from lscnb.corpus.sources import source_columns
-from lscnb.discovery import wording
-from lscnb.discovery.design import Design
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.explanation import OF_SENSE, describe_move
+from lscnb.discovery.frequency_changes import new_and_vanished
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.reading import Reading
-from lscnb.discovery.verdicts import CHANGED
-from lscnb.embedding.models import Model
-from lscnb.errors import count
+from lscnb.discovery.shares import sense_shares
+from lscnb.discovery.word_table import CHANGED, LISTED, NOT_PROVEN
 
 READABLE = 50, 320  # characters: a quotation should show the sense, and fit a footnote
 _WHOLE_SENTENCE = regex.compile(r"\p{P}*[\p{Lu}\p{Lo}].*\p{Sentence_Terminal}\p{P}*")
 
 
 def per_million(counts: pd.Series, tokens: pd.Series | None) -> pd.Series:
-    """A word's frequency by period, named for its unit. Without a corpus it stays a count."""
+    """Give a word's frequency, named for its unit. Without `tokens` it stays a count."""
     if tokens is None:
         return counts.rename("usages")
     return (counts[tokens.index] / tokens.clip(lower=1) * 1e6).rename("per million words")
 
 
 def most_typical(usages: pd.DataFrame, by: list[str], number: int = 1) -> pd.DataFrame:
-    """The best quotations of each group, by `typicality`, preferring whole, short sentences."""
+    """Pick each group's most typical usages. A whole, short sentence wins a close contest."""
     texts = usages["context"]
     is_whole = texts.map(_WHOLE_SENTENCE.fullmatch).astype(bool)
-    merit = usages["typicality"] + texts.str.len().between(*READABLE) + is_whole
+    merit = usages["typicality"] + 0.05 * texts.str.len().between(*READABLE) + 0.05 * is_whole
     ranked = usages.loc[merit.sort_values(ascending=False, kind="stable").index]
     return ranked.groupby(by, observed=True).head(number).sort_values(by, kind="stable")
 
 
-@dataclass(frozen=True, eq=False)
+def describe_senses(usages: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
+    """Make a row for each sense and period. `about` has further columns for each sense."""
+    keys = ["lemma", "sense", "period"]
+    columns = dict.fromkeys([*keys, *source_columns(usages), "context", "start", "end"])
+    quotations = most_typical(usages, keys)[list(columns)].astype(
+        {"start": "Int64", "end": "Int64"}
+    )
+    names = usages[["lemma", "sense", "name"]].drop_duplicates()
+    about = names.merge(about.drop(columns="name"), "left").fillna("")
+    return sense_shares(usages).merge(about).merge(quotations, "left", keys)
+
+
+def _no_rows() -> pd.DataFrame:
+    return field(default_factory=pd.DataFrame)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Discovery:
     """The words that changed, and the evidence.
 
     Attributes
     ----------
     words
-        A row per word: changes of sense, then changes of word class, then all the others, each by
-        its `score`. `verdict` is "changed", "new", "vanished", "no evidence" or "too little
-        evidence". A changed word has a `kind`, the names of the senses that it went `from` and
-        `to`, the share of the latter `before` and `after`, a `year` between `earliest` and
-        `latest`, and a grade of `evidence`. Any other has a `reason`, and one of the `possible`
-        words also has the senses and dates of the change that it may have had.
+        A row per word, with changes of sense first. `verdict` is "changed" only for those;
+        docs/own-texts.md explains the other verdicts and the columns.
     senses
-        A row per sense and period: its `share` with an interval, its `fate`, and a quotation.
-        `sense` identifies it, and `name` says what it means. That is the user's `given_name`, if
-        there is one, and else comes from the words that the sense is `used_like`.
+        A row per sense and period: its `share` with an interval, and a quotation. `sense`
+        identifies it, and `name` says what it means.
     usages
-        The usages that were read of the listed words, with their `sense`, its `name`, and their
-        `word_class`.
+        The sample of each word that was studied, with each usage's `sense` and `word_class`.
     counts
         All occurrences of each word, by period.
-    tokens
-        The size of each period. None for a table of usages.
     frequency_changes, company_changes
-        The words that rose, fell, came or went, and those whose neighbours changed. Only a scan
-        of a whole corpus finds them.
-    new_and_vanished
-        Those of the frequency changes that one end lacks, each with its first or last usage.
-    examples
-        An early and a late usage of every word that was read. A listed word's show its change.
-    left_out
-        Why each other lemma of the corpus is not among the `words`.
+        The words that rose, fell, came or went, and those whose neighbours changed.
+    examples, left_out
+        An early and a late usage of each common word; and why any other lemma was left out. Only
+        a scan of a whole corpus fills these four tables.
     """
 
-    words: pd.DataFrame = field(repr=False)
-    senses: pd.DataFrame = field(repr=False)
-    usages: pd.DataFrame = field(repr=False)
-    counts: pd.DataFrame = field(repr=False)
-    tokens: pd.Series | None = field(repr=False)
-    new_and_vanished: pd.DataFrame = field(repr=False)
-    model: Model
-    design: Design | None = field(default=None, repr=False)
-    frequency_changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    company_changes: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    examples: pd.DataFrame = field(default_factory=pd.DataFrame, repr=False)
-    readings: dict[str, Reading] = field(default_factory=dict, repr=False)
-    left_out: pd.Series = field(default_factory=lambda: pd.Series(dtype=str), repr=False)
+    texts: EmbeddedCorpus
+    words: pd.DataFrame
+    senses: pd.DataFrame
+    usages: pd.DataFrame
+    counts: pd.DataFrame
+    frequency_changes: pd.DataFrame = _no_rows()
+    company_changes: pd.DataFrame = _no_rows()
+    examples: pd.DataFrame = _no_rows()
+    left_out: pd.DataFrame = _no_rows()
+
+    def __repr__(self) -> str:
+        return f"<Discovery: {len(self.changed)} of {len(self.words):,} words changed in sense>"
+
+    @property
+    def tokens(self) -> pd.Series | None:
+        """The size of each period. A table of usages has none."""
+        return self.texts.index.tokens if self.texts.corpus.targets is None else None
+
+    @property
+    def is_scan(self) -> bool:
+        return bool(self.words["screened"].any())
 
     @property
     def changed(self) -> list[str]:
         return list(self.words.index[self.words["verdict"] == CHANGED])
 
     @property
-    def listed(self) -> pd.DataFrame:
-        """The rows of the changed and the possible words, best lead first."""
-        return self.words[self.words["from"].notna()]
-
-    @property
     def possible(self) -> list[str]:
-        """The words whose change is large, but not proven."""
-        return list(self.listed.index[self.listed["verdict"] != CHANGED])
+        """The words whose change of sense is large, but not proven."""
+        return list(self.words.index[self.words["verdict"] == NOT_PROVEN])
 
     @property
-    def examined(self) -> pd.DataFrame:
-        """The rows of the words that were read, or were asked for by name."""
-        return self.words[(self.words["read"] > 0) | self.left_out.empty]
+    def listed(self) -> pd.DataFrame:
+        """The rows of the words with a finding of any kind."""
+        return self.words[self.words["verdict"].isin(LISTED)]
 
     @property
-    def clearest(self) -> str:
-        """The best lead, preferring a proven move between senses that has no caution."""
-        own = self.words.loc[self.changed]
-        sound = own[(own["caution"] == "") & own["after"].notna()]
-        return [*sound.index, *self.words.index[self.words["sampled"] > 0]][0]
-
-    def describe(self, word: str) -> str:
-        """The verdict on a word, in a few sentences."""
-        row = self.words.loc[word]
-        if row["verdict"] != CHANGED:
-            return f"{word}: {wording.summary(row)} ({count(row['occurrences'], 'occurrence')})."
-        caution = f" Caution: {row['caution']}." if row["caution"] else ""
-        counts = f" {row['how']}." if row["how"] else ""
-        return (
-            f"{word} changed {wording.summary(row)}: {row['kind']}, with {row['evidence']} "
-            f"evidence.{counts}{caution}"
-        )
-
-    def overview(self) -> pd.DataFrame:
-        """The examined words, with their `change` in a sentence."""
-        columns = ["verdict", "shift", "q", "when", "how", "caution", "change", "kind", "evidence"]
-        words = self.examined.assign(change=self.examined.apply(wording.summary, axis=1))
-        words = words[[*columns, "novelty", "score", "word_class", "before", "after"]]
-        texts = ["verdict", "when", "how", "caution", "change", "kind", "evidence", "word_class"]
-        return words.astype(dict.fromkeys(texts, object)).fillna(dict.fromkeys(texts, ""))
-
-    def vectors_of(self, word: str) -> np.ndarray:
-        """A unit vector for each of the word's rows in `usages`."""
-        return self.readings[word].vectors
+    def new_and_vanished(self) -> pd.DataFrame:
+        if self.tokens is None or self.frequency_changes.empty or self.texts.settings.by:
+            return pd.DataFrame()
+        return new_and_vanished(self.counts, self.tokens, self.frequency_changes)
 
     def frequency(self, word: str) -> pd.Series:
-        """By period, and named for its unit."""
+        """Give a word's frequency by period, named for its unit."""
         return per_million(self.counts.loc[word], self.tokens)
 
-    def senses_of(self, word: str) -> pd.DataFrame:
-        """A row per sense: its name and fate, the words like and near it, and its shares."""
-        own = self.senses[self.senses["lemma"] == word].astype({"period": str})
-        shares = own.pivot(index="sense", columns="period", values="share")[own["period"].unique()]
-        about = own.groupby("sense")[["name", "fate", "used_like", "company"]].first()
-        return about.join(shares.map("{:.0%}".format)).reset_index()
+    def quotations(self, words: Sequence[str], number: int = 2) -> pd.DataFrame:
+        """Pick the most typical usages of each sense of some words."""
+        usages = self.usages[self.usages["lemma"].isin(words) & (self.usages["sense"] != OTHER)]
+        return most_typical(usages, ["lemma", "sense"], number)
 
-    def quotations(self, word: str, number: int = 2) -> pd.DataFrame:
-        """Typical usages of each sense, in the period where its share is largest."""
-        own = self.senses[(self.senses["lemma"] == word) & (self.senses["sense"] != OTHER)]
-        peaks = own.loc[own.groupby("sense")["share"].idxmax(), ["lemma", "sense", "period"]]
-        usages = self.usages[self.usages["lemma"] == word]
-        chosen = most_typical(usages.merge(peaks), ["sense"], number)
-        return chosen[["sense", "name", *source_columns(chosen), "context", "start", "end"]]
+    def with_senses(self, relabelled: pd.DataFrame) -> "Discovery":
+        """Give some words' usages another `sense` and `name`. Their tests stay as they are."""
+        usages, words = self.usages.copy(), self.words.copy()
+        usages.loc[relabelled.index, ["sense", "name"]] = relabelled[["sense", "name"]]
+        relabelled = usages.loc[relabelled.index]
+        for word, sample in relabelled.groupby("lemma"):
+            if words.loc[word, "kind"] in OF_SENSE:
+                move = describe_move(sample["name"].to_numpy(str), sample["side"].to_numpy())
+                reason = "with your senses, none came, went or moved"
+                move = move or {"verdict": "no evidence", "reason": reason, "kind": "", "to": ""}
+                words.loc[word, list(move)] = list(move.values())
+        is_kept = ~self.senses["lemma"].isin(relabelled["lemma"])
+        about = self.senses[["lemma", "sense", "name", "phrase", "word_class", "used_like"]][:0]
+        senses = [self.senses[is_kept], describe_senses(relabelled, about)]
+        return replace(
+            self, words=words, usages=usages, senses=pd.concat(senses, ignore_index=True)
+        )
+
+
+def save_findings(path: Path, found: Discovery) -> None:
+    tables = {table.name: getattr(found, table.name) for table in fields(found)[1:]}
+    cache.save_arrays(path, {name: cache.pack_table(table) for name, table in tables.items()})
+
+
+def load_findings(path: Path, texts: EmbeddedCorpus) -> Discovery | None:
+    if (arrays := cache.load_arrays(path)) is None:
+        return None
+    return Discovery(texts, **{name: cache.unpack_table(array) for name, array in arrays.items()})

@@ -142,16 +142,18 @@ def absent_at_first(counts: pd.DataFrame, tokens: pd.Series) -> pd.DataFrame:
     )
 
 
-def new_and_vanished(vocabulary: Vocabulary, changes: pd.DataFrame) -> pd.DataFrame:
+def new_and_vanished(
+    counts: pd.DataFrame, tokens: pd.Series, changes: pd.DataFrame
+) -> pd.DataFrame:
     """Those of the frequency changes whose word the first period lacks, or the last.
 
     `period` is a new word's first, and a vanished word's last.
     """
-    tokens, tables = vocabulary.index.tokens, []
+    tables = []
     for kind, step in (("new", 1), ("vanished", -1)):
         own = changes[(step * changes["z"] > 0) & (changes["kind"] != SPELLING)]
-        counts = vocabulary.counts.loc[own["lemma"]].iloc[:, ::step]
-        table = absent_at_first(counts, tokens[::step]).query("expected >= @FEWEST_EXPECTED")
+        ordered = counts.loc[own["lemma"]].iloc[:, ::step]
+        table = absent_at_first(ordered, tokens[::step]).query("expected >= @FEWEST_EXPECTED")
         usages = own.drop(columns=[*COLUMNS[1:], "period"], errors="ignore")
         tables.append(table.reset_index().assign(kind=kind).merge(usages))
     table = pd.concat(tables, ignore_index=True)

@@ -26,10 +26,9 @@ def _shuffled(rows: pd.DataFrame, seed: int | str) -> pd.DataFrame:
     return rows.assign(turn=rows.groupby(["cell", "author"]).cumcount())
 
 
-def spread(rows: pd.DataFrame, most: int, seed: int | str) -> pd.DataFrame:
-    """Up to `most` rows of each cell: one from every author, then a second, and so on."""
-    by_turn = _shuffled(rows, seed).sort_values("turn", kind="stable")
-    return by_turn.groupby("cell").head(most).drop(columns="turn")
+def spread(rows: pd.DataFrame, seed: int | str) -> pd.DataFrame:
+    """Order each cell's rows: one from every author, then a second, and so on."""
+    return _shuffled(rows, seed).sort_values("turn", kind="stable")
 
 
 def cover(rows: pd.DataFrame, quota: int, seed: int | str) -> list[int]:

@@ -1,167 +1,200 @@
-"""What is read: a whole vocabulary in two readings, some named words, or a table of usages."""
+"""`discover`: chooses the words that are worth studying, and gathers their results."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from lscnb.cache import stable_hash
-from lscnb.corpus.concordance import count_hits, find_all, usage_table
-from lscnb.corpus.shards import wording
-from lscnb.data.languages import has_content, may_be_name
-from lscnb.data.lemmas import lemma_of
-from lscnb.data.words import word_spans, written_words
-from lscnb.discovery.design import Design, with_units
-from lscnb.discovery.measuring import measure_words
-from lscnb.discovery.occurrences import Occurrences
-from lscnb.discovery.reading import Reader, Reading, joined, windows
-from lscnb.discovery.sampling import spread
-from lscnb.discovery.settings import Settings
-from lscnb.discovery.vocabulary import Vocabulary, list_forms
-from lscnb.embedding.word_classes import NAME, OTHER_CLASS
-from lscnb.errors import LscnbError, some
-from lscnb.progress import announce
+import lscnb
+from lscnb import cache
+from lscnb.corpus.choices import word_forms
+from lscnb.corpus.concordance import count_hits, usage_table
+from lscnb.corpus.opening import Source, open_corpus
+from lscnb.corpus.search import find_all, written_forms
+from lscnb.discovery.company_changes import company_changes
+from lscnb.discovery.design import origins_of, units_of
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.findings import Discovery, describe_senses, load_findings, save_findings
+from lscnb.discovery.frequency_changes import frequency_changes
+from lscnb.discovery.summaries import summary
+from lscnb.discovery.vocabulary import list_forms
+from lscnb.discovery.word_study import WordResult, study_words
+from lscnb.discovery.word_table import CHANGED, word_table
+from lscnb.embedding.usage_encoder import Embedded
+from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
+from lscnb.measures.shift import Comparison
+from lscnb.parallel import one_thread
+from lscnb.progress import announce, progress, silently
+from lscnb.settings import READING_OPTIONS, Settings
 
-FIRST_READING = 14  # usages of every word at each end; ten were mostly noise on the novels
-NAMING_WORDS, NAMING_USAGES = 1500, 3  # read only to name the senses of a few words
-FIRST_LIST = 30  # words
-
-
-@dataclass(frozen=True, eq=False)
-class Sample:
-    """`counts` and `forms` cover all occurrences, whether they were read or not."""
-
-    reading: Reading
-    leads: list[str]  # the words that were read across all periods
-    counts: pd.DataFrame
-    forms: pd.Series
-    lexicon: Reading  # the usages of other words, by which senses are named
-    as_usages: Callable[[pd.DataFrame], pd.DataFrame]  # from the reading's rows
-    vocabulary: Vocabulary | None = None  # if it was scanned
-    first_shifts: pd.Series | None = None
+METHOD = 1  # raise it when the same texts and settings would give other findings
+BATCH = 40  # words that are embedded together, and then announced
+BY_COUNTS = 0.2  # the share of the candidates that the counts choose, before anything is embedded
+_NOT_OF_A_SCAN = {"reader", "other_readers", "checks_per_period", "definitions", "examples"}
+_NOT_OF_A_SCAN |= {"groups", "one_sense_per_document", "model", "device", "precision"}
 
 
-def _ends(counts: pd.DataFrame, design: Design, settings: Settings) -> pd.DataFrame:
-    sides = [design.sides_of(own, settings.min_usages) for own in counts.to_numpy()]
-    return pd.DataFrame(sides, counts.index, range(counts.shape[1]), dtype=int)
+def _screening_score(texts: EmbeddedCorpus, word: Embedded) -> float:
+    """Take one standard error off the shift, and not two: a word missed here is never studied."""
+    design, periods = texts.design, word.rows["period"].to_numpy()
+    units, _ = units_of(origins_of(word.rows), design.sides[periods], design.ranking_unit)
+    comparison = Comparison(word.vectors, design.positions[periods], units)
+    return comparison.shift - comparison.error
 
 
-def _studied(reading: Reading, settings: Settings) -> Reading:
-    """Without the usages that the encoder takes for names or for function words."""
-    unwanted = [NAME] * (not settings.names) + [OTHER_CLASS] * (not settings.function_words)
-    return reading.take(~reading.rows["word_class"].isin(unwanted))
+class _Scan:
+    """Gathers results word by word, so that it can stop at any time."""
+
+    def __init__(self, texts: EmbeddedCorpus) -> None:
+        self.texts, self.results = texts, dict[str, WordResult]()
+        self.counts, self.forms = pd.DataFrame(), pd.Series(dtype=str)
+        self.screened, self.is_whole = pd.Index([]), False
+        self.tables: dict[str, Any] = {}
+
+    def _table(self, counts: pd.DataFrame) -> pd.DataFrame:
+        texts, rows = self.texts, {word: result.row for word, result in self.results.items()}
+        unit = texts.design.unit_name
+        return word_table(rows, counts, texts.index.tokens, texts.settings, unit, self.screened)
+
+    def _study(self, words: Sequence[str]) -> None:
+        starts = range(0, len(words), BATCH)
+        for start in progress(starts, desc="Studying words", unit=" batches"):
+            batch = words[start : start + BATCH]
+            hits = find_all(self.texts.index, dict.fromkeys(batch, ()))
+            with silently():
+                self.results |= dict(study_words(self.texts, hits))
+            table = self._table(self.counts.loc[list(self.results)])
+            is_new = table.index.isin(batch) & (table["verdict"] == CHANGED)
+            for word, row in table[is_new].iterrows():
+                announce(f"{word}: {summary(row)}")
+
+    def named_words(self, words: Mapping[str, Sequence[str]]) -> None:
+        index = self.texts.index
+        hits = find_all(index, words)
+        self.counts = count_hits(index, hits, list(words))
+        self.forms = list_forms(hits.groupby(["lemma", written_forms(index, hits)]).size())
+        if hits.empty:
+            raise LscnbError(f"The texts have no usages of {some(words)}.")
+        self.results = dict(study_words(self.texts, hits))
+        self.is_whole = True
+
+    def _screen(self) -> pd.Series:
+        embedded = self.texts.without_other_words(self.texts.embed(self.texts.screening_draw))
+        by_word = embedded.rows.sort_values(["rank", "start"]).groupby("lemma")
+        outermost = pd.concat([by_word.head(1), by_word.tail(1)]).drop_duplicates("place")
+        self.tables["examples"] = usage_table(self.texts.index, outermost.reset_index(drop=True))
+        with one_thread():
+            scores = {lemma: _screening_score(self.texts, w) for lemma, w in embedded.by_word()}
+        return pd.Series(scores, dtype=float).dropna()
+
+    def vocabulary(self) -> None:
+        texts, vocabulary, most = self.texts, self.texts.vocabulary, self.texts.settings.candidates
+        if texts.common_words.empty:
+            raise LscnbError(
+                f"No word of {texts.corpus.name} occurs {2 * texts.settings.min_frequency} times. "
+                "Name the words to study. Or give min_frequency=, with a lower number."
+            )
+        self.counts, self.forms = vocabulary.counts, vocabulary.forms()
+        self.screened = texts.common_words
+        risen = frequency_changes(vocabulary, texts.design)
+        company, moves = company_changes(vocabulary, texts.design)
+        self.tables = {"frequency_changes": risen, "company_changes": company}
+        self.tables["left_out"] = vocabulary.left_out.to_frame("reason")
+        with suppress(KeyboardInterrupt):
+            promising = moves[moves.index.isin(texts.common_words)]
+            self._study(list(promising.nlargest(int(BY_COUNTS * most)).index))
+            scores = self._screen().drop(list(self.results), errors="ignore")
+            self._study(list(scores.nlargest(most - len(self.results)).index))
+            self.is_whole = True
+
+    def findings(self) -> Discovery:
+        if not self.results:
+            raise LscnbError("No word was studied: too few have usages at both ends of the texts.")
+        words = self._table(self.counts).assign(forms=self.forms).fillna({"forms": ""})
+        if not self.is_whole:
+            is_unreached = words["screened"] & (words["sampled"] == 0)
+            words.loc[is_unreached, ["verdict", "reason"]] = "not studied", "the scan was stopped"
+            warn(f"The scan was stopped early, after {len(self.results):,} words.")
+        studied = [self.results[word] for word in words.index if word in self.results]
+        usages = pd.concat([result.usages for result in studied], ignore_index=True)
+        about = {word: result.senses for word, result in self.results.items()}
+        senses = describe_senses(usages, pd.concat(about, names=["lemma"]).reset_index())
+        return Discovery(self.texts, words, senses, usages, self.counts, **self.tables)
 
 
-def first_draw(occurrences: Occurrences, design: Design, settings: Settings) -> pd.DataFrame:
-    """A sample of every word that is common enough, at both ends."""
-    counts = occurrences.vocabulary.counts
-    counts = counts[counts.sum(axis=1) >= 2 * settings.min_frequency]
-    if counts.empty:
-        raise LscnbError(
-            f"No word of {occurrences.vocabulary.index.corpus.name} occurs "
-            f"{2 * settings.min_frequency} times. Name the words to study, or lower min_frequency."
-        )
-    quota = max(FIRST_READING, settings.min_usages)
-    return occurrences.draw(_ends(counts, design, settings), quota, settings.seed)
+def findings_path(texts: EmbeddedCorpus, words: Sequence[str] = ()) -> Path:
+    settings = texts.settings.keywords() | {"words": list(words)}
+    settings = {k: v for k, v in settings.items() if k not in _NOT_OF_A_SCAN | READING_OPTIONS}
+    corpus = texts.corpus
+    tables = [table.to_csv() for table in (corpus.documents, corpus.targets) if table is not None]
+    about = texts.index.shards.keys, corpus.language, tables, texts.encoder.key, settings
+    return cache.entry("findings", *about, METHOD, lscnb.__version__)
 
 
-def scan(vocabulary: Vocabulary, reader: Reader, design: Design, settings: Settings) -> Sample:
-    """Read every word at both ends, and then the leads again, in other passages of all periods."""
-    occurrences = Occurrences(vocabulary, reader)
-    first = _studied(occurrences.read(first_draw(occurrences, design, settings)), settings)
-    vocabulary = vocabulary.parted_by_class(first.rows)
-    first = first.assign(lemma=first.rows["type"].map(vocabulary.lemma_of))
-    measured = measure_words(first, vocabulary.counts, design, settings)
-    # One error off, and not two: a word that is missed here is not read again.
-    hopes = (measured["shift"] - measured["error"]).groupby(measured["lemma"]).max().dropna()
-    leads = list(hopes.nlargest(settings.leads).index)
-    of_senses = measured[~measured["between_classes"]].sort_values("score", ascending=False)
-    best = of_senses.dropna(subset="score").drop_duplicates("lemma")
-    announce(f"The best leads so far: {some(best['lemma'][:FIRST_LIST], FIRST_LIST) or 'none'}.")
-
-    occurrences, periods = Occurrences(vocabulary, reader), range(len(design.periods))
-    each_period = pd.DataFrame([periods] * len(leads), leads, periods, dtype=int)
-    quota = settings.sample_size(len(periods))
-    rows = occurrences.draw(each_period, quota, f"{settings.seed} again", first.rows["passage"])
-    both = joined([first, _studied(occurrences.read(rows), settings)])
-    return Sample(
-        *(both, leads, vocabulary.counts, vocabulary.forms(), first),
-        lambda rows: usage_table(vocabulary.index, rows),
-        vocabulary,
-        best.set_index("lemma")["shift"],
-    )
+def find_changes(texts: EmbeddedCorpus, words: Sequence[str] = ()) -> Discovery:
+    """Study some words, or else all. A finished result is stored."""
+    path, targets = findings_path(texts, words), texts.corpus.targets
+    if (found := load_findings(path, texts)) is not None:
+        return found
+    scan = _Scan(texts)
+    if words:
+        scan.named_words(word_forms(words))
+    elif targets is not None:
+        scan.named_words(dict.fromkeys(targets["lemma"], ()))
+    else:
+        scan.vocabulary()
+    found = scan.findings()
+    if scan.is_whole:
+        save_findings(path, found)
+    return found
 
 
-def naming_draw(occurrences: Occurrences, design: Design, settings: Settings) -> pd.DataFrame:
-    counts = occurrences.vocabulary.counts
-    commonest = counts.loc[counts.sum(axis=1).nlargest(NAMING_WORDS).index]
-    ends = pd.DataFrame([design.sides] * len(commonest), commonest.index, range(counts.shape[1]))
-    return occurrences.draw(ends.astype(int), NAMING_USAGES, settings.seed)
+def discover_in(texts: EmbeddedCorpus) -> Discovery:
+    """Say what stands in the way of a comparison, and then make it."""
+    settings = texts.settings
+    if (number := len(texts.index.periods)) < 2:
+        by = settings.by
+        needed = f"A comparison by {by} needs two groups" if by else "Change needs two periods"
+        raise LscnbError(f"{needed}, and the texts have {number}.")
+    texts.design.warn_of_few_units()
+    if not texts.encoder.model.tells_senses:
+        warn(f"{settings.model} was not trained to tell senses apart, so these senses are rough.")
+    found = find_changes(texts, settings.words)
+    if absent := list(found.words.index[found.words["occurrences"] == 0]):
+        warn(f"The texts have no usages of {some(absent, 50)}.", TooFewUsagesWarning)
+    return found
 
 
-def read_words(
-    occurrences: Occurrences,
-    words: Mapping[str, Sequence[str]],
-    design: Design,
-    settings: Settings,
-    lexicon: Reading | None = None,
-) -> Sample:
-    """Read some words or phrases thoroughly. Without a `lexicon`, read others to name senses."""
-    index = occurrences.vocabulary.index
-    hits = find_all(index, words)
-    size = settings.sample_size(len(design.periods), is_named=True)
-    reading = occurrences.read(occurrences.sample(hits, size, settings.seed))
-    if lexicon is None:
-        rows = naming_draw(occurrences, design, settings)
-        lexicon = occurrences.read(rows if len(hits) else rows[:0])
-    written = hits["type"].map(index.types["lower"])
-    written = written.where(hits["place"] == hits["last"], written + " …")
-    forms = list_forms(hits.groupby(["lemma", written]).size())
-    counts = count_hits(index, hits, list(words))
-    return Sample(
-        reading, list(words), counts, forms, lexicon, lambda rows: usage_table(index, rows)
-    )
+def discover(source: Source, **settings: Any) -> Discovery:
+    """Find the words that changed in meaning, with the senses that they gained and lost.
 
+    Counts and a small sample of every word choose the words to study. For each of those, a test
+    that shuffles the authors asks whether its usages differ, and its senses say how.
 
-def _other_words(rows: pd.DataFrame, usages: pd.DataFrame, reader: Reader) -> tuple:
-    """The content words beside the targets, as rows and as spans."""
-    language, sources, spans = reader.language, [], []
-    for number, (text, start, end) in enumerate(windows(usages)):
-        for first, last in word_spans(text):
-            is_content = has_content(word := text[first:last], language)
-            if is_content and not may_be_name(word, language) and (last <= start or first >= end):
-                sources.append(number)
-                spans.append((text, first, last))
-    forms = [text[start:end] for text, start, end in spans]
-    others = rows.iloc[sources].assign(lemma=[lemma_of(form, language) for form in forms])
-    return others.drop(columns="word_class", errors="ignore").assign(type=forms), spans
+    Parameters
+    ----------
+    source
+        A corpus (a name, a path or what `read_corpus` returns), or a table of usages.
+    periods
+        Spans such as ``["1790-1899", "1960-2026"]``, or a length in years. By default the dates
+        themselves if there are at most 12, and otherwise up to five round spans.
+    words
+        Study only these. They are searched for as in `find_usages`.
+    by
+        A column whose groups, such as parties, are compared in place of periods.
+    where
+        Only the documents with these values, as in `find_usages`.
+    **settings
+        Any other setting of docs/params.md, such as ``model``, ``language`` or ``seed``.
 
-
-def read_table(usages: pd.DataFrame, reader: Reader, design: Design, settings: Settings) -> Sample:
-    """The same from a table of usages. The order of its rows makes no difference."""
-    spans = usages[["context", "start", "end"]].to_numpy()
-    passages = [wording(written_words(f"{t[:a]} 0 {t[b:]}")) for t, a, b in spans]
-    rows = with_units(usages).assign(
-        lemma=usages["lemma"],
-        passage=np.array(passages, np.int64),
-        rank=usages["id"].astype(str).map(stable_hash),
-        start=usages["start"],
-        word_class=usages.get("word_class", ""),
-        row=np.arange(len(usages)),
-    )
-    lemmas = list(usages["lemma"].unique())
-    counts = pd.crosstab(rows["lemma"], rows["period"]).set_axis(design.periods, axis=1).loc[lemmas]
-    written = pd.Series([text[start:end].lower() for text, start, end in spans], usages.index)
-
-    rows = rows.sort_values(["period", "rank"]).drop_duplicates(["lemma", "passage"])  # reprints
-    size = settings.sample_size(len(design.periods), is_named=True)
-    rows = spread(rows.assign(cell=rows.groupby(["lemma", "period"]).ngroup()), size, settings.seed)
-    chosen = usages.iloc[rows["row"]]
-    others, beside = _other_words(rows, chosen, reader)
-    return Sample(
-        reader.read(rows, windows(chosen), beside),
-        *(lemmas, counts, list_forms(written.groupby([usages["lemma"], written]).size())),
-        reader.stored(others, beside),
-        lambda rows: usages.iloc[rows["row"]].set_axis(rows.index),
-    )
+    Examples
+    --------
+    >>> halves = ["1840-1899", "1900-1959"]
+    >>> found = discover(corpus, periods=halves, words=["bank", "stock"], model=encoder)
+    >>> found.words["verdict"].to_dict()
+    {'bank': 'changed', 'stock': 'no evidence'}
+    """
+    checked = Settings.checked(settings)
+    return discover_in(EmbeddedCorpus(open_corpus(source, checked), checked))

@@ -1,106 +1,129 @@
-"""The share of each sense in a period or any other group, with an interval."""
+"""The share of each sense in a period or any other group, with an interval.
 
-from typing import Any
+A random sample that someone has read corrects the shares by post-stratification: of the unread
+usages that were sorted into one sense, the share that truly has another is taken to be as among
+those of them that were read.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from lscnb.corpus.sources import column_named, documents_of
-from lscnb.discovery.correction import FEWEST_CHECKS, UNKNOWN, Checks, sorted_and_read
 from lscnb.errors import TooFewUsagesWarning, some, warn
+from lscnb.measures.proportions import effective_size, wilson
 
-Z = 1.959964  # for 95%
-SMOOTHED_OVER = 0.04  # the width of the bell that smooths a curve, as a share of its length
-
-
-def _effective_size(hits: np.ndarray, sizes: np.ndarray) -> float:
-    """How many independent usages these documents' usages are worth."""
-    size, share = sizes.sum(), hits.sum() / sizes.sum()
-    spread = ((hits - share * sizes) ** 2).sum()
-    if spread < 1e-9:  # nothing shows how alike a document's usages are, so assume the worst
-        return size**2 / (sizes**2).sum()
-    variance = spread / size**2 * len(sizes) / (len(sizes) - 1) * (size - 1) / size
-    return min(size, share * (1 - share) / variance)
+FEWEST_CHECKS = 10  # with fewer, one answer moves a share by more than most errors of sorting do
+CANNOT_TELL = "cannot tell"  # also stands for a drawn usage that was skipped or is in dispute
+LEAST_RELIABILITY = 0.05  # so that a useless sorting divides by no zero
 
 
-def _for_few_documents(sizes: np.ndarray) -> float:
-    """Korn and Graubard's (1998) factor: a spread that few documents show is itself uncertain."""
-    if len(sizes) == sizes.sum():
-        return 1
-    return (stdtrit(sizes.sum() - 1, 0.975) / stdtrit(max(1, len(sizes) - 1), 0.975)) ** 2
-
-
-def wilson(share: Any, size: Any) -> tuple[Any, Any]:
-    centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
-    reach = Z * np.sqrt(share * (1 - share) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
-    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
-
-
-def _worth(is_sense: np.ndarray, documents: np.ndarray, reliability: float = 1) -> float:
-    """The number of independent usages that these are worth.
-
-    Errors of sorting hide how alike a document's usages are, by as much as `reliability` says.
-    """
-    sizes, size = np.bincount(documents), len(documents)
-    excess = size / _effective_size(np.bincount(documents, is_sense), sizes) - 1
-    worth = max(
-        size / (1 + excess / reliability), min(size / (1 + excess), size**2 / (sizes**2).sum())
-    )
-    return worth * _for_few_documents(sizes)
-
-
-def _checked_interval(checks: Checks, sense: str, worth: float) -> tuple[float, float]:
-    """Wilson's, for as many usages as would be this uncertain.
-
-    An unknown answer counts against the sense for the lower end, and for it for the upper one.
-    """
-    ends = []
-    for end, is_sense in enumerate(
-        [checks.answers == sense, np.isin(checks.answers, [sense, UNKNOWN])]
-    ):
-        share, variance = checks.estimate(is_sense, sense)
-        smoothed_share = (share * len(checks) + 0.5) / (len(checks) + 1)
-        size = 1 / (1 / worth + variance / (smoothed_share * (1 - smoothed_share)))
-        ends.append(float(wilson(share, size)[end]))
-    return ends[0], ends[1]
-
-
-def _share(sense: str, checks: Checks, documents: np.ndarray) -> tuple:
-    """The share, its interval, and the number of independent usages that it is worth."""
-    is_sense = checks.sorted_as == sense
-    share, worth = is_sense.mean(), _worth(is_sense, documents)
-    low, high = wilson(share, worth)
-    if not len(checks):
-        return share, low, high, worth
-    true_worth = _worth(checks.as_read() == sense, documents, checks.reliability(sense))
-    checked_low, checked_high = _checked_interval(checks, sense, true_worth)
-    if not checks.are_enough:
-        return share, min(low, checked_low), max(high, checked_high), worth
-    known = checks.without_unknown()
-    share, variance = known.estimate(known.answers == sense, sense)
-    worth = 1 / (1 / true_worth + 4 * variance)
-    return share, min(share, checked_low), max(share, checked_high), worth
-
-
-def _units(usages: pd.DataFrame) -> np.ndarray:
-    is_alone = "independent_unit" in usages and (usages["independent_unit"] == "usage").all()
-    return np.arange(len(usages)) if is_alone else documents_of(usages).factorize()[0]
-
-
-def _weights(usages: pd.DataFrame, is_drawn: np.ndarray) -> np.ndarray:
-    """How many usages each drawn one stands for, since each period has a draw of its own."""
+def draw_weights(usages: pd.DataFrame, is_drawn: np.ndarray) -> np.ndarray:
+    """Say how many usages each drawn one stands for. Each period has a draw of its own."""
     periods = usages["period"].to_numpy() if "period" in usages else np.zeros(len(usages))
     return 1 / pd.Series(is_drawn).groupby(periods).transform("mean").clip(lower=1e-12).to_numpy()
 
 
+@dataclass(frozen=True)
+class _Group:
+    """The usages of one word in one period or other group."""
+
+    senses: np.ndarray  # as the user said, and otherwise as sorted
+    is_known: np.ndarray  # whether the user said
+    strata: np.ndarray  # as sorted without a usage's own label
+    answers: np.ndarray  # empty where a usage was not drawn
+    weights: np.ndarray
+    documents: np.ndarray
+
+    @property
+    def is_corrected(self) -> bool:
+        answered = np.sum((self.answers != "") & (self.answers != CANNOT_TELL))
+        return bool(answered >= min(FEWEST_CHECKS, len(self.senses)))
+
+    def _reliability(self, sense: str) -> float:
+        """Estimate the squared correlation between `senses` and the truth."""
+        drawn = self.answers != ""
+        is_read, is_sorted = self.answers[drawn] == sense, self.strata[drawn] == sense
+        is_constant = is_read.std() * is_sorted.std() == 0
+        same = (
+            (is_read == is_sorted).all() if is_constant else np.corrcoef(is_read, is_sorted)[0, 1]
+        )
+        return max(LEAST_RELIABILITY, (drawn.mean() + (1 - drawn.mean()) * max(0, same)) ** 2)
+
+    def _estimate(self, sense: str, unknown_counts_as: bool | None) -> tuple[float, float]:
+        """Estimate the share and its variance. With None, unknown answers are left out."""
+        is_unknown = self.answers == CANNOT_TELL
+        is_drawn = (self.answers != "") & ~(is_unknown & (unknown_counts_as is None))
+        is_sense = np.where(is_unknown, bool(unknown_counts_as), self.answers == sense)
+        is_open = ~self.is_known & ~is_drawn
+        known = np.where(self.is_known, self.senses == sense, is_drawn & is_sense)
+        share, variance = known.mean(), 0.0
+        for stratum in set(self.strata[is_open]):
+            part, read = (
+                np.mean(is_open & (self.strata == stratum)),
+                is_drawn & (self.strata == stratum),
+            )
+            if not read.any():  # nothing shows that the sorting is wrong here, or that it is right
+                share, variance = share + part * (stratum == sense), variance + part**2 / 4
+                continue
+            weights = self.weights[read]
+            rate, size = (
+                np.average(is_sense[read], weights=weights),
+                weights.sum() ** 2 / (weights**2).sum(),
+            )
+            # Half an answer is added on each side, since a few that agree do not prove a rate of 0.
+            smoothed = (rate * size + 0.5) / (size + 1)
+            spread = part**2 / size + part / len(self.senses)
+            share, variance = share + part * rate, variance + smoothed * (1 - smoothed) * spread
+        return min(1.0, share), variance
+
+    def _bound(self, sense: str, size: float, *, upper: bool) -> float:
+        """An unknown answer counts against the sense at the lower end, and for it at the upper."""
+        share, variance = self._estimate(sense, upper)
+        drawn = np.sum(self.answers != "")
+        smoothed = (share * drawn + 0.5) / (drawn + 1)
+        return float(wilson(share, 1 / (1 / size + variance / (smoothed * (1 - smoothed))))[upper])
+
+    def share(self, sense: str) -> tuple[float, float, float, float]:
+        """Give the share, its interval, and the number of independent usages that it is worth."""
+        is_sense = self.senses == sense
+        share, size = is_sense.mean(), effective_size(is_sense, self.documents)
+        low, high = wilson(share, size)
+        if not (self.answers != "").any():
+            return share, low, high, size
+        true_size = effective_size(is_sense, self.documents, self._reliability(sense))
+        bounds = [self._bound(sense, true_size, upper=upper) for upper in (False, True)]
+        if not self.is_corrected:
+            return share, min(low, bounds[0]), max(high, bounds[1]), size
+        share, variance = self._estimate(sense, None)
+        size = 1 / (1 / true_size + 4 * variance)
+        return share, min(share, bounds[0]), max(share, bounds[1]), size
+
+
+def _arrays(usages: pd.DataFrame) -> list[np.ndarray]:
+    senses = usages["sense"].to_numpy(object)
+    answers = (
+        usages["checked_as"].to_numpy(object)
+        if "checked_as" in usages
+        else np.full(len(senses), "")
+    )
+    is_checked = (answers != "") & (answers != CANNOT_TELL)
+    is_known = is_checked | np.asarray(usages.get("labelled", False))
+    strata = usages.get("sorted_as", usages["sense"]).to_numpy(object)
+    is_alone = "independent_unit" in usages and (usages["independent_unit"] == "usage").all()
+    documents = np.arange(len(usages)) if is_alone else documents_of(usages).factorize()[0]
+    weights = draw_weights(usages, answers != "")
+    return [np.where(is_checked, answers, senses), is_known, strata, answers, weights, documents]
+
+
 def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
-    """A row per word, group and sense: its usages, its share, and a 95% interval of that.
+    """Give a row per word, group and sense: its `usages`, its `share`, and a 95% interval.
 
     The interval is Wilson's, widened where the usages of one document go together. If a random
     sample has been read, and its senses are in `checked_as`, intervals allow for the errors of
-    sorting that it shows. A group with ten such answers or more also has its shares `corrected`.
-    A row that `is_reprint` is not counted.
+    sorting that it shows. With ten such answers a group's shares are `corrected`, and then differ
+    from the `uncorrected` share of its usages. A row that `is_reprint` is not counted.
 
     Examples
     --------
@@ -113,18 +136,19 @@ def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
     """
     column, rows = column_named(usages, by), []
     originals = usages[~usages["is_reprint"]] if "is_reprint" in usages else usages
-    for lemma, own in originals.groupby("lemma", sort=False, observed=True):
-        sorted_as, answers = (senses.to_numpy(object) for senses in sorted_and_read(own))
-        senses = sorted({*sorted_as, *answers} - {"", UNKNOWN})
-        units, weights = _units(own), _weights(own, answers != "")
-        for group, places in own.groupby(column, observed=True, dropna=False).indices.items():
-            checks = Checks.among(sorted_as[places], answers[places], weights[places])
-            documents = np.unique(units[places], return_inverse=True)[1]
+    for lemma, word in originals.groupby("lemma", sort=False, observed=True):
+        *arrays, documents = _arrays(word)
+        senses = sorted(set(arrays[0]) - {""})
+        for value, places in word.groupby(column, observed=True, dropna=False).indices.items():
+            numbers = np.unique(documents[places], return_inverse=True)[1]
+            group = _Group(*(array[places] for array in arrays), numbers)  # type: ignore[call-arg]
+            checked = np.sum(group.answers != ""), group.is_corrected
             for sense in senses:
-                number, share = (checks.sorted_as == sense).sum(), _share(sense, checks, documents)
-                rows.append((lemma, group, sense, number, *share, len(checks), checks.are_enough))
-    names = ["lemma", column, "sense", "usages", "share", "low", "high", "worth", "checked"]
-    table = pd.DataFrame(rows, columns=[*names, "corrected"]).astype({column: usages[column].dtype})
+                is_sense = group.senses == sense
+                counted = is_sense.sum(), is_sense.mean()
+                rows.append((lemma, value, sense, *counted, *group.share(sense), *checked))
+    names = ["lemma", column, "sense", "usages", "uncorrected", "share", "low", "high", "worth"]
+    table = pd.DataFrame(rows, columns=[*names, "checked", "corrected"])
     if len(few := table[(table["checked"] > 0) & ~table["corrected"].astype(bool)]):
         warn(
             f"Too few usages of {some(few['lemma'].unique())} have been checked in "
@@ -132,14 +156,4 @@ def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
             f"{FEWEST_CHECKS} answers in each.",
             TooFewUsagesWarning,
         )
-    return table
-
-
-def smoothed(
-    values: np.ndarray, weights: np.ndarray, times: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each time's weighted mean over the times near it, and the weight behind that."""
-    width = max(1, SMOOTHED_OVER * np.ptp(times))
-    nearness = np.exp(-0.5 * ((times[:, None] - times) / width) ** 2)
-    total = nearness @ weights
-    return nearness @ (weights * values) / total, total**2 / (nearness**2 @ weights)
+    return table.astype({column: usages[column].dtype})

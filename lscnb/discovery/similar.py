@@ -1,49 +1,80 @@
-"""Finds the other words that carry a meaning, and their usages that do."""
+"""`find_similar`: follows a meaning across the words of a corpus."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lscnb.corpus.concordance import find_all, usage_table
-from lscnb.discovery.lexicon import NEAREST
-from lscnb.discovery.occurrences import Occurrences
-from lscnb.discovery.reading import Reading
+from lscnb.corpus.concordance import usage_table
+from lscnb.corpus.opening import Source, open_corpus
+from lscnb.corpus.search import find_all
+from lscnb.corpus.usages import check_spans
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.substitutes import NEAREST
+from lscnb.embedding.usage_encoder import Embedded
 from lscnb.measures.graded import unit
+from lscnb.settings import Settings
 
-SAMPLE = 80  # usages of each word that is read through all periods; a few seconds for ten words
+SAMPLE = 80  # usages of each word that is followed; a few seconds for ten words
+MOST_EXAMPLES = 100  # the mean of more hardly differs
 ALIKE = 0.8  # a usage carries the meaning if it is this near it, relative to the best other words
-_BLOCK = 20_000  # vectors that are unpacked at once
 
 
-def _cosines(reading: Reading, mean: np.ndarray) -> np.ndarray:
-    blocks = (
-        reading.stored[n : n + _BLOCK].astype(np.float32) for n in range(0, len(reading), _BLOCK)
-    )
-    return np.concatenate([mean[:0], *(unit(block) @ mean for block in blocks)])
-
-
-def _likest(candidates: Reading, examples: Reading, mean: np.ndarray) -> pd.Series:
-    """Each word's mean cosine in its nearest usages, except those beside an example."""
-    rows = candidates.rows.assign(cosine=_cosines(candidates, mean))
-    is_apart = ~rows["passage"].isin(examples.rows.get("passage", []))
-    rows = rows[is_apart & (rows["word_class"] == examples.rows["word_class"].mode()[0])]
+def _nearest_words(candidates: Embedded, examples: Embedded, mean: np.ndarray) -> pd.Series:
+    """Give each word the mean cosine of its nearest usages."""
+    rows = candidates.rows.assign(cosine=candidates.vectors @ mean)
+    rows = rows[rows["word_class"] == examples.rows["word_class"].mode()[0]]
     nearest = rows.sort_values("cosine", ascending=False).groupby("lemma").head(NEAREST)
     return (nearest.groupby("lemma")["cosine"].sum() / NEAREST).sort_values(ascending=False)
 
 
-def similar_usages(
-    occurrences: Occurrences, candidates: Reading, examples: Reading, words: int, seed: int
-) -> pd.DataFrame:
-    """Among the words of `candidates`. A usage `stands_for` so many occurrences in its period."""
-    index, mean = occurrences.vocabulary.index, unit(examples.vectors.mean(axis=0))
-    own = list(examples.rows["lemma"].unique())
-    likest = _likest(candidates, examples, mean).drop(own, errors="ignore")[:words]
-    hits = find_all(index, {word: [] for word in [*own, *likest.index]})
-    rows = occurrences.sample(hits, -(-SAMPLE // len(index.periods)), seed)
-    reading, cells = occurrences.read(rows), ["lemma", "period"]
-    weights = (hits.groupby(cells).size() / rows.groupby(cells).size()).rename("stands_for")
-    rows = reading.rows.assign(similarity=_cosines(reading, mean)).join(weights, on=cells)
-    least = ALIKE * likest[:NEAREST].mean() if len(likest) else 0
-    rows = rows[rows["similarity"] >= least].sort_values(
-        "similarity", ascending=False, ignore_index=True
+def similar_usages(texts: EmbeddedCorpus, usages: pd.DataFrame, words: int) -> pd.DataFrame:
+    """Find usages like these, of their own words and of the nearest other ones."""
+    sample = usages.sample(min(len(usages), MOST_EXAMPLES), random_state=texts.settings.seed)
+    examples, given = texts.encoder.embed_usages(sample), list(usages["lemma"].unique())
+    mean = unit(examples.vectors.mean(axis=0))
+    nearest = _nearest_words(texts.substitutes.embedded, examples, mean)
+    nearest = nearest.drop([word.split("/")[0] for word in given], errors="ignore")[:words]
+    hits = find_all(texts.index, dict.fromkeys([*given, *nearest.index], ()))
+    embedded, cells = texts.embed(texts.sample(hits, SAMPLE)), ["lemma", "period"]
+    weights = hits.groupby(cells).size() / embedded.rows.groupby(cells).size()
+    rows = embedded.rows.assign(similarity=embedded.vectors @ mean)
+    rows = rows.join(weights.rename("stands_for"), on=cells)
+    rows = rows[rows["similarity"] >= (ALIKE * nearest[:NEAREST].mean() if len(nearest) else 0)]
+    rows = rows.sort_values("similarity", ascending=False, ignore_index=True)
+    return usage_table(texts.index, rows).assign(
+        place=rows["start"], **rows[["word_class", "similarity", "stands_for"]]
     )
-    return usage_table(index, rows).assign(**rows[["word_class", "similarity", "stands_for"]])
+
+
+def find_similar(
+    corpus: Source, usages: pd.DataFrame, *, words: int = 10, **settings: Any
+) -> pd.DataFrame:
+    """Find usages of any common word that are used like these, the most similar first.
+
+    Parameters
+    ----------
+    usages
+        Some usages with the meaning that you want to follow, such as those of one sense.
+    words
+        How many other words to sample.
+    **settings
+        As for `discover`.
+
+    Returns
+    -------
+    DataFrame
+        Usages, as `find_usages` gives them. `similarity` is the cosine with the mean of yours.
+        Each `stands_for` so many occurrences, so their sum by word and period is a frequency.
+
+    Examples
+    --------
+    >>> loans = lscnb.find_usages(corpus, ["bank"], periods=60, language="en").query("year > 1920")
+    >>> similar = find_similar(corpus, loans, model=encoder)
+    >>> years = similar.query("lemma == 'bank'")["year"]
+    >>> bool((years >= 1900).mean() > 0.9)  # before that, it was the bank of a river
+    True
+    """
+    check_spans(usages)
+    checked = Settings.checked(settings)
+    return similar_usages(EmbeddedCorpus(open_corpus(corpus, checked), checked), usages, words)

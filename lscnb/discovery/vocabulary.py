@@ -1,23 +1,21 @@
 """Which words of a corpus are studied, and under which lemma."""
 
 import functools
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import pandas as pd
 
 from lscnb.corpus.index import Index
-from lscnb.data.languages import chinese_script, may_be_name
-from lscnb.data.lemmas import NOUNS_CAPITALISED, is_known
-from lscnb.embedding.word_classes import ADJECTIVE, NOUN, VERB
+from lscnb.text.languages import may_be_name
+from lscnb.text.lexicons import is_known
+from lscnb.text.spelling import NOUNS_CAPITALISED
 
 NAME_SHARE = 0.8  # of a name's occurrences within sentences have a capital; few nouns come near
 FEWEST_SOLID = 5  # occurrences of "meantime" for "mean time" to be a spelling of it, and no slip
 SHORTEST_PART = 3  # letters; "a part" and "in deed" are mostly not "apart" and "indeed"
-FEWEST_CLASSED, MOSTLY = 4, 0.8  # usages of a form, and the share of one class that settles it
-
 GRAMMAR = "it is a function word or a number"
 A_NAME = "it is a name"
-RARER_SCRIPT = "it is in the rarer of the texts' two scripts"
 
 _COMPOUNDS = """
 WITH parts AS (
@@ -39,7 +37,6 @@ class Vocabulary:
     index: Index
     lemma_of: pd.Series  # of each type that is studied
     left_out: pd.Series  # the reason, for every other lemma
-    names: bool  # whether they are studied
 
     @functools.cached_property
     def counts(self) -> pd.DataFrame:
@@ -69,29 +66,6 @@ class Vocabulary:
         kinds = {"head": str, "tail": str, "lemma": str, "may_be_open": bool}
         return self.index.query(_COMPOUNDS, splits=table.astype(kinds))
 
-    def parted_by_class(self, read: pd.DataFrame) -> "Vocabulary":
-        """A noun or adjective that the dictionary files under a verb becomes a word of its own.
-
-        `read` has each read token's `type` and `word_class`. French "secondes" leaves "seconder".
-        """
-        lower = self.index.types["lower"]
-        classes = pd.crosstab(read["type"].map(lower), read["word_class"])
-        is_settled = classes.max(axis=1) >= MOSTLY * classes.sum(axis=1)
-        class_of = classes.idxmax(axis=1)[is_settled].to_dict() if len(classes) else {}
-        common = set(classes.index[classes.sum(axis=1) >= FEWEST_CLASSED])
-
-        def lemma(form: str, filed_under: str) -> str:
-            own = class_of.get(form)
-            if class_of.get(filed_under) != VERB or own not in (NOUN, ADJECTIVE):
-                return filed_under
-            stems = (stem for stem in (form[:-2], form[:-1], form) if stem in common)
-            return next((stem for stem in stems if class_of.get(stem) == own), filed_under)
-
-        pairs = zip(lower[self.lemma_of.index], self.lemma_of, strict=True)
-        parted = replace(self, lemma_of=pd.Series([lemma(*p) for p in pairs], self.lemma_of.index))
-        parted.__dict__["compounds"] = self.compounds
-        return parted
-
 
 def list_forms(counts: pd.Series) -> pd.Series:
     """From counts by lemma and form, to such as "cars 20, car 12" by lemma."""
@@ -111,23 +85,13 @@ def _is_name(types: pd.DataFrame, language: str | None) -> pd.Series:
     return types["lemma"].map(totals["capitals"] > NAME_SHARE * totals["all"])
 
 
-def _is_in_rarer_script(types: pd.DataFrame) -> pd.Series:
-    """Chinese words of the script that fewer texts use would seem to be new or vanished."""
-    scripts = types["form"].map(chinese_script)
-    sizes = types["occurrences"].groupby(scripts).sum()
-    return scripts == (sizes.idxmin() if len(sizes) > 1 else "")
-
-
-def open_vocabulary(
-    index: Index, *, names: bool = False, function_words: bool = False
-) -> Vocabulary:
+def open_vocabulary(index: Index, also_scan: Collection[str] = ()) -> Vocabulary:
     types, language = index.types, index.corpus.language
+    names, function_words = "names" in also_scan, "function-words" in also_scan
     reasons = pd.Series("", types.index)
     if not names:
         reasons[_is_name(types, language).astype(bool)] = A_NAME
-    if language == "zh":
-        reasons[_is_in_rarer_script(types)] = RARER_SCRIPT
     reasons[~(types["has_content"] | (function_words & types["lemma"].str.isalpha()))] = GRAMMAR
     lemma_of = types["lemma"][reasons == ""]
     left_out = reasons[~types["lemma"].isin(lemma_of)].groupby(types["lemma"]).first()
-    return Vocabulary(index, lemma_of, left_out, names)
+    return Vocabulary(index, lemma_of, left_out)

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from lscnb import cache
-from lscnb.data.patterns import WORD, plain_sentences
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.models import Model
+from lscnb.text.patterns import WORD, plain_sentences
 
 SENTENCES = 200
 SHORTEST_WORD = 4  # leaves out most function words

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +13,12 @@ from lscnb.parallel import on_cluster, run_all
 from lscnb.progress import progress
 
 MOST_THREADS = 8  # beyond this, threads that each run a chunk wait for the interpreter
-CHUNK = 512  # contexts embedded between two writes: the most that a killed run loses
+CHUNK = 256  # contexts embedded between two writes: the most that a killed run loses
 
 Span = tuple[str, int, int]  # a context, and the start and end of the target in it
 
 _loading = threading.Lock()  # transformers cannot load or tokenise in two threads at once
+_one_pass = threading.Lock()  # two forward passes at once crash Apple's MPS
 
 
 def _chunks(spans: Sequence[Span]) -> list[list[int]]:
@@ -50,7 +51,8 @@ def _encode(
     with _loading:
         encoder = load_encoder(model, device)
         tokens = encoder.tokenise(spans)
-    vectors = encoder.encode(tokens, depth, advance, with_middle)
+    with _one_pass if encoder.network.device.type == "mps" else nullcontext():
+        vectors = encoder.encode(tokens, depth, advance, with_middle)
     return vectors, np.array([usage.erased for usage in tokens])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import platform
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -36,6 +37,10 @@ def _may_have_gpu() -> bool:
 
 def device_kind(name: str) -> str:
     return choose_device(name).type if name != "cpu" and _may_have_gpu() else "cpu"
+
+
+def cpu_is_x86() -> bool:
+    return platform.machine() in ("x86_64", "AMD64")
 
 
 def cpu_has_bfloat16() -> bool:

@@ -17,7 +17,7 @@ import transformers
 from safetensors import SafetensorError
 
 from lscnb.embedding import packed
-from lscnb.embedding.devices import choose_device as choose_device
+from lscnb.embedding.devices import choose_device
 from lscnb.embedding.head import TOP_LAYERS, Head, load_head
 from lscnb.embedding.models import (
     NEEDS_ITS_ACCENTS,
@@ -32,7 +32,7 @@ from lscnb.embedding.sense_folder import HEAD, Card, read_card
 from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_tokens, target_tokens
 from lscnb.errors import LscnbError, Unavailable, count
 
-TOKEN_BUDGET = {"cpu": 1024, "mps": 4096, "cuda": 16384}
+TOKEN_BUDGET = {"cpu": 512, "mps": 4096, "cuda": 16384}
 
 
 def load_pretrained(loader: Any, model: Model, **options: Any) -> Any:
@@ -171,7 +171,7 @@ class Encoder:
             ids[row, : len(sentence)] = torch.tensor(sentence)
             mask[row, : len(sentence)] = 1
         device = self.network.device
-        reduced = self.dtype != torch.float32
+        reduced = self.dtype in (torch.bfloat16, torch.float16)  # only the packed pass has 8 bits
         with torch.autocast(device.type, self.dtype) if reduced else nullcontext():
             return self.network(
                 input_ids=ids.to(device), attention_mask=mask.to(device), output_hidden_states=True

@@ -7,15 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lscnb.cache import content_key, file_key
-from lscnb.embedding.devices import cpu_has_bfloat16, device_kind
+from lscnb.embedding.devices import cpu_is_x86, device_kind
 from lscnb.embedding.sense_folder import SHIPPED, is_sense_encoder, read_card
 from lscnb.errors import LscnbError, Unavailable, nearest, some, unknown
 
-DEFAULT_MODEL = "mbert"
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 DOWNLOAD_ADVICE = "; check the name and the connection, or give a folder that holds the model"
-DEFAULT_ENCODER = "sense-small-2"  # which sees new senses best
-SORTING_ENCODER = "sense-small"
 TRAINING_DATA = (
     "trained on SemCor (Miller et al., 1993), WordNet (Miller, 1995), AM2iCo (Liu et al., 2021), "
     "MCL-WiC (Martelli et al., 2021) and XL-WiC (Raganato et al., 2020)"
@@ -99,8 +96,8 @@ class Model:
         kind = device_kind(device)
         if kind == "cuda":
             return replace(self, precision="float16")
-        is_quicker = kind == "cpu" and self.tells_senses and cpu_has_bfloat16()
-        return replace(self, precision="bfloat16") if is_quicker else self
+        is_quicker = kind == "cpu" and self.tells_senses and cpu_is_x86()
+        return replace(self, precision="int8") if is_quicker else self
 
 
 def check_model_name(name: str) -> str:

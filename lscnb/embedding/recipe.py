@@ -40,8 +40,8 @@ RECIPES = {"paper": PAPER, "recommended": RECOMMENDED}
 
 
 def default_recipe(depth: int) -> Recipe:
-    """For one's own texts. The recommendation was tested on base encoders, of 12 layers, alone."""
-    return RECOMMENDED if depth == 12 else PAPER
+    """Choose for a user's texts. AMD is left out, since a word's number of usages biases it."""
+    return RECOMMENDED.but(measure="apd") if depth == 12 else PAPER
 
 
 def is_left_open(name: str | None, parts: Mapping[str, Any]) -> bool:

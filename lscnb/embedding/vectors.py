@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from lscnb.cache import content_key
-from lscnb.data.lemmas import bare
+from lscnb.corpus.usages import check_spans, language_of
 from lscnb.embedding.background import background_statistics
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import LayerChoice, parse_layers
-from lscnb.embedding.models import DEFAULT_MODEL, Model, resolve_model
+from lscnb.embedding.models import Model, resolve_model
 from lscnb.embedding.recipe import PAPER, Recipe, find_recipe
 from lscnb.embedding.shards import list_shards, usage_keys, word_folder, write_shard
 from lscnb.errors import LscnbError, count, some, warn
+from lscnb.settings import DEFAULT_ENCODER
+from lscnb.text.lemmas import bare
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,28 +162,6 @@ class Vectors:
         return self
 
 
-def check_spans(usages: pd.DataFrame) -> None:
-    advice = "lscnb.read_usages makes such a table from a file or a DataFrame."
-    needed = ["lemma", "context", "start", "end"]
-    if not isinstance(usages, pd.DataFrame) or not set(needed) <= set(usages.columns):
-        raise LscnbError(f"Usages are a DataFrame with the columns {some(needed)}. {advice}")
-    if usages.empty:
-        raise LscnbError("There are no usages to embed.")
-    if not all(pd.api.types.is_integer_dtype(usages[name]) for name in ("start", "end")):
-        raise LscnbError(f"The start and end of usages are whole numbers. {advice}")
-    start, end = usages["start"], usages["end"]
-    sound = (start >= 0) & (start < end) & (end <= usages["context"].str.len())
-    sound &= usages[needed].notna().all(axis=1)
-    if not sound.all():
-        rows = some(usages.index[~sound])
-        raise LscnbError(f"Rows {rows} lack a lemma, or a span within their context. {advice}")
-
-
-def language_of(usages: pd.DataFrame) -> str | None:
-    languages = usages["language"].dropna().unique() if "language" in usages else []
-    return str(languages[0]) if len(languages) == 1 else None
-
-
 def open_vectors(usages: pd.DataFrame, model: Model, device: str, recipe: Recipe) -> Vectors:
     """A handle on vectors that may not have been computed yet."""
     parse_layers(recipe.layers, model.depth)
@@ -192,7 +172,7 @@ def open_vectors(usages: pd.DataFrame, model: Model, device: str, recipe: Recipe
 
 def embed(
     usages: pd.DataFrame,
-    model: str = DEFAULT_MODEL,
+    model: str = DEFAULT_ENCODER,
     *,
     language: str | None = None,
     recipe: str | Recipe = "paper",
@@ -224,8 +204,8 @@ def embed(
     device
         "cpu", "cuda", "mps", or "auto" for the fastest that is present.
     precision
-        "auto" is half precision on CUDA, "bfloat16" for a sense encoder on a CPU that has it in
-        hardware, and otherwise "float32".
+        "auto" is half precision on CUDA, "int8" for a sense encoder on an x86 processor,
+        and otherwise "float32". "bfloat16" can be asked for too.
 
     Examples
     --------

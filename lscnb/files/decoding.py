@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -14,6 +15,7 @@ from lscnb.errors import LscnbError, warn
 from lscnb.files.streams import File, blocks, first_bytes, open_bytes
 
 _WITH_MARK = ("utf-8-sig", "utf-16", "utf-32")  # the file itself names these
+_MIXED_SCRIPTS = re.compile("[A-Za-z][\u0370-\u07ff]")
 
 
 def _check(file: File, encoding: str) -> None:
@@ -61,7 +63,11 @@ def find_encoding(file: File, given: str | None = None) -> str:
 def restored(text: str) -> str:
     """With "caf&eacute;" and "cafÃ©" both as "café"."""
     text = unescape_html(text) if "&" in text else text
-    return text if text.isascii() else ftfy.fix_encoding(text, fix_c1_controls=False)
+    if text.isascii():
+        return text
+    # Garbling affects a whole text, so "IRMÃ”" and "Fuß†" among sound letters are left alone.
+    fixed = ftfy.fix_encoding(text, fix_c1_controls=False, decode_inconsistent_utf8=False)
+    return text if fixed != text and _MIXED_SCRIPTS.search(fixed) else fixed
 
 
 @contextmanager

@@ -24,7 +24,7 @@ _FINISHED = re.compile(r"[.!?:。！？]\W{0,2}$")
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))
 
 
 def is_finished(text: str) -> bool:
@@ -50,18 +50,17 @@ def _without_boilerplate(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    """Whether lines end at a margin, not where a paragraph or sentence does."""
+    """Say whether lines end at a margin or with a verse, and not with a paragraph or sentence."""
     filled = [line.rstrip() for line in lines if line.strip()]
     if len(filled) < 2:
         return False
     lengths = sorted(map(len, filled))
     margin = lengths[len(lengths) * 9 // 10]
     unfinished = sum(not is_finished(line) for line in filled)
-    return (
-        margin <= WIDEST
-        and statistics.median(lengths) >= 0.8 * margin
-        and unfinished >= len(filled) / 2
-    )
+    is_prose = statistics.median(lengths) >= 0.8 * margin
+    has_neighbour = sum(bool(line and following) for line, following in pairwise(lines))
+    is_verse = "" in lines[lines.index(filled[0]) : -2] and has_neighbour >= len(filled) / 2
+    return margin <= WIDEST and (is_prose or is_verse) and unfinished >= len(filled) / 2
 
 
 def _runs_on(line: str, following: str) -> bool:

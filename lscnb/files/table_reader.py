@@ -265,15 +265,10 @@ def read_table(
     file = Path(source).expanduser() if isinstance(source, str) else source
     reader = _Reader(str(file), schema, columns or {})
     head = first_bytes(file)
-    if is_ods(head):
-        sheets: dict[str, Rows] = {
-            name: rows.__iter__ for name, rows in typed_formats.ods_sheets(file).items()
-        }
-        return reader.from_workbook(file, "ODS", sheets, sheet)
     if head.startswith(b"PK\x03\x04"):
-        names = typed_formats.sheet_names(file)
-        sheets = {name: partial(typed_formats.sheet_rows, file, name) for name in names}
-        return reader.from_workbook(file, "xlsx", sheets, sheet)
+        read = typed_formats.ods_sheets if is_ods(head) else typed_formats.xlsx_sheets
+        sheets: dict[str, Rows] = {name: rows.__iter__ for name, rows in read(file).items()}
+        return reader.from_workbook(file, "ODS" if is_ods(head) else "xlsx", sheets, sheet)
     if head.startswith(b"PAR1"):
         return reader.from_rows("Parquet", partial(typed_formats.parquet_rows, file))
     if head.startswith(b"\xd0\xcf\x11\xe0"):

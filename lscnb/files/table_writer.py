@@ -1,5 +1,6 @@
 """Writes tables so that no text in them can become a spreadsheet formula."""
 
+import io
 import re
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from lscnb.files.keeping import replacing
 ENDINGS = (".csv", ".tsv", ".xlsx")
 GUARD_COLUMN = "formula_guard"  # 1 where the offsets count an apostrophe before the context
 
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FORMULA = re.compile(r"'*(?:[\t\r]| *[=+\-@])")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)")
 _XLSX_CELL_LIMIT = 32_767
@@ -66,7 +68,9 @@ def _write_xlsx(table: pd.DataFrame, scratch: Path, name: Path) -> None:
                 sheet.cell(row, column, text).data_type = "s"
             elif not pd.isna(value):
                 sheet.cell(row, column, value)
-    book.save(scratch)
+    content = io.BytesIO()  # so that a full disk fails one plain write
+    book.save(content)
+    scratch.write_bytes(content.getvalue())
 
 
 def _write(table: pd.DataFrame, scratch: Path, name: Path) -> None:

@@ -59,7 +59,8 @@ def tagged(text: str, tokens: Iterable[Token]) -> TaggedText:
         start = result.find(tidy(written), place)
         if start >= 0:
             place = start + len(tidy(written))
-            result.lemmas[start] = [tidy(lemma) for lemma in lemmas if lemma not in _NO_LEMMA]
+            listed = (tidy(lemma) for cell in lemmas for lemma in cell.split("|"))
+            result.lemmas[start] = [lemma for lemma in listed if lemma not in _NO_LEMMA]
             result.classes[start] = class_of_tag(tag)
     return result
 

@@ -130,14 +130,10 @@ def _date(element: Element) -> str:
     return when or first or last or _date_in("".join(element.itertext()))
 
 
-def read_tei_header(file: File) -> TeiHeader:
-    return _described(_before_the_text(file))
-
-
 def read_tei_headers(file: File) -> list[TeiHeader]:
     """One for each text of a <teiCorpus>, or else the file's own."""
     if not _root_name(file).startswith("teiCorpus"):
-        return [read_tei_header(file)]
+        return [_described(_before_the_text(file))]
     if all(text.find(".//{*}text") is None for text in _documents(file)):
         raise LscnbError(f"{file} has no <text> of its own.")
     return [_described(text) for text in _documents(file)]
@@ -146,9 +142,10 @@ def read_tei_headers(file: File) -> list[TeiHeader]:
 def _described(header: Element) -> TeiHeader:
     """The date is that of the writing or, failing that, of the source: never the file's own."""
     metadata = {}
-    for name in ("title", "author"):
-        if (element := header.find(f".//{{*}}titleStmt/{{*}}{name}")) is not None:
-            metadata[name] = _plain_name(element)
+    if (title := header.find(".//{*}titleStmt/{*}title")) is not None:
+        metadata["title"] = _plain_name(title)
+    if (statement := header.find(".//{*}titleStmt[{*}author]")) is not None:
+        metadata["author"] = "; ".join(map(_plain_name, statement.iterfind("{*}author")))
     has_editor = header.find(".//{*}sourceDesc//{*}editor") is not None
     for place in _DATE_PLACES:
         for date in filter(None, map(_date, header.iterfind(place))):
@@ -214,7 +211,3 @@ def tei_texts(file: File) -> Iterator[tuple[int, str]]:
             yield from ((position, own) for own in map(_paragraph, _passages(text)) if own)
     except RecursionError:
         raise LscnbError(f"{file}: its elements are nested too deeply.") from None
-
-
-def tei_paragraphs(file: File) -> Iterator[str]:
-    return (paragraph for _, paragraph in tei_texts(file))

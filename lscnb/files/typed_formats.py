@@ -58,33 +58,29 @@ def parquet_rows(file: File) -> Iterator[Row]:
             yield number, [as_text(value) for value in record.values()]
 
 
-def _workbook(file: File, content: IO[bytes], *, values: bool) -> Any:
-    import openpyxl
-
-    check_zip(file, content)
-    with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
-        return openpyxl.load_workbook(content, read_only=True, data_only=values)
-
-
-def sheet_names(file: File) -> list[str]:
-    with seekable(file, "xlsx") as content:
-        return [sheet.title for sheet in _workbook(file, content, values=True).worksheets]
-
-
-def sheet_rows(file: File, name: str) -> Iterator[Row]:
+def xlsx_sheets(file: File) -> dict[str, list[Row]]:
+    from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
 
-    with seekable(file, "xlsx") as first, seekable(file, "xlsx") as second:
-        sheets = [
-            _workbook(file, first, values=True)[name],
-            _workbook(file, second, values=False)[name],
-        ]
-        for sheet in sheets:
-            sheet.reset_dimensions()  # some programs state a wrong size
-        for number, (values, typed) in enumerate(zip(*(s.values for s in sheets), strict=True), 1):
-            # Text that begins with "=" is often saved as a formula with no value.
-            cells = [t if v in (None, "#NAME?") else v for v, t in zip(values, typed, strict=True)]
-            yield number, [unescape(as_text(cell)) for cell in cells]
+    def cells(content: IO[bytes], *, values: bool) -> dict[str, list[tuple]]:
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
+            sheets = load_workbook(content, read_only=True, data_only=values).worksheets
+            for sheet in sheets:
+                sheet.reset_dimensions()  # some programs state a wrong size
+            return {sheet.title: list(sheet.values) for sheet in sheets}
+
+    def row(values: tuple, typed: tuple) -> list[str]:
+        """Text that begins with "=" is often saved as a formula with no value."""
+        shown = (t if v in (None, "#NAME?") else v for v, t in zip(values, typed, strict=True))
+        return [unescape(as_text(cell)) for cell in shown]
+
+    with seekable(file, "xlsx") as content:
+        check_zip(file, content)
+        typed = cells(content, values=False)
+        flat = (cell for rows in typed.values() for line in rows for cell in line)
+        has_formulas = any(isinstance(cell, str) and cell.startswith("=") for cell in flat)
+        values = cells(content, values=True) if has_formulas else typed
+    return {name: list(enumerate(map(row, values[name], typed[name]), 1)) for name in typed}
 
 
 def ods_sheets(file: File) -> dict[str, list[Row]]:

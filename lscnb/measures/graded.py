@@ -10,7 +10,7 @@ from scipy.special import comb, rel_entr
 
 from lscnb.errors import ConvergenceWarning, unknown, warn
 from lscnb.measures.affinity import affinity_propagation
-from lscnb.measures.own_measure import OwnMeasure, find_own_measure
+from lscnb.measures.user_measure import UserMeasure, find_user_measure
 
 MeasureFunction = Callable[[np.ndarray, np.ndarray], float]
 
@@ -177,7 +177,7 @@ class Measure:
     @property
     def version(self) -> str:
         """Of a user's own measure, so that an edit is never answered from the cache."""
-        return self.function.version if isinstance(self.function, OwnMeasure) else ""
+        return self.function.version if isinstance(self.function, UserMeasure) else ""
 
 
 _OF_AMD = "Goworek and Dubossarsky (2026)"
@@ -202,7 +202,7 @@ def find_measure(measure: str | MeasureFunction) -> Measure:
     if callable(measure):
         return Measure(getattr(measure, "__name__", "score"), measure, needs_pairs=False)
     if ":" in measure:
-        return Measure(measure, find_own_measure(measure))
+        return Measure(measure, find_user_measure(measure))
     if measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
     return MEASURES[measure]

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lscnb.data.periods import period_sides
 from lscnb.embedding.layers import LayerChoice, Layers, parse_layers
 from lscnb.embedding.recipe import Recipe, find_recipe
 from lscnb.embedding.vectors import Vectors
@@ -22,6 +21,7 @@ from lscnb.errors import (
 from lscnb.measures.graded import Means, Measure, MeasureFunction, find_measure
 from lscnb.parallel import one_thread
 from lscnb.progress import progress
+from lscnb.text.periods import period_sides
 
 MAX_PAIRED = 1000  # usages per period for a measure that needs all pairs
 UNEVEN = 2  # the ratio of two words' sizes above which AMD's bias deserves a warning

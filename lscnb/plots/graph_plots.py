@@ -9,6 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from lscnb.errors import count
+from lscnb.papers.graphs.graphs import UsageGraph
 from lscnb.plots.style import (
     GREY,
     INK,
@@ -20,7 +21,6 @@ from lscnb.plots.style import (
     shared_legend,
     styled,
 )
-from lscnb.senses.graphs import UsageGraph
 
 
 def sense_colour(sense: int) -> str:

@@ -11,15 +11,18 @@ from matplotlib.figure import Figure
 from lscnb.errors import warn
 from lscnb.plots.style import house_style
 
+PRINT_DPI = 300
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
-def render(figure: Figure, kind: str) -> bytes:
+def render(figure: Figure, kind: str, *, for_print: bool = False) -> bytes:
     """A figure as "png", "pdf" or "svg", with the same bytes for the same figure."""
     buffer = io.BytesIO()
     with house_style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure.savefig(buffer, format=kind, metadata=_UNDATED.get(kind))
+        figure.savefig(
+            buffer, format=kind, dpi=PRINT_DPI if for_print else None, metadata=_UNDATED.get(kind)
+        )
     if any("missing from" in str(warning.message) for warning in caught):
         warn(
             "No installed font has all the characters of a figure. For Chinese, install "

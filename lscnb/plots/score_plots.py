@@ -11,8 +11,8 @@ from matplotlib.patches import Rectangle
 
 from lscnb.embedding.layers import NAMED
 from lscnb.embedding.recipe import Recipe
-from lscnb.evaluation.results import Result, finished
 from lscnb.measures.graded import MEASURES
+from lscnb.papers.evaluation.results import Result, finished
 from lscnb.plots.style import (
     GREY,
     INK,

@@ -11,9 +11,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lscnb.discovery.induction import OTHER
-from lscnb.discovery.shares import smoothed, wilson
-from lscnb.discovery.verdicts import CHANGED
-from lscnb.plots.style import GREY, MARKERS, PALETTE, label, panels, shared_legend, styled
+from lscnb.discovery.word_table import CHANGED
+from lscnb.measures.proportions import smoothed, wilson
+from lscnb.plots.style import (
+    GREY,
+    MARKERS,
+    PALETTE,
+    label,
+    panels,
+    sense_colour,
+    shared_legend,
+    styled,
+)
 
 PRINT_WIDTH = 6.3  # inches: the text of an A4 or letter page
 MOST_TICKS = 8
@@ -76,7 +85,9 @@ def sense_timeline(
     senses, looks = shares.groupby(shares["sense"].astype(str)), _looks()
     draw = _curve if len(periods) > MOST_POINTS else _points
     for number, (sense, own) in enumerate(senses):
-        look = {"color": GREY, "marker": "x", "ls": ":"} if sense == OTHER else next(looks)
+        look = next(looks)
+        if "name" in own or sense == OTHER:  # the sense is an id, which fixes the colour
+            look = look | {"color": sense_colour(sense)}
         aside = 0.05 * (number - (len(senses) - 1) / 2)  # so that no interval hides another
         places = np.array([periods.index(str(period)) for period in own["period"]]) + aside
         name = f"sense {sense}" if sense.isdigit() else sense.replace("_", " ")
@@ -95,7 +106,7 @@ def sense_timeline(
 
 @styled
 def frequency_curve(years: pd.DataFrame, title: str = "") -> Figure:
-    """From what `frequency_by_year` returns: a point a year, and a smoothed curve and band."""
+    """From what `Occurrences.by_year` returns: a point a year, and a smoothed curve and band."""
     figure = Figure(figsize=(PRINT_WIDTH, 2.6), layout="constrained")
     axes = figure.subplots()
     axes.plot(years["year"], years["per million"], ".", ms=3.5, color=GREY, clip_on=False)
@@ -111,7 +122,7 @@ def frequency_curve(years: pd.DataFrame, title: str = "") -> Figure:
 
 @styled
 def group_curves(table: pd.DataFrame, title: str = "") -> Figure:
-    """From what `by_group` returns: a row of panels for each sense, and a line for each group."""
+    """Draw `Word.shares_in_groups`: a row of panels for each sense, and a line for each group."""
     periods = [str(period) for period in table["period"].sort_values().unique()]
     is_sorted = (table["sense"] != OTHER).any()
     senses = table[(table["sense"] != OTHER) | (not is_sorted)].groupby("sense")

@@ -56,6 +56,14 @@ def label(name: object) -> str:
     return _LABELS.get(str(name), str(name))
 
 
+def sense_colour(id: str) -> str:
+    """A sense's id is its number. Usages of no sense are grey."""
+    if not id.isdigit():
+        return GREY if id == "other" else "#666666"
+    colours = PALETTE + _LATER_MODELS
+    return colours[(int(id) - 1) % len(colours)]
+
+
 def model_colour(model: str) -> str:
     if model in MODELS:
         return dict(zip(MODELS, cycle(PALETTE[:6] + _LATER_MODELS)))[model]

@@ -1,43 +1,50 @@
 """What a scholar takes into an article: quotations with references, and a methods paragraph."""
 
 import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import docx
 import pandas as pd
 
 import lscnb
-from lscnb.corpus.passages import LONGEST
+from lscnb.annotation.checking import NOT_CHECKED
+from lscnb.annotation.quotations import in_order_of_time
+from lscnb.annotation.senses import FORM, UNSORTED
+from lscnb.annotation.word import Word
+from lscnb.corpus.names import distinct_name
 from lscnb.corpus.reader import CORPORA
 from lscnb.corpus.sources import documents_of, references
-from lscnb.data.names import own_name
 from lscnb.discovery.company import SPAN
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.explanation import LEAST_MOVE
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.measuring import ERRORS
-from lscnb.discovery.verdicts import LARGEST_P, LEAST_SHIFT
+from lscnb.discovery.word_study import ERRORS, LARGEST_P, LEAST_SHIFT
 from lscnb.embedding.models import MODELS
-from lscnb.errors import count, some
+from lscnb.errors import count, muted, some
 from lscnb.files.keeping import replacing
-from lscnb.report.bibliography import cited_in
-from lscnb.workbench.bench import Workbench
-from lscnb.workbench.checking import NOT_CHECKED, sorting_accuracy, uncorrected_periods
+from lscnb.report.bibliography import CITATION, cited_in
+from lscnb.report.glossary import in_words
+from lscnb.text.passages import LONGEST
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+def word_title(word: str, texts: EmbeddedCorpus) -> str:
+    return f"“{word}” in {in_words(texts.corpus.name)}"
+
+
 def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) -> None:
-    """Write a Word file with the usages by word and sense, surest first; then any paragraphs."""
+    """Write a Word file with the usages by word, sense and date, and then any paragraphs."""
     document = docx.Document()
-    is_doubtful = usages.get("doubt", pd.Series("", usages.index)).eq("doubtful").to_numpy()
-    cited = usages.assign(reference=references(usages), is_doubtful=is_doubtful)
-    cited["confidence"] = usages.get("confidence", 1.0)
-    cited = cited.replace(_NOT_IN_XML, " ", regex=True)
-    for (lemma, sense), own in cited.groupby(["lemma", "sense"], sort=False):
+    cited = usages.assign(reference=references(usages)).replace(_NOT_IN_XML, " ", regex=True)
+    for (lemma, sense), quotations in cited.groupby(["lemma", "sense"], sort=False):
         document.add_heading(f"{lemma}: {sense}", level=2)
-        columns = ["context", "start", "end", "reference", "is_doubtful"]
-        surest_first = own.sort_values(["is_doubtful", "confidence"], ascending=[True, False])
-        for text, start, end, source, is_unsure in surest_first[columns].to_numpy():
-            paragraph = document.add_paragraph("[Sense doubtful] " * is_unsure + text[:start])
+        columns = ["context", "start", "end", "reference", "note"]
+        for text, start, end, source, note in in_order_of_time(quotations)[columns].to_numpy():
+            paragraph = document.add_paragraph(
+                f"[{note.capitalize()}] " * bool(note) + text[:start]
+            )
             paragraph.add_run(text[start:end]).bold = True
             paragraph.add_run(f"{text[end:]} ({source})")
     if paragraphs:
@@ -49,11 +56,11 @@ def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) ->
 
 
 def _encoder(model: str) -> str:
-    model = model if model in MODELS else own_name(Path(model).name, MODELS)
+    model = model if model in MODELS else distinct_name(Path(model).name, MODELS)
     origin = f" ({MODELS[model].citation})" if model in MODELS else ""
     return (
-        f"With lscnb {lscnb.__version__}, each usage was turned into a vector by the encoder "
-        f"{model}{origin}"
+        f"With {CITATION}, version {lscnb.__version__}, each usage was turned into a vector by the "
+        f"encoder {model}{origin}, in a passage of about {LONGEST} words or fewer."
     )
 
 
@@ -62,45 +69,51 @@ def _with_references(sentences: list[str]) -> list[str]:
     return [paragraph, *cited_in(paragraph)]
 
 
-def _texts(bench: Workbench) -> str:
-    periods = ", ".join(bench.usages["period"].cat.categories)
-    if bench.corpus is None:
-        return f"We studied a table of {count(len(bench.usages), 'usage')} ({periods})."
-    name = CORPORA.get(bench.corpus.name, f"the corpus {bench.corpus.name}")
-    size = f"{count(len(bench.corpus), 'document')} and {count(bench.counts().sum().sum(), 'word')}"
-    return f"Our source was {name}, with {size}, in the periods {periods}."
+def _source(texts: EmbeddedCorpus) -> str:
+    corpus, by = texts.corpus, texts.settings.by
+    parts = f"the groups of {by}" if by else "the periods"
+    parts += f" {', '.join(texts.index.periods)}"
+    if corpus.targets is not None:
+        return f"We studied a table of {count(len(corpus.targets), 'usage')}, in {parts}."
+    name = CORPORA.get(corpus.name, f"the corpus {corpus.name}")
+    size = f"{count(len(corpus), 'document')} and {count(texts.index.tokens.sum(), 'word')}"
+    return f"Our source was {name}, with {size}, in {parts}."
 
 
-def _word(word: str, usages: pd.DataFrame, bench: Workbench, occurrences: int) -> str:
-    part = "All" if len(usages) == occurrences else f"A sample of {len(usages):,} of the"
-    found = f"{part} {count(occurrences, 'occurrence')} of {word}"
-    documents = count(documents_of(usages).nunique(), "document")
-    definitions = bench.definitions.get(word, {}).items()
-    defined = "; ".join(f"{sense}: {text}" for sense, text in definitions if text)
-    labelled, named = int(usages["labelled"].sum()), bench.named_examples(word)["sense"].nunique()
+def _sorting(word: Word) -> Iterator[str]:
+    usages, judged, rules = word.sorted(everything=False), word.judged, word.rules()
+    part = "All" if word.is_all_sorted else f"A sample of {len(usages):,} of the"
+    found = f"{part} {count(len(word.occurrences), 'occurrence')} of {word.name}"
+    defined = "; ".join(f"{sense}: {text}" for sense, text in judged.definitions.items() if text)
+    is_clustered = any(entry.get("examples") for entry in judged.senses.entries.values())
     evidence = [
-        labelled and count(labelled, "labelled usage"),
-        named and f"typical usages of {count(named, 'sense')} that had been found by clustering",
-        defined and f"these definitions ({defined})",
-        not (labelled or named or defined) and "typical usages of senses found by clustering",
+        count(len(judged.labels), "labelled usage") * bool(len(judged.labels)),
+        count(len(rules), "rule") * bool(len(rules)),
+        "typical usages of senses that were found by clustering" * is_clustered,
+        f"these definitions ({defined})" * bool(defined),
     ]
-    sources = " and ".join(map(str, filter(None, evidence)))
-    sentences = [f"{found}, in {documents}, were sorted from {sources}."]
-    if reprints := int(usages.get("is_reprint", pd.Series()).sum()):
-        sentences.append(f"Shares leave out the {reprints:,} that repeat an earlier sentence.")
-    sentences += [str(bench.agreement(word) or ""), sorting_accuracy(usages)]
-    if sorting_accuracy(usages) != NOT_CHECKED:
-        few = uncorrected_periods(usages)
-        if len(few) < usages["period"].nunique():
-            sentences.append(
+    documents = count(documents_of(usages).nunique(), "document")
+    yield f"{found}, in {documents}, were sorted from {' and '.join(filter(None, evidence))}."
+    if forms := list(judged.all(FORM)):
+        yield f"We left out the forms {some(forms, 30)}."
+    if len(rules):
+        said = "; ".join(f"{rule} ({count(n, 'usage')})" for rule, n in rules.to_numpy())
+        yield f"These rules overruled the model: {said}."
+    if unsorted := (usages["sense"] == UNSORTED).sum():
+        yield f"The model was unsure of {unsorted:,}, which stayed unsorted."
+    if reprints := usages["is_reprint"].sum():
+        yield f"Shares leave out the {reprints:,} that repeat an earlier sentence."
+    yield from (word.agreement(), word.accuracy())
+    if word.accuracy() != NOT_CHECKED:
+        with muted():
+            is_corrected = word.shares().groupby("period", observed=True)["corrected"].any()
+        if is_corrected.any():
+            yield (
                 "Shares and intervals were corrected for the errors of sorting in that sample, by "
                 "post-stratifying it on the sorted sense."
             )
-        if few:
-            sentences.append(
-                f"Too few usages were checked to correct the shares of {some(few, 20)}."
-            )
-    return " ".join(filter(None, sentences))
+        if few := list(is_corrected.index[~is_corrected]):
+            yield f"Too few usages were checked to correct the shares of {some(few, 20)}."
 
 
 def _intervals(unit: str) -> str:
@@ -112,74 +125,49 @@ def _intervals(unit: str) -> str:
     )
 
 
-def describe_method(
-    bench: Workbench, usages: pd.DataFrame, occurrences: int | None = None
-) -> list[str]:
-    """A methods paragraph for these sorted usages, followed by its references.
-
-    If they are a sample of one word, give its number of `occurrences`.
-    """
-    sorted_words = usages[usages.groupby("lemma")["confidence"].transform("any")]
-    collocates = (
-        f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side."
-    )
-    found = f"We found {count(len(usages), 'occurrence')} of {some(usages['lemma'].unique())}."
-    if sorted_words.empty:
-        return _with_references([_texts(bench), found, collocates])
+def describe_method(words: Sequence[Word]) -> list[str]:
+    """Write a methods paragraph for some sorted words, followed by its references."""
+    texts = words[0].texts
     sentences = [
-        _texts(bench),
-        f"{_encoder(bench.options['model'])}, in a passage of about {LONGEST} words or fewer, and "
-        "given the sense whose examples had the nearest mean vector.",
+        _source(texts),
+        *dict.fromkeys(_encoder(word.encoder().model.source) for word in words),
+        "It was given the sense whose examples had the nearest mean vector.",
+        *(sentence for word in words for sentence in _sorting(word)),
         *(
-            _word(word, own, bench, occurrences or len(own))
-            for word, own in sorted_words.groupby("lemma", sort=False)
+            f"For {word}, the senses of a document's other usages were taken as the prior."
+            for word in texts.settings.one_sense_per_document
         ),
-        *(
-            f"Each usage of {word} was first averaged with the mean of its document."
-            for word in bench.one_sense_per_document
-        ),
-        _intervals(bench.unit),
-        collocates,
+        _intervals(texts.settings.independent_unit),
+        f"Collocates were ranked by logDice (Rychlý, 2008), within {SPAN} words on either side.",
     ]
     return _with_references(sentences)
 
 
-def describe_discovery(found: Discovery, name: str, false_discovery_rate: float) -> list[str]:
-    """A methods paragraph for what `discover` found in these texts, and its references."""
-    design, read = found.design, found.words["read"]
-    assert design is not None
-    parts = f"the groups of {design.by}" if design.by else "the periods"
-    sides = "group" if design.by else "end"
-    ends = " and ".join(design.name_of(design.sides, side) for side in (0, 1))
+def describe_discovery(found: Discovery) -> list[str]:
+    """Write a methods paragraph for what `discover` found, followed by its references."""
+    texts, sampled, unit = found.texts, found.words["sampled"], found.texts.design.unit_name
+    side = "group" if texts.settings.by else "end of the corpus"
+    screening = f"Counts and a small sample of {count(found.words['screened'].sum(), 'word')}"
+    dating = (
+        "A change was dated by the best step in the rising sense's share, with a 90% range from "
+    )
     sentences = [
-        f"We studied {name}, in {parts} {', '.join(found.counts)}.",
-        f"We sampled {count(read.sum(), 'usage')} of {count((read > 0).sum(), 'word')}, spread "
-        "over the authors, and counted a reprint once.",
-        f"Every word was sampled in each {sides}{'' if design.by else f' ({ends})'}, and those "
-        f"that differed most were sampled again in all {parts}."
-        if not found.left_out.empty
-        else "",
-        f"{_encoder(found.model.source)}, in a passage of about {LONGEST} words or fewer.",
-        "Usages were compared within their word class."
-        if (found.usages["word_class"] != "").any()
-        else "",
-        f"A word's shift is the mean cosine between {design.unit_name}s of one {sides}, less that "
-        f"between the {sides}s. Words were ranked by their shift less {ERRORS} standard errors.",
-        f"It was tested by permuting the {design.unit_name}s"
-        + (
-            f", or the documents of an author who wrote in more than one {sides}."
-            if design.unit_name == "author"
-            else "."
-        ),
-        f"A word was called changed if its p was at most {LARGEST_P}, its q over all the tests "
-        f"(Benjamini and Hochberg, 1995) was at most {false_discovery_rate:g}, and its shift was "
-        f"at least {LEAST_SHIFT}.",
-        "Usages were grouped into senses by Ward's method, without their dates, and each sense was "
-        "named by a typical phrase and by the words that were used most like it.",
-        ""
-        if design.by
-        else "A change was dated by the best step in the rising sense's share, with a 90% range "
-        f"from resampling the {design.unit_name}s.",
-        _intervals(design.unit),
+        _source(texts),
+        f"{screening} chose those to study." * found.is_scan,
+        f"We sampled {count(sampled.sum(), 'usage')} of {count((sampled > 0).sum(), 'word')}, "
+        "spread over the authors, and counted a reprint once.",
+        _encoder(texts.encoder.model.source),
+        f"A word's shift is the mean cosine between {unit}s of one {side}, less that between "
+        f"{unit}s of different ones. Words were ranked by shift less {ERRORS} standard errors.",
+        f"It was tested by permuting the {unit}s, within each word class and over all of them.",
+        "Usages were grouped into senses by Ward's method, without their dates.",
+        f"A word was said to have changed in sense if its p was at most {LARGEST_P}, its q "
+        "(Benjamini and Hochberg, 1995) at most "
+        f"{texts.settings.false_discovery_rate:g}, its shift at least "
+        f"{LEAST_SHIFT}, and a sense's share moved by {100 * LEAST_MOVE:.0f} points or more.",
+        "Changes that a word class or one phrase explained, or between senses with mostly the same "
+        "substitutes, were listed apart.",
+        f"{dating}resampling the {unit}s." * (not texts.settings.by),
+        _intervals(texts.design.unit),
     ]
     return _with_references(sentences)

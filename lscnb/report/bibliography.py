@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from importlib import resources
 
+CITATION = "lscnb (2026)"
+
 
 def _entries_in(text: str) -> list[str]:
     """Both "Wilson (1927)" and "(Wilson, 1927)" cite the entry that is headed with the first."""

@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
-from lscnb.discovery.induction import OTHER
-from lscnb.plots.style import GREY, PALETTE
+from lscnb.plots.style import PALETTE, sense_colour
 
 WIDTH, HEIGHT, LEFT, BELOW, ABOVE = 560, 190, 46, 22, 20  # in the SVG's own units
 MOST_POINTS = 15  # periods; with more, points could not be told apart, and lines stand alone
@@ -31,11 +30,7 @@ class Line:
     name: str
     values: pd.DataFrame
     filters: Mapping[str, object]  # that show its usages
-
-
-def colours(names: Sequence[str]) -> dict[str, str]:
-    named = [name for name in names if name != OTHER]
-    return {name: PALETTE[n % len(PALETTE)] for n, name in enumerate(named)} | {OTHER: GREY}
+    colour: str = ""
 
 
 class _Canvas:
@@ -89,21 +84,26 @@ def line_chart(
     unit: str,
     *,
     key: str = "period",
-    joined: bool = True,
+    groups_of: str = "",
 ) -> str:
-    """With a legend. The lines stand a little apart, so that no point hides another."""
-    is_share = unit.startswith("share")
-    canvas = _Canvas(1 if is_share else max(line.values["value"].max() for line in lines), unit)
+    """Draw lines through periods, or else points for the groups of a column, with a legend."""
+    is_share, joined = unit.startswith("share"), not groups_of
+    top = max(line.values.filter(["value", "high"]).max().max() for line in lines)
+    canvas = _Canvas(1 if is_share else top, f"{unit}, by {groups_of}" if groups_of else unit)
     # Periods can be inferred from their neighbours' labels, but every group needs its own.
     is_numbered = not joined and canvas.room_for(periods) < len(periods)
     labels = [str(number + 1) for number in range(len(periods))] if is_numbered else periods
     places = dict(zip(periods, canvas.periods(labels), strict=True))
     apart = min(11, (WIDTH - LEFT) / len(periods) / (len(lines) + 1))
-    colour_of, legend = colours([line.name for line in lines]), []
+    legend = []
     for number, line in enumerate(lines):
-        values, colour = line.values.dropna(subset="value"), colour_of[line.name]
+        values, colour = (
+            line.values.dropna(subset="value"),
+            line.colour or PALETTE[number % len(PALETTE)],
+        )
         xs = [
-            round(places[own] + apart * (number - (len(lines) - 1) / 2), 1) for own in values.index
+            round(places[period] + apart * (number - (len(lines) - 1) / 2), 1)
+            for period in values.index
         ]
         ys, dashes = [*map(canvas.y, values["value"])], _DASHES[number % len(_DASHES)]
         canvas.parts.append(f'<g color="{colour}">')
@@ -116,9 +116,9 @@ def line_chart(
             canvas.parts.append(
                 f'<path class="range" d="{"".join(f"M{x:g} {a}V{b}" for x, a, b in ends)}"/>'
             )
-        for x, y, (period, own) in zip(xs, ys, values.iterrows(), strict=True):
-            if own["usages"] and (len(periods) <= MOST_POINTS or not joined):
-                shown = f"{own['value']:.0%}" if is_share else f"{own['value']:,.1f}"
+        for x, y, (period, point) in zip(xs, ys, values.iterrows(), strict=True):
+            if point["usages"] and (len(periods) <= MOST_POINTS or not joined):
+                shown = f"{point['value']:.0%}" if is_share else f"{point['value']:,.1f}"
                 circle = f'<circle cx="{x:g}" cy="{y}" r="{min(4.5, apart / 2 - 0.2):.1f}"/>'
                 canvas.link(circle, f"{period}: {shown}", {**line.filters, key: period})
         canvas.parts.append("</g>")
@@ -133,13 +133,19 @@ def line_chart(
     return f'<div>{canvas.svg(description)}<p class="legend">{" ".join(legend)}</p></div>'
 
 
-def sense_lines(shares: pd.DataFrame, word: str, by: str = "period") -> list[Line]:
-    """From one word's `sense_shares`."""
-    shares = shares.assign(name=shares.get("name", shares["sense"]), value=shares["share"])
-    shares = shares.set_index(shares[by].astype(str))
+def sense_lines(
+    shares: pd.DataFrame, word: str, by: str = "period", link_by: str = "sense"
+) -> list[Line]:
+    """Make a line for each sense, from shares that have its id in `sense`, and its `name`."""
+    shares = shares.assign(value=shares["share"]).set_index(shares[by].astype(str))
     return [
-        Line(name := own["name"].iloc[0], own, {"word": word, "sense": name})
-        for _, own in sorted(shares.groupby("sense"), key=lambda group: group[0] == OTHER)
+        Line(
+            rows["name"].iloc[0],
+            rows,
+            {"word": word, "sense": rows[link_by].iloc[0]},
+            sense_colour(id),
+        )
+        for id, rows in shares.groupby("sense")
     ]
 
 
@@ -158,7 +164,7 @@ def bars(values: pd.Series) -> str:
 
 
 def year_chart(years: pd.DataFrame, word: str) -> str:
-    """From what `frequency_by_year` returns: a bar a year, and a smoothed curve with its band."""
+    """From what `Occurrences.by_year` returns: a bar a year, and a smoothed curve with its band."""
     canvas = _Canvas(years["per million"].max(), "per million words")
     first, span = years["year"].min(), np.ptp(years["year"]) + 1
     xs = [canvas.x((year - first + 0.5) / span) for year in years["year"]]
@@ -180,7 +186,7 @@ def year_chart(years: pd.DataFrame, word: str) -> str:
             canvas.link(
                 f'<rect x="{x - 0.45 * width:.1f}" y="{y}" {size}/>',
                 f"{year:.0f}: {number:,.0f}",
-                {"word": word, "from": int(year), "to": int(year)},
+                {"word": word, "first_year": int(year), "last_year": int(year)},
             )
     canvas.parts.append(f'<path class="curve" d="{_path(curves["smoothed"])}"/>')
     return canvas.svg(f"The frequency of {word} in each year")

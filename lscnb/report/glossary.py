@@ -2,8 +2,8 @@
 
 import re
 
-from lscnb.data.catalogue import BENCHMARKS, LANGUAGE_NAMES
 from lscnb.embedding.models import MODELS, SENSE_ENCODERS
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, LANGUAGE_NAMES
 from lscnb.plots.style import label
 
 TERMS = {

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from lscnb.embedding.models import DOWNLOAD_ADVICE, SENSE_ENCODERS
-from lscnb.evaluation.published import averages
-from lscnb.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
+from lscnb.papers.evaluation.published import averages
+from lscnb.papers.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
 from lscnb.plots.style import label
 
 STORED_MARK, NOTHING = "†", "–"

@@ -5,9 +5,11 @@ import json
 from pathlib import Path
 from typing import TypeVar
 
+import pandas as pd
+
 from lscnb.cache import write_text
-from lscnb.evaluation.published import count_matches
-from lscnb.report.markup import markdown_text, to_markdown
+from lscnb.papers.evaluation.published import count_matches
+from lscnb.report.markup import markdown_text, table_text, to_markdown
 
 T = TypeVar("T")
 
@@ -27,6 +29,10 @@ _GROUPS = {
 }
 
 
+def _read(path: Path) -> dict:
+    return json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+
+
 def figure_file(folder: Path, name: str) -> Path | None:
     """A figure is a picture, or a live graph."""
     paths = (folder / f"{name}.{ending}" for ending in ("png", "html"))
@@ -35,14 +41,31 @@ def figure_file(folder: Path, name: str) -> Path | None:
 
 def read_captions(folder: Path) -> dict[str, str]:
     """Any notes on a figure follow its caption, each on a line of its own."""
-    path = folder / "store" / "captions.json"
-    captions = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    captions = _read(folder / "store" / "captions.json")
     return {name: text for name, text in captions.items() if figure_file(folder, name)}
 
 
 def list_figure(folder: Path, name: str, caption: str) -> None:
     captions = read_captions(folder) | {name: caption}
     write_text(folder / "store" / "captions.json", json.dumps(captions, indent=1, sort_keys=True))
+
+
+def read_tables(folder: Path) -> dict[str, tuple[pd.DataFrame, str, list[str]]]:
+    """Give each tracked table as it was shown, with its caption and notes."""
+    tables = {}
+    for name, entry in _read(folder / "store" / "tables.json").items():
+        header, *rows = (line.split("\t") for line in entry["rows"])
+        tables[name] = pd.DataFrame(rows, columns=header), entry["caption"], entry["notes"]
+    return tables
+
+
+def list_table(
+    folder: Path, name: str, table: pd.DataFrame, caption: str, notes: list[str]
+) -> None:
+    header, rows, _ = table_text(table)
+    entry = {"caption": caption, "notes": notes, "rows": list(map("\t".join, [header, *rows]))}
+    path = folder / "store" / "tables.json"
+    write_text(path, json.dumps(_read(path) | {name: entry}, indent=1, sort_keys=True))
 
 
 def _matches(folder: Path) -> str:
@@ -77,8 +100,8 @@ def grouped(entries: dict[str, T]) -> dict[str, list[T]]:
 
 def write_index(folder: Path) -> None:
     entries = {
-        path.stem: f"- [{path.read_text(encoding='utf-8').splitlines()[0]}](tables/{path.name})"
-        for path in sorted(folder.glob("tables/*.md"))
+        name: f"- [{markdown_text(caption)}](tables/{name}.md)"
+        for name, (_, caption, _) in read_tables(folder).items()
     }
     for name, caption in read_captions(folder).items():
         if path := figure_file(folder, name):
@@ -88,4 +111,8 @@ def write_index(folder: Path) -> None:
         lines += ["## Matches\n", _matches(folder)]
     for title, own in grouped(entries).items():
         lines += [f"## {title}\n", *own, ""]
-    write_text(folder / "README.md", "\n".join(lines))
+    path = folder / "README.md"
+    is_users = path.exists() and "`lscnb run paper` writes" not in path.read_text(
+        "utf-8", "replace"
+    )
+    write_text(folder / "index.md" if is_users else path, "\n".join(lines))

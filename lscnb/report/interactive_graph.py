@@ -1,16 +1,13 @@
 """A usage graph as self-contained HTML: point at a node for its sentence, and pan and zoom."""
 
-import functools
-from importlib import resources
 from itertools import cycle
 
-import jinja2
 import numpy as np
 import pandas as pd
 
+from lscnb.papers.graphs.graphs import UsageGraph
 from lscnb.plots.graph_plots import sense_colour, sense_label
-from lscnb.report.markup import AS_TYPED, marked
-from lscnb.senses.graphs import UsageGraph
+from lscnb.report.templating import parts, render
 
 RADIUS = 200
 _SHAPES = {
@@ -19,16 +16,6 @@ _SHAPES = {
     "□": "M-5-5H5V5H-5Z",
     "◇": "M0-7L7 0L0 7L-7 0Z",
 }
-
-
-@functools.cache
-def _template() -> jinja2.Template:
-    markup, script = (
-        resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
-        for name in ("live_graph.html.j2", "live_graph.js")
-    )
-    shared = {"script": script, "as_typed": AS_TYPED}
-    return jinja2.Environment(autoescape=True).from_string(markup, shared)
 
 
 def live_graph(graph: UsageGraph, places: pd.DataFrame, period: str | None = None) -> str:
@@ -54,11 +41,12 @@ def live_graph(graph: UsageGraph, places: pd.DataFrame, period: str | None = Non
             "shape": _SHAPES[signs[usage.period]],
             "colour": sense_colour(usage.sense),
             "about": f"Period {usage.period}, sense {usage.sense + 1}",
-            "sentence": marked(usage.context, usage.start, usage.end),
+            "sentence": parts.marked(usage.context, usage.start, usage.end),
         }
         for spot, usage in zip(spots[shown], graph.usages[shown].itertuples(), strict=True)
     ]
-    return _template().render(
+    return render(
+        "live_graph",
         nodes=nodes,
         related=lines(edges[edges["weight"] >= 0]),
         unrelated=lines(edges[edges["weight"] < 0]),

@@ -58,20 +58,15 @@ def to_latex(
     cells = [list(map(_latex_text, row)) for row in rows]
     for row, column in () if best_within is None else _best_cells(table, best_within):
         cells[row][column] = rf"\textbf{{{cells[row][column]}}}"
-    head, *body = (" & ".join(row) + r" \\" for row in [map(_latex_text, header), *cells])
+    escaped = pd.DataFrame(cells, columns=list(map(_latex_text, header)))
     sides = "".join("r" if is_number else "l" for is_number in numeric)
     tables = []
-    for first in range(0, max(1, len(body)), ROWS_ON_A_PAGE):
+    for first in range(0, max(1, len(escaped)), ROWS_ON_A_PAGE):
         text = "Continued." if first else _latex_text(" ".join([caption, *notes]))
+        style = escaped[first : first + ROWS_ON_A_PAGE].style.hide()
         lines = [
             r"\begin{table*}\centering\small",
-            rf"\sbox0{{\begin{{tabular}}{{{sides}}}",
-            r"\toprule",
-            head,
-            r"\midrule",
-            *body[first : first + ROWS_ON_A_PAGE],
-            r"\bottomrule",
-            r"\end{tabular}}",
+            rf"\sbox0{{{style.to_latex(column_format=sides, hrules=True).strip()}}}",
             _SHRINK_TO_FIT,
             rf"\caption{{{text}}}",
         ]

@@ -1,31 +1,20 @@
 """A table as HTML or Markdown. Whatever a cell holds stays text."""
 
-import html
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
-from lscnb.plots.images import embedded
+from lscnb.corpus.sources import references
 from lscnb.plots.style import label
 from lscnb.report.grids import NOTHING, number
+from lscnb.report.templating import parts
 
-MOST_STYLED = 500  # rows
+MOST_STYLED = 500  # rows; a long concordance would be a third larger with a style in every cell
+_SPAN = ["context", "start", "end"]
 _NAMED = ["model", "measure", "training"]
 _NUMERIC = re.compile(rf"[+-]?[\d,]*\.?\d+(?:[†%]| \[.*\])?|{NOTHING}|not run|undefined|")
-# These classes keep Jupyter from typesetting what stands between two dollar signs.
-AS_TYPED = "lscnb tex2jax_ignore mathjax_ignore"
-
-
-class Html(str):
-    """Markup that a notebook's cell can end in. It holds no usage's sentence."""
-
-    def _repr_html_(self) -> tuple[str, dict[str, bool]]:
-        return str(self), {"lscnb": True}
-
-    def _repr_pretty_(self, printer: Any, _: bool) -> None:
-        printer.text("HTML")
 
 
 def cell_texts(column: pd.Series) -> pd.Series:
@@ -46,12 +35,9 @@ def table_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]], list[bo
     return [str(name) for name in table], [list(row) for row in zip(*columns, strict=True)], numeric
 
 
-def marked(context: str, start: int, end: int) -> str:
-    """A usage as HTML, with its target marked."""
-    left, target, right = (
-        html.escape(p, quote=False) for p in (context[:start], context[start:end], context[end:])
-    )
-    return f"{left}<mark>{target}</mark>{right}"
+def as_quotations(usages: pd.DataFrame) -> list[dict[str, Any]]:
+    """Give usages the form that the template for quotations takes."""
+    return usages.filter([*_SPAN, "note"]).assign(reference=references(usages)).to_dict("records")
 
 
 def _coverage(table: pd.DataFrame) -> str:
@@ -65,44 +51,14 @@ def to_html(table: pd.DataFrame, caption: str = "", notes: Iterable[str] = ()) -
     """A table with the columns context, start and end shows them as one marked sentence."""
     if {"over", "model"} <= set(table.columns):
         table, notes = table.drop(columns="over"), [_coverage(table), *notes]
-    sentences = None
-    if {"context", "start", "end"} <= set(table.columns):
-        sentences = [marked(*row) for row in table[["context", "start", "end"]].to_numpy()]
-        table = table.drop(columns=["context", "start", "end"])
-    header, rows, numeric = table_text(table)
-    rows = [[html.escape(cell) for cell in row] for row in rows] or [[] for _ in table.index]
-    if sentences is not None:
-        header, numeric = [*header, "usage"], [*numeric, False]
-        rows = [[*row, text] for row, text in zip(rows, sentences, strict=True)]
-
-    # A long concordance would be a third larger with a style in every cell.
+    has_sentences = set(_SPAN) <= set(table.columns)
+    header, rows, numeric = table_text(table.drop(columns=_SPAN) if has_sentences else table)
+    if has_sentences:
+        header, numeric, rows = [*header, "usage"], [*numeric, False], rows or [[]] * len(table)
+        spans = table[_SPAN].to_numpy()
+        rows = [[*row, parts.marked(*span)] for row, span in zip(rows, spans, strict=True)]
     sides = ["right" if is_number else "left" for is_number in numeric]
-    styles = [f' style="text-align:{side}"' if len(rows) < MOST_STYLED else "" for side in sides]
-
-    def line(tag: str, cells: Sequence[str], source: str = "") -> str:
-        inner = (f"<{tag}{style}>{cell}</{tag}>" for style, cell in zip(styles, cells, strict=True))
-        kind = f' class="{source}"' if source in ("published", "difference") else ""
-        return f"<tr{kind}>{''.join(inner)}</tr>"
-
-    source = header.index("source") if "source" in header else None
-    body = "".join(line("td", row, "" if source is None else row[source]) for row in rows)
-    kind = "" if sentences is None else " sentences"
-    return (
-        f'<figure class="{AS_TYPED}{kind}"><figcaption>{html.escape(caption)}</figcaption>'
-        f'<div class="scroll"><table><thead>{line("th", [html.escape(h) for h in header])}</thead>'
-        f"<tbody>{body}</tbody></table></div>{notes_html(notes)}</figure>"
-    )
-
-
-def pdf_link(name: str, content: bytes) -> str:
-    return (
-        f'<a class="download" download="{html.escape(name)}.pdf" '
-        f'href="{embedded(content, "application/pdf")}">Download this figure (PDF)</a>'
-    )
-
-
-def notes_html(notes: Iterable[str]) -> str:
-    return "".join(f'<p class="note"><small>{html.escape(note)}</small></p>' for note in notes)
+    return str(parts.table(header, rows, sides * (len(rows) < MOST_STYLED), caption, notes))
 
 
 def markdown_text(text: str) -> str:

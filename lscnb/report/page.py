@@ -1,6 +1,5 @@
 """What a notebook shows: each table, figure and finding is displayed, saved and recorded."""
 
-import html
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,11 +14,12 @@ from lscnb.cache import content_key, slug, write_text, writing
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.keeping import look_after, replace_text, replacing
 from lscnb.files.table_writer import replace_table, to_csv
-from lscnb.plots.images import image, render
-from lscnb.report.index import list_figure
+from lscnb.plots.images import embedded, image, render
+from lscnb.report.index import list_figure, list_table
 from lscnb.report.latex import to_latex
-from lscnb.report.markup import AS_TYPED, notes_html, pdf_link, to_html, to_markdown
+from lscnb.report.markup import as_quotations, to_html, to_markdown
 from lscnb.report.privacy import without_local_paths, without_marked_sentences, without_sentences
+from lscnb.report.templating import parts
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Page:
     record: Record = field(default_factory=Record)
     sentences: bool = True  # whether tables may hold them
     _names: dict[str, str] = field(default_factory=dict, repr=False)  # by their lower case
+    _section: list[str] | None = field(default=None, repr=False)
 
     def save_record(self) -> None:
         path = self.folder / "records" / f"{self.notebook}.json"
@@ -79,7 +80,7 @@ class Page:
     def say(self, text: str, *, finding: bool = False) -> None:
         """Show a sentence that was built from a result. A finding also opens the report."""
         text = without_local_paths(text)
-        display(HTML(f'<p class="{AS_TYPED}">{html.escape(text)}</p>'))
+        self.display(parts.paragraph(text))
         if finding and text not in self.record.findings:
             self.record.findings.append(text)
             self.save_record()
@@ -95,10 +96,25 @@ class Page:
         self.save_record()
 
     def display(self, markup: str) -> None:
-        display(HTML(markup if self.sentences else without_marked_sentences(markup)))
+        markup = markup if self.sentences else without_marked_sentences(markup)
+        if self._section is None:
+            display(HTML(markup))
+        else:
+            self._section.append(markup)
 
-    def heading(self, text: str) -> None:
-        display(HTML(f'<h4 class="{AS_TYPED}">{html.escape(text)}</h4>'))
+    @contextmanager
+    def writing_section(self) -> Iterator[Path]:
+        """Without a notebook, what is shown goes to a file, which is a section of the report."""
+        self._section, path = [], self.folder / "records" / f"{self.notebook}.html"
+        yield path
+        replace_text(path, "\n".join(self._section))
+
+    def heading(self, text: str, anchor: str) -> None:
+        self.display(parts.heading(text, anchor))
+
+    def quote(self, *tables: pd.DataFrame) -> None:
+        """Show usages as quotations, with their references."""
+        self.display(parts.quotations(as_quotations(pd.concat(tables))))
 
     def export(self, name: str, table: pd.DataFrame, ending: str = ".csv") -> None:
         """Save a table in the run's folder, without showing it."""
@@ -134,16 +150,19 @@ class Page:
         }
         for ending, text in texts.items():
             self._save(self.path("tables", name, f".{ending}"), text.encode(), private=private)
-        display(HTML(to_html(table, caption, notes)))
+        if self.tracked and not private:
+            list_table(self.tracked, slug(name), table, caption, notes)
+        self.display(to_html(table, caption, notes))
 
-    def picture(self, name: str, figure: Figure, description: str, *, svg: bool = False) -> str:
-        """Save a figure as PNG and PDF, and with `svg` as that too. Returns it as HTML."""
-        png, pdf = render(figure, "png"), render(figure, "pdf")
-        self._save(self.path("figures", name, ".png"), png)
-        self._save(self.path("figures", name, ".pdf"), pdf)
-        if svg:
-            self._save(self.path("figures", name, ".svg"), render(figure, "svg"), private=True)
-        return image(figure, description, png) + pdf_link(slug(name), pdf)
+    def save_figure(
+        self, name: str, figure: Figure, *, for_print: bool = False
+    ) -> dict[str, bytes]:
+        """Save a figure as PNG and PDF. One `for_print` has a finer PNG, and an SVG too."""
+        kinds = ["png", "pdf", "svg"] if for_print else ["png", "pdf"]
+        files = {kind: render(figure, kind, for_print=for_print) for kind in kinds}
+        for kind, content in files.items():
+            self._save(self.path("figures", name, f".{kind}"), content)
+        return files
 
     def figure(
         self,
@@ -152,11 +171,15 @@ class Page:
         caption: str,
         *,
         notes: Iterable[str] = (),
-        svg: bool = False,
+        for_print: bool = False,
     ) -> None:
-        """Show a figure, and save it as `picture` does."""
+        """Show a figure, and save it as `save_figure` does."""
         notes = [without_local_paths(note) for note in notes]
-        self.show(self.picture(name, figure, caption, svg=svg), caption, notes)
+        files = self.save_figure(name, figure, for_print=for_print)
+        link = parts.pdf_link(slug(name), embedded(files["pdf"], "application/pdf"))
+        self.show(
+            image(figure, caption, None if for_print else files["png"]) + str(link), caption, notes
+        )
         if self.tracked:
             list_figure(self.tracked, slug(name), "\n".join([caption, *notes]))
 
@@ -169,9 +192,7 @@ class Page:
 
     def show(self, markup: str, caption: str, notes: Iterable[str] = ()) -> None:
         """Show HTML as a figure."""
-        footer = notes_html([without_local_paths(note) for note in notes])
-        below = f"<figcaption>{html.escape(caption)}</figcaption>{footer}"
-        self.display(f'<figure class="{AS_TYPED}">{markup}{below}</figure>')
+        self.display(parts.figure(markup, caption, map(without_local_paths, notes)))
 
     def not_run(self, what: str, error: Unavailable) -> None:
         if self.strict and not isinstance(error, NotApplicable):

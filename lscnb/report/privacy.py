@@ -1,13 +1,15 @@
 """What stays out of results that get shared: local paths and, if asked, sentences."""
 
+import json
 import re
+from pathlib import Path
 
 import pandas as pd
 from bs4 import BeautifulSoup
 
-from lscnb.cache import cache_folder
+from lscnb.cache import cache_folder, write_text
 from lscnb.files.download import data_folder
-from lscnb.report.markup import notes_html
+from lscnb.report.templating import parts
 
 LEFT_OUT = "Usage sentences are left out of this report."
 # The folders of an absolute path, on any system.
@@ -35,5 +37,22 @@ def without_marked_sentences(body: str) -> str:
     for link in soup.select('a[href^="#usages"]'):
         link.unwrap()
     for table in soup.select("figure.sentences .scroll"):
-        table.replace_with(BeautifulSoup(notes_html([LEFT_OUT]), "html.parser"))
+        table.replace_with(BeautifulSoup(parts.notes([LEFT_OUT]), "html.parser"))
     return str(soup)
+
+
+def remove_sentences(notebook: Path) -> None:
+    """Rewrite an executed notebook without all that could quote a text.
+
+    What a page displayed has no sentences already. A cell's value, a warning, a widget's state
+    and the param `examples` may have some.
+    """
+    content = json.loads(notebook.read_text(encoding="utf-8"))
+    content["metadata"].pop("widgets", None)
+    content["metadata"].get("papermill", {}).get("parameters", {}).pop("examples", None)
+    for cell in (cell for cell in content["cells"] if cell["cell_type"] == "code"):
+        cell["outputs"] = [
+            o for o in cell["outputs"] if o["output_type"] in ("display_data", "error")
+        ]
+        cell["source"] = re.sub(r"(?m)^examples = \[\[.*\n?", "", "".join(cell["source"]))
+    write_text(notebook, json.dumps(content, indent=1))

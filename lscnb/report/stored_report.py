@@ -1,6 +1,5 @@
 """The report of both papers, drawn from the tracked tables and figures. It runs no model."""
 
-import html
 import json
 import re
 import textwrap
@@ -10,17 +9,19 @@ from typing import NamedTuple
 import pandas as pd
 
 import lscnb
-from lscnb.data.catalogue import BENCHMARKS
 from lscnb.embedding.models import DOWNLOAD_ADVICE, MODELS
-from lscnb.evaluation.published import AVERAGE
 from lscnb.measures.graded import MEASURES
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS
+from lscnb.papers.evaluation.published import AVERAGE
+from lscnb.plots.images import embedded
 from lscnb.plots.style import label
 from lscnb.report.bibliography import cited_in
-from lscnb.report.html_report import Section, render_report, stored_image
-from lscnb.report.index import figure_file, grouped, read_captions
-from lscnb.report.markup import notes_html, pdf_link, to_html
+from lscnb.report.builder import Section, build_report, stored_image
+from lscnb.report.index import figure_file, grouped, read_captions, read_tables
+from lscnb.report.markup import to_html
+from lscnb.report.templating import parts
 
-PAPERS = "Periti and Tahmasebi (2024), and Hellrich and Hahn (2016)"
+PAPERS = "lscnb (2026), Periti and Tahmasebi (2024), and Hellrich and Hahn (2016)"
 LONGEST_TITLE = 70  # characters, in the contents
 CLOSE = 0.03  # in Spearman correlation
 OPENING_FIGURE = "against-published"
@@ -85,15 +86,9 @@ def _summary(folder: Path) -> str:
     return text
 
 
-def _as_typed(markdown: str) -> str:
-    return re.sub(r"\\(.)", r"\1", markdown).replace(DOWNLOAD_ADVICE, "").strip()
-
-
-def _table(path: Path) -> _Entry:
-    caption, lines, *notes = path.read_text("utf-8").split("\n\n")
-    header, _, *rows = ([*map(_as_typed, line[1:-1].split(" | "))] for line in lines.splitlines())
-    markup = to_html(pd.DataFrame(rows, columns=header), _as_typed(caption), map(_as_typed, notes))
-    return _Entry(f"table-{path.stem}", _as_typed(caption), markup)
+def _table(name: str, table: pd.DataFrame, caption: str, notes: list[str]) -> _Entry:
+    notes = [note.replace(DOWNLOAD_ADVICE, "") for note in notes]
+    return _Entry(f"table-{name}", caption, to_html(table, caption, notes))
 
 
 def _figure(path: Path, text: str) -> _Entry:
@@ -101,11 +96,9 @@ def _figure(path: Path, text: str) -> _Entry:
     if path.suffix == ".html":
         picture = path.read_text("utf-8")
     else:
-        picture = stored_image(path, caption) + pdf_link(
-            path.stem, path.with_suffix(".pdf").read_bytes()
-        )
-    below = f"<figcaption>{html.escape(caption)}</figcaption>{notes_html(notes)}"
-    return _Entry(f"figure-{path.stem}", caption, f"<figure>{picture}{below}</figure>")
+        pdf = embedded(path.with_suffix(".pdf").read_bytes(), "application/pdf")
+        picture = stored_image(path, caption) + parts.pdf_link(path.stem, pdf)
+    return _Entry(f"figure-{path.stem}", caption, parts.figure(picture, caption, notes))
 
 
 def _section(number: int, title: str, entries: list[_Entry]) -> Section:
@@ -116,8 +109,7 @@ def _section(number: int, title: str, entries: list[_Entry]) -> Section:
         if name := re.match(r"(Table|Figure) \d+", own.caption):
             title_of = textwrap.shorten(own.caption, LONGEST_TITLE, placeholder=" …")
             numbered.setdefault(name[0], (own.anchor, title_of))
-    parts = list(numbered.values())
-    return Section(f"part-{number}", title, body, parts=parts)
+    return Section(f"part-{number}", title, body, contents=list(numbered.values()))
 
 
 def _last_computed(folder: Path) -> str:
@@ -127,7 +119,7 @@ def _last_computed(folder: Path) -> str:
 
 def write_stored_report(folder: Path, path: Path) -> Path:
     captions = read_captions(folder)
-    entries = {table.stem: _table(table) for table in folder.glob("tables/*.md")}
+    entries = {name: _table(name, *table) for name, table in read_tables(folder).items()}
     for name, text in captions.items():
         if file := figure_file(folder, name):
             entries[file.name] = _figure(file, text)
@@ -137,7 +129,7 @@ def write_stored_report(folder: Path, path: Path) -> Path:
         opening["caption"] = captions[OPENING_FIGURE]
         opening["picture"] = stored_image(folder / f"{OPENING_FIGURE}.png", opening["caption"])
     used: list = [*BENCHMARKS.values(), *MODELS.values(), *MEASURES.values()]
-    return render_report(
+    return build_report(
         path,
         opening,
         sections,

@@ -1,4 +1,3 @@
 from .experiments import Experiments as Experiments
-from .own_texts import OwnTexts as OwnTexts
 from .params import short_name as short_name, years as years
 from .session import Study as Study, open_study as open_study

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from lscnb.errors import NotApplicable
-from lscnb.evaluation.results import STORED
+from lscnb.papers.evaluation.results import STORED
+from lscnb.papers.word2vec.protocols import Design, Material, load_material
+from lscnb.papers.word2vec.skipgram import Settings
 from lscnb.study.params import Params, short_name, years
 from lscnb.study.session import Study
 from lscnb.study.store import Key
-from lscnb.word2vec.protocols import Design, Material, load_material
-from lscnb.word2vec.skipgram import Settings
 
 
 def design_of(params: Params) -> Design:

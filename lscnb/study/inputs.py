@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.benchmark import Benchmark
 from lscnb.corpus.reader import CORPORA
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, PLANTED
 from lscnb.embedding.models import MODELS, Model, resolve_model
 from lscnb.embedding.recipe import Recipe
 from lscnb.embedding.vectors import Vectors, language_of, open_vectors
 from lscnb.errors import Unavailable
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, PLANTED
+from lscnb.papers.benchmarks.loading import load_benchmark
 from lscnb.report.page import Page
 from lscnb.study.memo import Memo
 from lscnb.study.params import Params, short_name

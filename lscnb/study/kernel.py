@@ -7,14 +7,14 @@ from jupyter_client.manager import AsyncKernelManager
 from traitlets import default
 
 
-class OwnPython(KernelSpecManager):
+class CurrentPython(KernelSpecManager):
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
         command += ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
         return KernelSpec(argv=command, display_name="lscnb", language="python")
 
 
-class OwnKernel(AsyncKernelManager):
+class CurrentPythonKernel(AsyncKernelManager):
     @default("kernel_spec_manager")
-    def _own_python(self) -> KernelSpecManager:
-        return OwnPython()
+    def _current_python(self) -> KernelSpecManager:
+        return CurrentPython()

@@ -14,11 +14,11 @@ import pandas as pd
 from lscnb.cache import write_text
 from lscnb.embedding.models import Model
 from lscnb.errors import LscnbWarning, Unavailable
-from lscnb.evaluation.published import update_results
-from lscnb.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
 from lscnb.files import keeping
 from lscnb.files.table_writer import to_csv
 from lscnb.measures.graded import MEASURES, find_measure
+from lscnb.papers.evaluation.published import update_results
+from lscnb.papers.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
 from lscnb.report.privacy import without_local_paths
 from lscnb.study.inputs import Inputs
 from lscnb.study.params import Params, short_name

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import regex
 from pydantic import AfterValidator
 
-from lscnb.data.catalogue import BENCHMARKS, PLANTED
 from lscnb.errors import LscnbError, unknown
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, PLANTED
 
 
 def checked_by(check: Callable[[Any], object]) -> AfterValidator:
@@ -40,11 +40,6 @@ def check_url(url: str) -> None:
 def check_usages(name: str) -> None:
     if not Path(name).expanduser().exists() and name not in (*BENCHMARKS, PLANTED):
         raise LscnbError(f"There is no file, folder or benchmark {name!r}.")
-
-
-def check_device(name: str) -> None:
-    if name.partition(":")[0] not in ("auto", "cpu", "cuda", "mps"):
-        raise unknown("device", name, ["auto", "cpu", "cuda", "mps"])
 
 
 def check_name(name: str) -> None:

@@ -1,44 +1,35 @@
 """Every param of a study, with its default and its check. docs/params.md explains them."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_origin
+from typing import Annotated, Any, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, model_validator
 
-from lscnb.corpus.cleaning import REPAIRS
+from lscnb import migrations
+from lscnb.corpus.names import distinct_name
 from lscnb.corpus.reader import CORPORA, check_corpus_name
-from lscnb.data.catalogue import BENCHMARKS, PLANTED, check_benchmark_name
-from lscnb.data.names import own_name
-from lscnb.data.periods import year_spans
-from lscnb.discovery.design import Unit
 from lscnb.embedding.layers import parse_layers
-from lscnb.embedding.models import DEFAULT_MODEL, MODELS, PRECISIONS, check_model_name, model_folder
+from lscnb.embedding.models import MODELS, check_model_name, model_folder
 from lscnb.embedding.recipe import PAPER, Recipe, choose_recipe, find_recipe
 from lscnb.embedding.sense_folder import is_sense_encoder
-from lscnb.errors import LscnbError, unknown
+from lscnb.errors import LscnbError
 from lscnb.measures.graded import find_measure
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, PLANTED, check_benchmark_name
+from lscnb.papers.word2vec.google_books import VERSIONS
+from lscnb.settings import DEFAULT_ENCODER, Positive, Rate, Settings
 from lscnb.study.param_checks import (
-    check_device,
     check_name,
     check_url,
     check_usages,
     checked_by,
     one_of,
 )
-from lscnb.word2vec.google_books import VERSIONS
+from lscnb.text.periods import year_spans
 
 FORMAT = 1
 PUBLISHED_MODELS = ("bert", "mbert", "xlmr", "xl-lexeme")
-# These are lists of "word/name = text", where the text may have commas of its own.
-_ENTRIES, _BETWEEN_ENTRIES = ("definitions", "examples", "groups"), r",(?=[^,/=]+/[^,=]+=)"
 
 
 def short_name(name: str) -> str:
@@ -49,7 +40,7 @@ def short_name(name: str) -> str:
     path = Path(name).expanduser()
     if name == path.name or not path.exists():
         return name
-    return own_name(path.resolve().name, [*MODELS, *BENCHMARKS, PLANTED, *CORPORA])
+    return distinct_name(path.resolve().name, [*MODELS, *BENCHMARKS, PLANTED, *CORPORA])
 
 
 def run_name(source: str) -> str:
@@ -69,15 +60,6 @@ def years(span: str) -> tuple[int, int]:
     return when.year, when.last_year
 
 
-def sense_entry(entry: str) -> tuple[str, str, str]:
-    """The word, sense and text of "car/motor = a motor vehicle"."""
-    name, equals, text = entry.partition("=")
-    word, _, sense = (part.strip() for part in name.partition("/"))
-    if not (word and sense and equals):
-        raise LscnbError(f"Expected word/sense = text, and found {entry!r}.")
-    return word, sense, text.strip()
-
-
 def answers_entry(entry: str) -> tuple[str, Path]:
     """The name and the path of "my system = answers/"."""
     name, equals, path = (part.strip() for part in entry.partition("="))
@@ -92,8 +74,6 @@ def _check_distinct(names: list[str]) -> None:
         raise LscnbError(f"{twice[0]!r} is named twice.")
 
 
-Positive = Annotated[int, Field(ge=1)]
-Rate = Annotated[float, Field(gt=0, le=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Span = Annotated[str, checked_by(years)]
 BenchmarkName = Annotated[str, checked_by(check_benchmark_name)]
@@ -105,29 +85,26 @@ SheetPath = Annotated[str, Field(pattern=r"\.(csv|tsv|xlsx)$")]
 SomeDistinct = Field(min_length=1), checked_by(_check_distinct)
 
 
-class Params(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+class Params(Settings):
+    """The settings for one's own texts, and those of a run and of the two papers."""
 
     format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
     name: Annotated[str, checked_by(check_name)] = "study"
     out: str | None = None
     notebooks: list[str] = []
     strict: bool = False
-    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     workers: Positive | None = None
     scheduler: str | None = None
-    device: Annotated[str, checked_by(check_device)] = "auto"
-    precision: Annotated[str, one_of("precision", *PRECISIONS)] = "auto"
     report_sentences: bool = True
 
+    model: ModelName = DEFAULT_ENCODER
     benchmarks: Annotated[list[BenchmarkName], *SomeDistinct] = [PLANTED]
-    models: Annotated[list[ModelName], *SomeDistinct] = [DEFAULT_MODEL]
+    models: Annotated[list[ModelName], *SomeDistinct] = [DEFAULT_ENCODER]
     measures: Annotated[list[MeasureName], *SomeDistinct] = ["apd", "prt", "ap_jsd", "widid"]
     recipe: Annotated[str, checked_by(find_recipe)] | None = None
     layers: Annotated[str, checked_by(parse_layers)] | None = None
     standardise: bool | None = None
     lemmatise: bool | None = None
-    language: str | None = None
 
     answers: list[Annotated[str, checked_by(answers_entry)]] = []
     published_rows: list[Annotated[str, one_of("published model", *PUBLISHED_MODELS)]] = []
@@ -176,80 +153,28 @@ class Params(BaseModel):
 
     corpus: Annotated[str, checked_by(check_corpus_name)] | None = None
     usages: Annotated[str, checked_by(check_usages)] | None = None
-    columns: list[Annotated[str, Field(pattern="=")]] = []
-    encoding: str | None = None
-    sheet: str | None = None
-    day_first: bool | None = None
-    metadata: str | None = None
-    dates_from: Annotated[str, one_of("dates_from", "name", "folder")] | None = None
-    remove: str | None = None
-    clean: list[Annotated[str, one_of("repair", *REPAIRS)]] = []
-    periods: list[str] = []
-    period_years: Positive | None = None
-    words: list[Annotated[str, Field(pattern=r"\w")]] = []
-    compare_by: str | None = None
-    limit_to: list[Annotated[str, Field(pattern="=")]] = []
-    candidates: Positive = 12
-    min_frequency: Positive = 30
-    usages_per_period: Annotated[int, Field(ge=2, le=500)] | Literal["auto"] = 50
-    min_usages: Annotated[int, Field(ge=2)] = 8
-    controls: Annotated[int, Field(ge=10)] = 60  # read only by notebooks of release 0.1.0
-    false_discovery_rate: Rate = 0.2
-    group_by: list[str] = ["genre", "author"]
-    max_senses: Annotated[int, Field(ge=1, le=7)] = 5
-    sense_present: Positive = 5
-    sense_absent: Annotated[int, Field(ge=0)] = 2
-    sense_threshold: Rate | None = None
     sense_names: SheetPath | None = None
-    validate_scan: bool = False
-    word_pages: Positive = 6
-    also_scan: list[Annotated[str, one_of("kind of word", "names", "function-words")]] = []
-    independent_unit: Unit = "author"
-    one_sense_per_document: list[str] = []
     labels: SheetPath | None = None
-    reader: str | None = None
-    other_readers: list[str] = []
-    checks_per_period: Positive = 20
-    definitions: list[Annotated[str, checked_by(sense_entry)]] = []
-    groups: list[Annotated[str, checked_by(sense_entry)]] = []
-    examples: list[Annotated[str, checked_by(sense_entry)]] = []
+    word_pages: Positive = 30
+    group_by: list[str] = ["genre", "author"]
+    validate_scan: bool = False
 
-    @field_validator("*", mode="before")
     @classmethod
-    def _as_people_write_it(cls, value: Any, info: Any) -> Any:
-        field = cls.model_fields[info.field_name]
-        if get_origin(field.annotation) is list and isinstance(value, str | int):
-            comma = _BETWEEN_ENTRIES if info.field_name in _ENTRIES else ","
-            comma = r",(?=[^,=]+=)" if info.field_name == "limit_to" else comma
-            parts = re.split(comma, value) if isinstance(value, str) else [value]
-            value = [
-                part.strip() if isinstance(part, str) else part for part in parts if part != ""
-            ]
-        if field.default is None and value in ("", "~", "null", "None"):
-            return None
-        items = value if isinstance(value, list) else [value]
-        is_switch = field.annotation in (bool, bool | None)
-        has_bool = any(isinstance(item, bool) for item in items) and not is_switch
-        if has_bool or (isinstance(value, list) and None in value):
-            raise ValueError(
-                "YAML reads no, yes, on, off and null as other things than words. Put the "
-                "word in quotes."
-            )
-        return value
+    def checked(cls, values: Mapping[str, Any], source: str = "") -> Self:
+        """Without a `model`, texts are studied with the first sense encoder of `models`."""
+        params = super().checked(migrations.params(dict(values)), source)
+        if "model" in values:
+            return params
+        return params.model_copy(update={"model": (params.sense_encoders or params.models)[0]})
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if bool(self.llm_url) != bool(self.llm_model):
             raise ValueError("llm_url and llm_model go together.")
-        for one, other in (("corpus", "usages"), ("periods", "period_years")):
-            if getattr(self, one) and getattr(self, other):
-                raise ValueError(f"Give {one} or {other}, not both.")
-        if len(self.periods) == 1:
-            raise ValueError("periods names two or more. For a length in years, use period_years.")
+        if self.corpus and self.usages:
+            raise ValueError("Give corpus or usages, not both.")
         if wrong := {*self.choose_on} - {"half", *map(short_name, self.benchmarks)}:
             raise ValueError(f"choose_on is half, or some of the benchmarks; not {min(wrong)}.")
-        if self.sense_absent >= self.sense_present:
-            raise ValueError("sense_absent must be less than sense_present.")
         if self.w2v_first_year >= years(self.w2v_sample_period)[0]:
             raise ValueError("w2v_first_year must come before w2v_sample_period.")
         if (
@@ -270,16 +195,8 @@ class Params(BaseModel):
         return dict(map(answers_entry, self.answers))
 
     @property
-    def named_groups(self) -> dict[str, tuple[str, list[str]]]:
-        """From "author/West = FRA, USA": each group's column, and its values there."""
-        entries = map(sense_entry, self.groups)
-        return {name: (column, re.split(r"\s*,\s*", values)) for column, name, values in entries}
-
-    @property
-    def wanted(self) -> dict[str, list[str]]:
-        """From "author = FRA, USA" in `limit_to`: each column's values."""
-        entries = (entry.partition("=") for entry in self.limit_to)
-        return {name.strip(): re.split(r"\s*,\s*", own.strip()) for name, _, own in entries}
+    def source(self) -> str:
+        return self.corpus or self.usages or ""
 
     @property
     def sense_encoders(self) -> list[str]:
@@ -300,17 +217,8 @@ class Params(BaseModel):
         return (self.clustering_sample if is_slow else None) or self.sweep_sample
 
     @property
-    def reading_options(self) -> dict[str, Any]:
-        columns = dict(column.split("=", 1) for column in self.columns)
-        return {"columns": columns} | self.model_dump(include={"encoding", "sheet", "day_first"})
-
-    @property
     def sense_names_file(self) -> Path:
         return Path(self.sense_names or self.folder / "sense-names.csv").expanduser()
-
-    @property
-    def sample_per_period(self) -> int | None:
-        return None if self.usages_per_period == "auto" else self.usages_per_period
 
     @property
     def labels_file(self) -> Path:
@@ -320,20 +228,7 @@ class Params(BaseModel):
     def folder(self) -> Path:
         return Path(self.out or f"runs/{self.name}").expanduser()
 
-
-def _problem(error: Any) -> str:
-    key = str(error["loc"][0]) if error["loc"] else ""
-    if error["type"] == "extra_forbidden":
-        return str(unknown("key", key, Params.model_fields))
-    message = error["msg"].removeprefix("Value error, ")
-    if error["type"] != "value_error":
-        message += f", not {error['input']!r}."
-    return f"{key}: {message}" if key else message
-
-
-def check_params(values: dict[str, Any], source: str) -> Params:
-    try:
-        return Params.model_validate(values)
-    except ValidationError as error:
-        problems = dict.fromkeys(map(_problem, error.errors()))
-        raise LscnbError(f"{source}: " + "\n  ".join(problems)) from None
+    def writing_to(self, folder: Path) -> Self:
+        """Send the results elsewhere. The scholar's judgments stay where they are."""
+        places = {"out": folder, "labels": self.labels_file, "sense_names": self.sense_names_file}
+        return self.model_copy(update={name: str(path) for name, path in places.items()})

@@ -7,18 +7,18 @@ from typing import Any
 
 import yaml
 
+from lscnb import migrations
 from lscnb.errors import LscnbError, unknown
 from lscnb.files.decoding import find_encoding
-from lscnb.study.params import Params, check_params
+from lscnb.study.params import Params
 from lscnb.study.templates import packaged
 
 PAPER = "paper"
-TRACKED = Path("figures")
 # Params that choose where a study runs and what is kept of it, and change no result.
 INCIDENTAL = {"notebooks", "out", "strict", "workers", "scheduler", "report_sentences"}
 # What the paper's study may vary. A footnote tells of reduced precision or a sampled sweep.
 SHORTENED = ("benchmarks", "models", "whole_sweeps")
-NARROWING = {*INCIDENTAL, *SHORTENED, "device", "precision", "labels", "sense_names"}
+NARROWING = {*INCIDENTAL, *SHORTENED, "model", "device", "precision", "labels", "sense_names"}
 
 
 def find_params(name: str) -> Path:
@@ -64,7 +64,7 @@ def read_values(path: Path) -> dict[str, Any]:
     values = _parse(path.read_text(find_encoding(path)), str(path)) or {}
     if not isinstance(values, dict):
         raise LscnbError(f"{path}: expected lines of the form key: value.")
-    return {"name": re.sub(r"[^\w .+-]|^\W", "_", path.stem)} | values
+    return {"name": re.sub(r"[^\w .+-]|^\W", "_", path.stem)} | migrations.params(values)
 
 
 def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def parse_settings(settings: Sequence[str]) -> dict[str, Any]:
 
 def load_params(name: str, overrides: dict[str, Any] | None = None) -> Params:
     path = find_params(name)
-    return check_params(read_values(path) | (overrides or {}), path.name)
+    return Params.checked(read_values(path) | (overrides or {}), path.name)
 
 
 def paper_grid(params: Params) -> Params | None:
@@ -91,3 +91,11 @@ def paper_grid(params: Params) -> Params | None:
     same = params.model_dump(exclude=NARROWING) == paper.model_dump(exclude=NARROWING)
     within = all({*getattr(params, key)} <= {*getattr(paper, key)} for key in SHORTENED)
     return paper if same and within else None
+
+
+def tracked_folder(params: Params) -> Path | None:
+    """Say where the paper's study keeps its results. A user's own `figures` is left alone."""
+    if not paper_grid(params):
+        return None
+    is_foreign = any(Path("figures").glob("*")) and not Path("figures/store").is_dir()
+    return Path("paper-figures" if is_foreign else "figures")

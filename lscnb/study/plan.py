@@ -3,21 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lscnb.corpus.benchmarks import load_benchmark
+from lscnb.corpus.benchmark import Benchmark
 from lscnb.corpus.reader import ELTEC
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, is_at_hand
 from lscnb.embedding.layers import sweep_choices
 from lscnb.embedding.models import is_downloaded, model_source, resolve_model
 from lscnb.embedding.vectors import Vectors, open_vectors
 from lscnb.errors import Unavailable, count
 from lscnb.files.download import find_data
 from lscnb.measures.sweep import unswept
-from lscnb.study.cached_work import is_cached
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, is_at_hand
+from lscnb.papers.benchmarks.loading import load_benchmark
+from lscnb.papers.word2vec.google_books import VERSIONS
 from lscnb.study.params import Params, short_name
 from lscnb.study.params_file import find_params, load_params
 from lscnb.study.templates import find_notebooks, notebook_name
-from lscnb.word2vec.google_books import VERSIONS
 
 CACHED, DOWNLOAD, COMPUTE, NOT_RUN = "cached", "download", "compute", "not run"
 WITHOUT_BENCHMARKS = {"word2vec", "own-corpus", "workbench"}
@@ -80,7 +79,7 @@ def _benchmarks(params: Params, sweep: bool) -> Iterator[Step]:
 def _steps(params: Params, notebooks: Sequence[str]) -> Iterator[Step]:
     if set(notebooks) - WITHOUT_BENCHMARKS:
         yield from _benchmarks(params, sweep="layers" in notebooks)
-    sources = {"word2vec": params.w2v_corpus, "own-corpus": params.corpus or params.usages}
+    sources = {"word2vec": params.w2v_corpus, "own-corpus": params.source}
     for notebook, source in sources.items():
         if notebook not in notebooks or not source:
             continue
@@ -88,8 +87,7 @@ def _steps(params: Params, notebooks: Sequence[str]) -> Iterator[Step]:
             yield Step(source, DOWNLOAD, "whatever is still lacking of tens of gigabytes")
         elif source == "eltec" and not find_data(ELTEC.name):
             yield Step(source, DOWNLOAD, ELTEC.url)
-        state = CACHED if is_cached(notebook, params) else COMPUTE
-        yield Step(f"{notebook} on {short_name(source)}", state)
+        yield Step(f"{notebook} on {short_name(source)}", COMPUTE, "whatever the cache lacks")
 
 
 def describe_plan(name: str, overrides: dict, only: Sequence[str] = ()) -> str:

@@ -1,11 +1,13 @@
-"""A run's folder: its manifest, and the rule that all its files come from the params named there.
+"""A run's folder. All its files come from the params that its manifest names.
 
-The manifest lists the files that each notebook wrote, and only those are ever removed.
+A run works in a subfolder, and its files take the place of the earlier ones only when it has
+finished. The manifest lists the files that each step wrote, and only those are ever removed.
 """
 
 import json
 import platform
 import shutil
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -15,66 +17,69 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from lscnb.cache import content_key, write_text
+from lscnb import migrations
+from lscnb.annotation.offers import take_corrections
+from lscnb.annotation.sheets import Sheets
+from lscnb.annotation.store import login_name
+from lscnb.cache import content_key, slug, write_text, writing
 from lscnb.errors import LscnbError
 from lscnb.files import keeping
 from lscnb.study.params import Params
 from lscnb.study.params_file import INCIDENTAL
+from lscnb.study.templates import notebook_name
 
-MANIFEST_FORMAT = 1
+MANIFEST_FORMAT = 2
 PACKAGES = "lscnb torch transformers numpy scipy pandas scikit-learn numba gensim papermill"
-OUTPUT_FOLDERS = ("tables", "figures", "graphs", "records")
-STORED = ("store/*/*.json", "store/not-run.json")
-LISTS = ("results.csv", "verdicts.csv")
-BEFORE_UPGRADE = "before-upgrade"
+UNFINISHED = "unfinished"
+SHARED = ("store/**/*.*", "results.csv", "verdicts.csv")  # which every step may add to
+_PLACES = {"out", "labels", "sense_names"}
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path) -> dict[str, Any]:
     try:
-        return json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+        content = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
     except (OSError, ValueError):
         return {}
+    return migrations.manifest(content, folder)
 
 
-def _params_key(params: Params, lacking: Iterable[str] = ()) -> str:
-    return content_key(params.model_dump(exclude={*INCIDENTAL, *lacking}))
+def _params_key(params: Params) -> str:
+    ignored = (INCIDENTAL | _PLACES) - {"report_sentences"}
+    return content_key(params.model_dump(exclude=ignored, exclude_defaults=True))
 
 
 def _has_same_params(manifest: dict[str, Any], params: Params) -> bool:
-    """A param that an earlier release lacked counts as having had its default."""
-    earlier = manifest.get("params", {})
-    lacking = Params.model_fields.keys() - earlier.keys()
-    return (
-        not params.model_dump(include=lacking, exclude_defaults=True)
-        and manifest.get("params_key") == _params_key(params, lacking)
-        and earlier.get("report_sentences") == params.report_sentences
+    if manifest.get("format") != 1:
+        return manifest.get("params_key") == _params_key(params)
+    # Its key covers defaults that have changed, so only the params that are set can be compared.
+    names = (params.model_fields_set - INCIDENTAL - _PLACES - {"model"}) | {"report_sentences"}
+    return all(
+        manifest["params"].get(name) == _without_folders(value)
+        for name, value in params.model_dump(include=names).items()
     )
 
 
-def earlier_steps(params: Params) -> dict[str, Any]:
-    """The notebooks that an earlier run with the same params left here, to keep in the report."""
-    manifest = _read_manifest(params.folder)
-    steps = manifest.get("steps", {}) if _has_same_params(manifest, params) else {}
-    return {
-        stem: step for stem, step in steps.items() if (params.folder / f"{stem}.ipynb").exists()
-    }
-
-
 def apart_from_other_runs(params: Params) -> Params:
-    """For a notebook that runs alone: a folder that no run with other params writes to.
-
-    The user's labels and names stay where they are.
-    """
-    manifest = _read_manifest(params.folder)
+    """Give a notebook that runs alone a folder that no run with other params writes to."""
+    manifest = read_manifest(params.folder)
     is_named = bool(params.model_fields_set & {"name", "out"})
     if _has_same_params(manifest, params) if manifest else is_named:
         return params
-    places = {
-        "out": f"{params.folder}-{_params_key(params)[:6]}",
-        "labels": str(params.labels_file),
-        "sense_names": str(params.sense_names_file),
-    }
-    return params.model_copy(update=places)
+    return params.writing_to(Path(f"{params.folder}-{_params_key(params)[:6]}"))
+
+
+def _apart_from_wider_run(params: Params) -> Params:
+    """A run on some words, documents or groups goes beside a result that it does not cover."""
+    if not (earlier := read_manifest(params.folder).get("params")):
+        return params
+    narrowings = []
+    if params.words and not (earlier.get("words") and {*earlier["words"]} <= {*params.words}):
+        narrowings += ["words", *params.words]
+    if params.where and params.where != earlier.get("where"):
+        narrowings += ["where", *(value for values in params.where.values() for value in values)]
+    if params.by and params.by != earlier.get("by"):
+        narrowings += ["by", params.by]
+    return params.writing_to(params.folder / slug("-".join(narrowings))) if narrowings else params
 
 
 def _without_folders(value: Any) -> Any:
@@ -94,111 +99,88 @@ def _versions() -> dict[str, str]:
     return versions
 
 
-class RunFolder:
-    """Opening it removes what a run with other params left there."""
+def _files(folder: Path, patterns: Iterable[str] = ("**/*",)) -> set[str]:
+    paths = (path for pattern in patterns for path in folder.glob(pattern))
+    return {p.relative_to(folder).as_posix() for p in paths if p.is_file() and p.name[0] != "."}
+
+
+def _uses_other_versions(step: dict[str, Any], other: dict[str, Any]) -> bool:
+    pairs = ((step.get(kind, {}), other.get(kind, {})) for kind in ("data", "models"))
+    return any(one[name] != two[name] for one, two in pairs for name in one.keys() & two.keys())
+
+
+class Run:
+    """Get one from `running`. Its steps are given `params`, which write to a subfolder."""
 
     def __init__(self, params: Params) -> None:
-        self.folder = params.folder
-        earlier = _read_manifest(self.folder)
-        self.steps = earlier_steps(params)
-        self.files: dict[str, list[str]] = earlier.get("files", {})
-        self.unfinished: list[str] = []
-        self.heading = {
-            "format": MANIFEST_FORMAT,
-            "started": datetime.now(UTC).isoformat(timespec="seconds"),
-            "params": {key: _without_folders(value) for key, value in params.model_dump().items()},
-            "params_key": _params_key(params),
-            "seed": params.seed,
-            "versions": _versions(),
-        }
+        self.folder, self._asked = params.folder, params
+        self._stage = self.folder / UNFINISHED
+        self.params = params.writing_to(self._stage)
+        self._started = datetime.now(UTC).isoformat(timespec="seconds")
+        self._earlier = read_manifest(self.folder)
+        self._continues = _has_same_params(self._earlier, params)
+        self._steps: dict[str, dict[str, Any]] = {}
+        self._written: dict[str, list[str]] = {}
         keeping.look_after(self.folder)
-        self._remove_files(["report.html", "citations.bib"] if earlier else [])
-        self._clear_after_a_kill(earlier)
-        if earlier and not _has_same_params(earlier, params):
-            self._clear(earlier)
-
-    def _clear_after_a_kill(self, earlier: dict[str, Any]) -> None:
-        """A notebook that was killed left files that no manifest lists, and perhaps half of one."""
-        with keeping.locked(self.folder / "manifest.json"):
-            for folder in ("", *OUTPUT_FOLDERS):
-                for path in (self.folder / folder).glob(".*.partial"):
-                    path.unlink(missing_ok=True)
-        if earlier.get("unfinished"):
-            listed = {name for own in self.files.values() for name in own}
-            self._remove_files({name for name, _ in self._outputs()} - listed)
-
-    def _clear(self, earlier: dict[str, Any]) -> None:
-        if unlisted := earlier.get("steps", {}).keys() - self.files.keys():
-            # Release 0.1.0 listed no files, so the user's own cannot be told from ours.
-            aside = self.folder / f"{BEFORE_UPGRADE}-{content_key(earlier)[:6]}"
-            aside.mkdir(exist_ok=True)
-            for name in (*OUTPUT_FOLDERS, "store", *(f"{stem}.ipynb" for stem in unlisted)):
-                if (self.folder / name).exists() and self.folder.resolve() != Path.cwd():
-                    shutil.move(self.folder / name, aside)
-        for stem in list(self.files):
-            self._remove(stem)
-        self._remove_files(keeping.written_in(self.folder).keys() & LISTS)
-        for path in [path for pattern in STORED for path in self.folder.glob(pattern)]:
-            path.unlink()
-            self._remove_empty_folders(path)
-
-    def _remove_empty_folders(self, path: Path) -> None:
-        with suppress(OSError):  # it stops at the first folder that is not empty
-            for parent in path.relative_to(self.folder).parents[:-1]:
-                (self.folder / parent).rmdir()
-
-    def _remove_files(self, names: Iterable[str]) -> None:
-        for path in (self.folder / name for name in names):
-            if self.folder.resolve() in path.resolve().parents:
-                keeping.remove(path)
-                self._remove_empty_folders(path)
-
-    def _remove(self, stem: str) -> None:
-        self.steps.pop(stem, None)
-        self._remove_files(self.files.pop(stem, []))
-
-    def _outputs(self) -> set[tuple[str, int]]:
-        """What lscnb wrote, which leaves out any file that the user saves during a run."""
-        names = keeping.written_in(self.folder)
-        ours = {n: self.folder / n for n in names if n.partition("/")[0] in OUTPUT_FOLDERS}
-        return {(name, path.stat().st_mtime_ns) for name, path in ours.items() if path.exists()}
-
-    def save(self) -> None:
-        lists = {"steps": self.steps, "files": self.files, "unfinished": self.unfinished}
-        write_text(self.folder / "manifest.json", json.dumps(self.heading | lists, indent=1))
+        sheets = Sheets(params.labels_file, params.sense_names_file, login_name(), params.language)
+        take_corrections(sheets, self.folder / "tables" / "concordance.csv")
+        shutil.rmtree(self._stage, ignore_errors=True)
+        keeping.look_after(self._stage)
+        for name in _files(self.folder, SHARED) if self._continues else []:
+            (self._stage / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(self.folder / name, self._stage / name)
+            keeping.note_written(self._stage / name)
 
     @contextmanager
-    def running(self, stem: str) -> Iterator[None]:
-        """Take away what a notebook wrote last time, and note what it writes now."""
-        self._remove(stem)
-        executed = self.folder / f"{stem}.ipynb"
-        self._remove_files([executed.name])
-        self.save()
-        before = self._outputs()
-        try:
-            yield
-        finally:
-            written = sorted(name for name, _ in self._outputs() - before)
-            self.files[stem] = [executed.name, *written]
-            if executed.exists():
-                keeping.note_written(executed)
-            self.save()
+    def step(self, stem: str) -> Iterator[None]:
+        before, started = _files(self._stage), time.perf_counter()
+        yield
+        path = self._stage / "records" / f"{notebook_name(Path(stem))}.json"
+        record = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        self._steps[stem] = {"seconds": round(time.perf_counter() - started, 1)} | record
+        self._written[stem] = sorted(_files(self._stage) - before - _files(self._stage, SHARED))
 
-    def finish(self, stem: str, step: dict[str, Any]) -> None:
-        """An earlier step goes if it used another version of the same data or model."""
-        for other, earlier in list(self.steps.items()):
-            for kind in ("data", "models"):
-                now, then = step.get(kind, {}), earlier.get(kind, {})
-                if any(now[name] != then[name] for name in now.keys() & then.keys()):
-                    self._remove(other)
-        self.steps[stem] = step
-        self.unfinished.remove(stem)
-        self.save()
+    def _manifest(self) -> dict[str, Any]:
+        """Earlier steps stay if they had the same params, data and models."""
+        kept = {
+            stem: step
+            for stem, step in (self._earlier["steps"] if self._continues else {}).items()
+            if not any(_uses_other_versions(step, new) for new in self._steps.values())
+        }
+        values = self._asked.model_dump(
+            exclude=set() if self._asked.report_sentences else {"examples"}
+        )
+        return {
+            "format": MANIFEST_FORMAT,
+            "started": self._started,
+            "params": {key: _without_folders(value) for key, value in values.items()},
+            "params_key": _params_key(self._asked),
+            "seed": self._asked.seed,
+            "versions": _versions(),
+            "steps": kept | self._steps,
+            "files": {stem: self._earlier["files"][stem] for stem in kept} | self._written,
+        }
+
+    def commit(self) -> None:
+        manifest, new = self._manifest(), _files(self._stage)
+        for name in sorted(new):
+            path = self.folder / name
+            with writing(path) if name.startswith("store/") else keeping.replacing(path) as scratch:
+                shutil.copyfile(self._stage / name, scratch)
+        write_text(self.folder / "manifest.json", json.dumps(manifest, indent=1))
+        old = {name for names in self._earlier.get("files", {}).values() for name in names}
+        old |= _files(self.folder, SHARED) if self._earlier else set()
+        for name in old - new - {name for names in manifest["files"].values() for name in names}:
+            path = self.folder / name
+            if self.folder.resolve() in path.resolve().parents:
+                path.unlink() if name.startswith("store/") else keeping.remove(path)
+        shutil.rmtree(self._stage, ignore_errors=True)
 
 
 @contextmanager
-def claim(params: Params) -> Iterator[None]:
-    """Keep any other run out of the folder."""
+def running(params: Params) -> Iterator[Run]:
+    """Keep any other run out of the folder, and put the results in place if all goes well."""
+    params = _apart_from_wider_run(params)
     try:
         params.folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(params.folder / ".lock").acquire(timeout=0)
@@ -210,4 +192,6 @@ def claim(params: Params) -> Iterator[None]:
     except OSError as error:
         raise LscnbError(f"Cannot write {params.folder}: {error.strerror or error}.") from error
     with lock:
-        yield
+        run = Run(params)
+        yield run
+        run.commit()

@@ -11,17 +11,18 @@ from typing import Any
 
 from IPython import get_ipython
 
+from lscnb.annotation.workbench import Workbench
 from lscnb.errors import LscnbError, LscnbWarning, Unavailable, some
 from lscnb.parallel import use_scheduler
 from lscnb.report.page import Page
 from lscnb.report.privacy import without_local_paths
 from lscnb.study.inputs import Inputs
 from lscnb.study.ledger import Ledger
-from lscnb.study.params import Params, check_params
-from lscnb.study.params_file import TRACKED, find_params, paper_grid, read_values
+from lscnb.study.params import Params
+from lscnb.study.params_file import find_params, paper_grid, read_values, tracked_folder
 from lscnb.study.run_folder import apart_from_other_runs
 from lscnb.study.store import Store
-from lscnb.workbench.corrections import keep_edits
+from lscnb.study.texts import open_texts
 
 _INJECTED = "# Parameters\n"  # begins the cell that papermill adds
 
@@ -35,14 +36,22 @@ class Study:
     inputs: Inputs
     ledger: Ledger
 
+    def workbench(self) -> Workbench:
+        """Open the texts that the params name, with the scholar's judgments of them."""
+        return self.inputs.memo.once(("workbench",), self._open_workbench)
+
+    def _open_workbench(self) -> Workbench:
+        bench = open_texts(self.params)
+        self.inputs.used(bench.texts.corpus.name, bench.texts.index.fingerprint)
+        self.inputs.model(self.params.model, bench.texts.corpus.language)  # which credits it
+        return bench
+
 
 def make_study(notebook: str, params: Params, *, tracked: bool = True) -> Study:
     """Without `tracked`, nothing goes among the papers' results, whatever the params."""
     paper = paper_grid(params) if tracked else None
-    tracked_folder = TRACKED if paper else None
-    page = Page(
-        notebook, params.folder, tracked_folder, params.strict, sentences=params.report_sentences
-    )
+    kept = tracked_folder(params) if paper else None
+    page = Page(notebook, params.folder, kept, params.strict, sentences=params.report_sentences)
     inputs = Inputs(params, page)
     store = Store((page.tracked or params.folder) / "store")
     return Study(params, page, inputs, Ledger(inputs, store, paper or params))
@@ -56,9 +65,9 @@ def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
     plain = {
         name: value
         for name, value in variables.items()
-        if isinstance(value, str | int | float | list | tuple | None)
+        if isinstance(value, str | int | float | list | tuple | dict | None)
         and not name.startswith("_")
-        and name not in ("In", "study_file")
+        and name not in ("In", "Out", "study_file")
         and not name.isupper()  # constants, imported or papermill's
     }
     if not any(isinstance(value, Study) for value in variables.values()):
@@ -76,16 +85,18 @@ def _is_whole_study(settings: dict[str, Any], variables: Mapping[str, Any]) -> b
     return bool(settings) and (not is_typed or bool(settings.keys() & {"corpus", "usages"}))
 
 
-def _show_warnings(page: Page) -> None:
+def show_warnings(page: Page) -> None:
     """Print each of our warnings once, plainly, and keep it for the report."""
-    usual = warnings.formatwarning
+    usual, shown = warnings.formatwarning, set()
 
     def show(message: Any, category: type[Warning], filename: str, lineno: int, *_: Any) -> None:
         if not issubclass(category, LscnbWarning):
             sys.stderr.write(usual(message, category, filename, lineno))
-        elif (shared := without_local_paths(str(message))) not in page.record.warnings:
-            page.record.warnings.append(shared)
-            page.save_record()
+        elif str(message) not in shown:
+            shown.add(str(message))
+            if page.sentences:  # a warning can quote one
+                page.record.warnings.append(without_local_paths(str(message)))
+                page.save_record()
             print(f"Warning: {message}", file=sys.stderr)
 
     warnings.simplefilter("always", LscnbWarning)
@@ -111,7 +122,7 @@ def enter_project() -> None:
 
 
 def prepare_kernel(study: Study) -> None:
-    _show_warnings(study.page)
+    show_warnings(study.page)
     use_scheduler(study.params.scheduler)
     study.page.save_record()
 
@@ -146,11 +157,10 @@ def open_study(
     settings = _settings(variables)
     study_file = study_file or (None if _is_whole_study(settings, variables) else default)
     values = read_values(find_params(study_file)) if study_file else {}
-    if settings.get("period_years"):
-        values.pop("periods", None)
-    params = apart_from_other_runs(check_params(values | settings, "params"))
+    if "models" in settings:
+        values.pop("model", None)
+    params = apart_from_other_runs(Params.checked(values | settings, "params"))
     study = make_study(notebook, params, tracked=tracked)
-    keep_edits(study.page.path("tables", "concordance", ".csv"), params.labels_file)
     prepare_kernel(study)
     if shell := get_ipython():
         shell.set_custom_exc((Unavailable,), partial(_end_as_not_run, study.page))

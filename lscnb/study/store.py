@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock
 
-from lscnb import cache
+from lscnb import cache, migrations
 from lscnb.cache import content_key, slug, write_text
 from lscnb.errors import LscnbError
 from lscnb.files.table_writer import to_csv, unguard
@@ -74,27 +74,13 @@ def _identity(entry: Entry) -> tuple[str, str, str]:
     return entry["kind"], content_key(entry["settings"]), entry["provenance"]["fingerprint"]
 
 
-def _format_1_entry(path: Path) -> Entry:
-    """Format 1 had a folder where there is now a file, with a CSV and a JSON file per result."""
-    old = _read_json(path)
-    try:
-        return {
-            "kind": old["key"]["kind"],
-            "settings": old["key"]["settings"],
-            **{name: old[name] for name in ("provenance", "saved", "text_columns")},
-            "csv": _lines(path.with_suffix(".csv").read_bytes().decode()),
-        }
-    except (OSError, ValueError, KeyError) as error:
-        raise _damaged(path) from error
-
-
 def _entries(path: Path) -> list[Entry]:
     """Those in a file and any that are still in format 1, newest first."""
-    entries = [_format_1_entry(old) for old in path.with_suffix("").glob("*.json")]
     try:
+        entries = [migrations.store_entry(old) for old in path.with_suffix("").glob("*.json")]
         entries += _read_json(path)["results"] if path.exists() else []
         return sorted(entries, key=lambda entry: entry["saved"], reverse=True)
-    except (KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError) as error:
         raise _damaged(path) from error
 
 

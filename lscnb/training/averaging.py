@@ -1,10 +1,5 @@
-"""Joins sense encoders into one by averaging what they stored, after Wortsman et al. (2022).
+"""Joins sense encoders into one by averaging their weights, after Wortsman et al. (2022)."""
 
-Each of LoRA's two factors is averaged by itself, which keeps the adapters' rank. The product of
-the means is near the mean of the products only for encoders that share their first stage.
-"""
-
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,16 +16,17 @@ from lscnb.embedding.sense_folder import HEAD, Card, prepare_folder, read_card
 from lscnb.errors import LscnbError
 
 
-def _mean(files: Sequence[Path]) -> dict[str, Tensor]:
-    weights = [load_file(file) for file in files]
-    return {
-        name: torch.stack([own[name] for own in weights]).float().mean(dim=0).to(value.dtype)
-        for name, value in weights[0].items()
-    }
+def _mean(name: str, weights: list[Tensor]) -> Tensor:
+    """Adapters are set side by side, which gives exactly the mean of the changes that they make."""
+    if "lora_A" in name:
+        return torch.cat(weights)
+    if "lora_B" in name:
+        return torch.cat(weights, dim=1) / len(weights)
+    return torch.stack(weights).mean(dim=0)
 
 
 def average(out: str | Path, encoders: Sequence[str | Path]) -> Card:
-    """Average the heads of sense encoders, and each factor of their adapters, into a new folder.
+    """Average the weights of sense encoders into a new folder.
 
     They must share their first stage of training, as an encoder does with one that was trained
     further from it. The result has the licences of them all.
@@ -51,10 +47,14 @@ def average(out: str | Path, encoders: Sequence[str | Path]) -> Card:
     folder = Path(out).expanduser()
     prepare_folder(folder)
     for name in (peft.utils.SAFETENSORS_WEIGHTS_NAME, HEAD):
+        files = [load_file(source / name) for source in folders]
+        means = {key: _mean(key, [file[key] for file in files]) for key in files[0]}
         with writing(folder / name) as scratch:
-            scratch.write_bytes(save(_mean([own / name for own in folders])))
-    shutil.copy(folders[0] / peft.utils.CONFIG_NAME, folder)
-
+            scratch.write_bytes(save(means))
+    configs = [peft.LoraConfig.from_pretrained(str(source)) for source in folders]
+    configs[0].r = sum(config.r for config in configs)
+    configs[0].lora_alpha = sum(config.lora_alpha for config in configs)
+    configs[0].save_pretrained(str(folder))
     card = replace(cards[0], settings={"mean_of": [own.name for own in folders]}, held_out={})
     for other_card in cards[1:]:
         card = card.with_data(other_card.data, [other_card.commercial_use])

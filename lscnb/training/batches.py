@@ -10,8 +10,9 @@ import numpy as np
 from lscnb.embedding.tokens import Tokens, sense_tokens, target_tokens
 from lscnb.training.examples import Lesson, Pair, TaggedUsage, TrainingSet
 from lscnb.training.swaps import swap_some
+from lscnb.training.teaching import word_of
 
-BATCH_TOKENS = 768
+BATCH_TOKENS = 1024
 PAIR_WINDOW = 48
 SORTED_TOGETHER = 1024  # batches are of one length to save padding, but not of one subject
 
@@ -33,6 +34,7 @@ class SenseBatch:
 class LessonBatch:
     targets: list[Tokens]
     vectors: np.ndarray  # the teacher's
+    words: np.ndarray  # a number for each word that the teacher saw
 
 
 Batch = PairBatch | SenseBatch | LessonBatch
@@ -101,15 +103,22 @@ def _sense_batches(
 def _lesson_batches(
     lessons: Sequence[Lesson], tokenizer: Any, window: int, rng: np.random.Generator
 ) -> Iterator[Batch]:
-    stock = [text[start:end] for lesson in lessons for text, start, end in lesson.spans]
+    spans = [[span for sentence in lesson.sentences for span in sentence] for lesson in lessons]
+    stock = [text[start:end] for lesson in spans for text, start, end in lesson]
     for block in _shuffled_blocks(len(lessons), rng):
-        chosen = [lessons[position] for position in block]
-        tokens = [
-            sense_tokens(tokenizer, swap_some(own.spans, stock, rng), window) for own in chosen
-        ]
-        for group in _group_by_length([len(own[0].ids) for own in tokens], rng):
-            targets = [target for position in group for target in tokens[position]]
-            yield LessonBatch(targets, np.concatenate([chosen[n].vectors for n in group]))
+        tokens, lengths = [], []
+        for position in block:
+            sentences = lessons[position].sentences
+            swapped = [span for sentence in sentences for span in swap_some(sentence, stock, rng)]
+            tokens.append(sense_tokens(tokenizer, swapped, window))
+            lengths.append(len(sentences) * max(len(target.ids) for target in tokens[-1]))
+        for group in _group_by_length(lengths, rng):
+            words = [word_of(span) for number in group for span in spans[block[number]]]
+            yield LessonBatch(
+                [target for number in group for target in tokens[number]],
+                np.concatenate([lessons[block[number]].vectors for number in group]),
+                np.unique(words, return_inverse=True)[1],
+            )
 
 
 def _stream(

@@ -27,9 +27,9 @@ class TaggedUsage:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """The words of one passage, and a teacher's vector for each."""
+    """A few sentences that share a word, and a teacher's vector for each of their words."""
 
-    spans: tuple[Span, ...]
+    sentences: tuple[tuple[Span, ...], ...]
     vectors: np.ndarray
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from lscnb.data.lemmas import lemmatise
-from lscnb.data.patterns import WORD
 from lscnb.files.streams import open_zip
+from lscnb.text.lemmas import lemmatise
+from lscnb.text.patterns import WORD
 from lscnb.training.examples import TaggedUsage
 
 _PART_OF_SENSE_KEY = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}

@@ -12,6 +12,7 @@ RANDOM_SENSES = 2000
 MARGIN = 0.5  # the cosine distance beyond which two senses are far enough apart
 PAIR_WEIGHT = 8
 LESSON_WEIGHT = 16
+RELATION_WEIGHT = 32  # so that both parts of a lesson's loss have gradients of about one size
 
 
 def pair_loss(vectors: Tensor, batch: PairBatch) -> Tensor:
@@ -44,9 +45,13 @@ def sense_loss(
 
 
 def lesson_loss(vectors: Tensor, batch: LessonBatch) -> Tensor:
-    """Give each word the teacher's vector."""
-    cosines = (vectors * vectors.new_tensor(batch.vectors)).sum(dim=1)
-    return LESSON_WEIGHT * (1 - cosines).mean()
+    """Give each word the teacher's vector, and each two usages of a word the teacher's cosine."""
+    taught = vectors.new_tensor(batch.vectors)
+    distances = 1 - (vectors * taught).sum(dim=1)
+    first, second = np.nonzero(np.triu(batch.words[:, None] == batch.words, k=1))
+    errors = (vectors[first] * vectors[second] - taught[first] * taught[second]).sum(dim=1)
+    relations = errors.square().sum() / max(1, len(errors))
+    return LESSON_WEIGHT * distances.mean() + RELATION_WEIGHT * relations
 
 
 def batch_loss(

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lscnb.corpus.benchmarks import load_benchmark
-from lscnb.data.usages import SCHEMA, SourceRow, assemble, warn_of_findings
+from lscnb.corpus.usages import SCHEMA, SourceRow, assemble, warn_of_findings
+from lscnb.corpus.wug import read_wug
 from lscnb.errors import LscnbError, NotApplicable, count, warn
 from lscnb.files.table_reader import NoHeader, read_table
 from lscnb.training.examples import Pair, Span, TrainingSet
@@ -23,7 +23,7 @@ def _spans(usages: pd.DataFrame) -> list[Span]:
 
 
 def _judged_pairs(folder: Path) -> list[Pair]:
-    benchmark = load_benchmark(folder)
+    benchmark = read_wug(folder, folder.name, None).without_noise()
     usages, judgments = benchmark.usages, benchmark.judgments
     span = dict(zip(zip(usages["lemma"], usages["id"], strict=True), _spans(usages), strict=True))
     values: dict[tuple[str, ...], list[float]] = {}

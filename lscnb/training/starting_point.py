@@ -45,7 +45,7 @@ class StartingPoint(NamedTuple):
 
 
 def _dtype(precision: str, device: torch.device) -> torch.dtype:
-    if precision != "auto":
+    if precision not in ("auto", "int8"):  # gradients need floating point
         return getattr(torch, precision)
     if device.type == "cuda":
         reduced = torch.cuda.is_bf16_supported(including_emulation=False)

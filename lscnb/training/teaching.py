@@ -1,52 +1,89 @@
 """Unlabelled text becomes training data, by way of another sense encoder's vectors for it."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from lscnb import cache
 from lscnb.corpus.documents import Corpus
-from lscnb.data.words import sentences, word_spans
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.models import Model
 from lscnb.progress import progress, silently
+from lscnb.text.words import sentences, word_spans
 from lscnb.training.examples import Lesson, TrainingSet
 
-PASSAGE_LENGTH = 30, 220  # characters
-CHARACTERS_PER_TOKEN = 3.5
-BLOCK = 256  # passages in one cache entry
-GRAMMAR = 0.004  # a word with a larger share of the text than this is not worth teaching
+SENTENCE_TOKENS = 8, 60
+MOST_SENTENCES = 60_000  # of one text, among which lessons are sought
+SENTENCES_IN_LESSON = 6
+LESSONS_IN_BLOCK = 64  # in one cache entry
+FUNCTION_WORD_SHARE = 0.002  # a word with a larger share of the text is not worth teaching
+
+Sentence = tuple[Span, ...]  # its content words
 
 
 def corpus_sentences(corpus: Corpus) -> list[str]:
     return [sentence for _, text in corpus.paragraphs() for sentence in sentences(text)]
 
 
-def pair_sentences(data: TrainingSet) -> list[str]:
-    contexts = (context for pair in data.pairs for context, _, _ in (pair.first, pair.second))
+def labelled_sentences(data: TrainingSet) -> list[str]:
+    spans = [span for pair in data.pairs for span in (pair.first, pair.second)]
+    spans += [usage.span for usage in data.tagged]
+    contexts = dict.fromkeys(context for context, _, _ in spans)
     return [sentence for context in contexts for sentence in sentences(context)]
 
 
-def _sample(texts: Sequence[str], tokens: float, seed: int) -> list[str]:
-    shortest, longest = PASSAGE_LENGTH
-    fitting = [text for text in dict.fromkeys(texts) if shortest <= len(text) <= longest]
-    shuffled = [fitting[place] for place in np.random.default_rng(seed).permutation(len(fitting))]
-    lengths = np.cumsum([len(text) for text in shuffled])
-    return shuffled[: np.searchsorted(lengths, tokens * CHARACTERS_PER_TOKEN) + 1]
+def word_of(span: Span) -> str:
+    text, start, end = span
+    return text[start:end].lower()
 
 
-def _content_spans(passages: Sequence[str]) -> list[list[Span]]:
-    words = [[(text[a:b].lower(), a, b) for a, b in word_spans(text)] for text in passages]
-    frequency = Counter(form for own in words for form, _, _ in own)
-    commonest = max(GRAMMAR * frequency.total(), np.median([*frequency.values()]) * 10)
-    spans = [
-        [(text, start, end) for form, start, end in own if frequency[form] <= commonest]
-        for text, own in zip(passages, words, strict=True)
-    ]
-    return [own for own in spans if own]
+def _content_words(texts: Sequence[str]) -> list[Sentence]:
+    words = [[(text, start, end) for start, end in word_spans(text)] for text in texts]
+    frequency = Counter(word_of(span) for sentence in words for span in sentence)
+    commonest = max(FUNCTION_WORD_SHARE * frequency.total(), np.median([*frequency.values()]) * 10)
+    return [tuple(s for s in sentence if frequency[word_of(s)] <= commonest) for sentence in words]
+
+
+def _sharing_a_word(
+    words: list[Sentence], lengths: list[int], rng: np.random.Generator
+) -> Iterator[list[int]]:
+    """Yield disjoint groups of sentences that share a word, alike in length to save padding."""
+    having: dict[str, set[int]] = defaultdict(set)
+    for number, sentence in enumerate(words):
+        for span in sentence:
+            having[word_of(span)].add(number)
+    used: set[int] = set()
+    for first, sentence in enumerate(words):
+        if first in used or not sentence:
+            continue
+        choices = [having[word_of(span)] - used for span in sentence]
+        enough = min(SENTENCES_IN_LESSON, max(map(len, choices)))
+        choices = [numbers for numbers in choices if len(numbers) >= enough]
+        sharing = sorted(choices[rng.integers(len(choices))])
+        sharing.sort(key=lambda number: abs(lengths[number] - lengths[first]))
+        used.update(sharing[:SENTENCES_IN_LESSON])
+        yield sharing[:SENTENCES_IN_LESSON]
+
+
+def _choose_sentences(
+    texts: Sequence[str], tokenizer: Any, tokens: float, seed: int
+) -> Iterator[list[Sentence]]:
+    rng, distinct = np.random.default_rng(seed), list(dict.fromkeys(texts))
+    sample = [distinct[place] for place in rng.permutation(len(distinct))[:MOST_SENTENCES]]
+    sizes = map(len, tokenizer(sample, verbose=False)["input_ids"])
+    shortest, longest = SENTENCE_TOKENS
+    fitting = {text: n for text, n in zip(sample, sizes, strict=True) if shortest <= n <= longest}
+    if not fitting:
+        return
+    words, lengths = _content_words(list(fitting)), list(fitting.values())
+    for group in _sharing_a_word(words, lengths, rng):
+        yield [words[number] for number in group]
+        if (tokens := tokens - sum(lengths[number] for number in group)) <= 0:
+            return
 
 
 def _encode(teacher: Model, device: str, spans: list[Span]) -> dict[str, np.ndarray]:
@@ -56,15 +93,16 @@ def _encode(teacher: Model, device: str, spans: list[Span]) -> dict[str, np.ndar
 
 
 def make_lessons(
-    texts: Sequence[str], teacher: Model, device: str, *, tokens: float, seed: int
+    texts: Sequence[str], teacher: Model, tokenizer: Any, *, tokens: float, seed: int, device: str
 ) -> tuple[Lesson, ...]:
-    """A sample of the texts, of about so many tokens, with the teacher's vector for each word."""
-    passages, lessons = _content_spans(_sample(texts, tokens, seed)), []
-    for first in progress(range(0, len(passages), BLOCK), desc="Asking the teacher"):
-        spans = [span for own in passages[first : first + BLOCK] for span in own]
+    """Sample about so many tokens of the texts, and get the teacher's vector for each word."""
+    groups = list(_choose_sentences(texts, tokenizer, tokens, seed))
+    lessons: list[Lesson] = []
+    for first in progress(range(0, len(groups), LESSONS_IN_BLOCK), desc="Asking the teacher"):
+        block = list(islice(groups, first, first + LESSONS_IN_BLOCK))
+        spans = [span for group in block for sentence in group for span in sentence]
         path = cache.entry("lessons", teacher.key, spans)
         vectors = cache.cached_arrays(path, partial(_encode, teacher, device, spans))["vectors"]
-        for _, group in groupby(range(len(spans)), key=lambda row: spans[row][0]):
-            rows = list(group)
-            lessons.append(Lesson(tuple(spans[row] for row in rows), vectors[rows]))
+        ends = np.cumsum([sum(map(len, group)) for group in block])
+        lessons += map(Lesson, map(tuple, block), np.split(vectors, ends[:-1]))
     return tuple(lessons)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pandas as pd
 import torch
@@ -55,16 +55,18 @@ def _with_lessons(
     sets: Sequence[TrainingSet],
     texts: Sequence[Data],
     teacher: Model,
+    tokenizer: Any,
     *,
     tokens: int,
     seed: int,
     device: str,
 ) -> list[TrainingSet]:
-    """Add a set of lessons for each corpus, and one for the sentences of each set of pairs."""
+    """Add a set of lessons for each corpus, and one for the sentences of each labelled set."""
     if not teacher.tells_senses:
         raise LscnbError(f"The teacher must be a sense encoder, and {teacher.source} is not.")
-    sources = {corpus.name: teaching.corpus_sentences(corpus) for corpus in map(read_corpus, texts)}
-    sources |= {data.name: teaching.pair_sentences(data) for data in sets if data.pairs}
+    corpora = [read_corpus(text, needs_dates=False) for text in texts]
+    sources = {corpus.name: teaching.corpus_sentences(corpus) for corpus in corpora}
+    sources |= {data.name: teaching.labelled_sentences(data) for data in sets}
     share = sum(data.share for data in sets) * LESSONS_SHARE / (1 - LESSONS_SHARE) / len(sources)
     size = tokens * LESSONS_SHARE / PASSES_OVER_LESSONS / len(sources)
     name, card = Path(teacher.source).name, read_card(model_folder(teacher.source))
@@ -74,7 +76,9 @@ def _with_lessons(
             share,
             f"that of the text, and that of {name}",
             card.commercial_use,
-            lessons=teaching.make_lessons(sentences, teacher, device, tokens=size, seed=seed),
+            lessons=teaching.make_lessons(
+                sentences, teacher, tokenizer, tokens=size, seed=seed, device=device
+            ),
         )
         for source, sentences in sources.items()
     ]
@@ -128,7 +132,7 @@ def train(
         Names of published sets, folders of judged pairs in the WUG layout, and tables of usages
         with a column `sense`. By default, the published sets that allow commercial use.
     teacher
-        A sense encoder to learn from. It reads the sentences of the pairs in `data`, and `texts`.
+        A sense encoder to learn from. It reads the sentences of `data`, and `texts`.
     texts
         Corpora without labels, for the teacher to read.
     tokens
@@ -144,7 +148,8 @@ def train(
 
     Examples
     --------
-    >>> lscnb.data.write_wug(lscnb.plant(corpus, words=8, per_period=12), "judged")
+    >>> from lscnb.papers.benchmarks import write_wug
+    >>> write_wug(lscnb.plant(corpus, words=8, per_period=12), "judged")
     >>> train("my-encoder", base=model, data=["judged"], tokens=2000).settings["tokens"]
     2000
     """
@@ -164,10 +169,12 @@ def train(
     schedule = replace(schedule, tokens=tokens or _default_tokens(sets, schedule))
     if teacher:
         reader = resolve_model(str(teacher), precision=precision).on(device)
-        sets = _with_lessons(sets, texts, reader, tokens=schedule.tokens, seed=seed, device=device)
+        sets = _with_lessons(
+            sets, texts, reader, tokenizer, tokens=schedule.tokens, seed=seed, device=device
+        )
     definitions = torch.empty(0)
     if any(each.tagged for each in sets):
-        embedder = _definition_model(card, precision)
+        embedder = _definition_model(card, model.on(device).precision)
         card = replace(card, definitions={"source": embedder.source, "revision": embedder.revision})
         vectors = embed_definitions(load_wordnet().definitions, embedder, device)
         definitions = torch.as_tensor(vectors, device=trainee.device)

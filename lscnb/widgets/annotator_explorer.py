@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lscnb.evaluation.statistics import spearman
+from lscnb.papers.evaluation.statistics import spearman
 from lscnb.plots.graph_plots import judgments_by_gold
 from lscnb.report.markup import to_html
 from lscnb.study.session import Study

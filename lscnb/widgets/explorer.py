@@ -3,7 +3,6 @@
 import html
 import itertools
 import logging
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,17 +16,16 @@ from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from lscnb.cache import writing
-from lscnb.errors import LscnbError, LscnbWarning, NotApplicable, Unavailable
+from lscnb.errors import LscnbError, LscnbWarning, NotApplicable, Unavailable, without_arguments
 from lscnb.files.table_writer import write_table
 from lscnb.plots.images import image, render
 from lscnb.progress import watching
-from lscnb.report.markup import AS_TYPED, notes_html
+from lscnb.report.templating import AS_TYPED, parts
 from lscnb.study.session import Study
 
 T = TypeVar("T")
 
 # Our messages end with this if an argument would also help. An explorer's user can pass none.
-_ABOUT_ARGUMENTS = re.compile(r" Or give \w+=.*")
 
 
 @dataclass(frozen=True)
@@ -74,12 +72,6 @@ def _is_headless() -> bool:
     """papermill and nbconvert tell the kernel that nobody is there to type."""
     kernel = getattr(get_ipython(), "kernel", None)
     return kernel is not None and not kernel.get_parent()["content"].get("allow_stdin", True)
-
-
-def for_explorer(message: object) -> str:
-    """A message as a sentence, without advice that only a programmer could follow."""
-    text = _ABOUT_ARGUMENTS.sub("", str(message))
-    return text if text.endswith((".", "?")) else f"{text}."
 
 
 def _paragraph(text: str, kind: str) -> str:
@@ -147,15 +139,15 @@ class Explorer(widgets.VBox):
                 warnings.simplefilter("always", LscnbWarning)
                 yield
             notes = [
-                for_explorer(w.message) for w in caught if issubclass(w.category, LscnbWarning)
+                without_arguments(w.message) for w in caught if issubclass(w.category, LscnbWarning)
             ]
-            self.details.value += notes_html(list(dict.fromkeys(notes)))
+            self.details.value += str(parts.notes(dict.fromkeys(notes)))
         except Slow as slow:
             self._slow = slow
             self._clear("")
         except LscnbError as error:
             self.study.inputs.memo.forget_failures()
-            text = for_explorer(error)
+            text = without_arguments(error)
             if isinstance(error, Unavailable):  # which is worded as a reason, after "because"
                 text = f"This cannot be shown, because {text}"
                 self._slow = None if isinstance(error, NotApplicable) else _TRY_AGAIN

@@ -5,10 +5,10 @@ import html
 import ipywidgets as widgets
 
 from lscnb.errors import count
+from lscnb.papers.graphs import graphs
 from lscnb.plots.graph_plots import usage_graphs
 from lscnb.plots.style import label
 from lscnb.report.interactive_graph import live_graph
-from lscnb.senses import graphs
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, offer
 from lscnb.widgets.selection import Selection, menu

@@ -5,9 +5,9 @@ import pandas as pd
 
 from lscnb.embedding.layers import parse_layers, sweep_choices
 from lscnb.errors import LscnbError
-from lscnb.evaluation.layer_choice import correlations
 from lscnb.measures.graded import find_measure
 from lscnb.measures.sweep import sweep_layers, unswept
+from lscnb.papers.evaluation.layer_choice import correlations
 from lscnb.plots.layer_plots import choice_among
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, slowly

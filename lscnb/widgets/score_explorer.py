@@ -3,7 +3,7 @@
 import ipywidgets as widgets
 
 from lscnb.embedding.recipe import Recipe
-from lscnb.evaluation.statistics import beside_gold, spearman, spearman_interval
+from lscnb.papers.evaluation.statistics import beside_gold, spearman, spearman_interval
 from lscnb.plots.score_plots import word_against_gold
 from lscnb.report.markup import to_html
 from lscnb.study.session import Study

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import ipywidgets as widgets
 import pandas as pd
 
-from lscnb.data.benchmark import Benchmark
-from lscnb.data.catalogue import BENCHMARKS, PLANTED, is_at_hand
+from lscnb.corpus.benchmark import Benchmark
 from lscnb.embedding.background import has_background
 from lscnb.embedding.models import MODELS
 from lscnb.embedding.recipe import Recipe
@@ -14,8 +13,9 @@ from lscnb.embedding.vectors import Vectors
 from lscnb.errors import count
 from lscnb.measures.graded import MEASURES, find_measure
 from lscnb.measures.scores import change_scores
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, PLANTED, is_at_hand
+from lscnb.papers.graphs.annotators import cosine_annotator, judged_pairs
 from lscnb.plots.style import label
-from lscnb.senses.annotators import cosine_annotator, judged_pairs
 from lscnb.study.params import short_name
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import slowly

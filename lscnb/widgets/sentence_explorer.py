@@ -3,7 +3,6 @@
 import ipywidgets as widgets
 import pandas as pd
 
-from lscnb.data.offsets import find_target
 from lscnb.embedding.chunks import encode_all
 from lscnb.errors import LscnbError
 from lscnb.measures.graded import unit
@@ -12,6 +11,7 @@ from lscnb.plots.style import label
 from lscnb.report.markup import to_html
 from lscnb.study.params import short_name
 from lscnb.study.session import Study
+from lscnb.text.offsets import find_target
 from lscnb.widgets.explorer import Explorer, View, slowly
 from lscnb.widgets.selection import model_menu
 

@@ -2,10 +2,10 @@
 
 import ipywidgets as widgets
 
-from lscnb.discovery.verdicts import CHANGED, NO_EVIDENCE, is_changed
+from lscnb.discovery.word_table import verdicts
 from lscnb.errors import NotApplicable
-from lscnb.evaluation.results import Result, finished
-from lscnb.evaluation.validation_scores import error_rates
+from lscnb.papers.evaluation.results import Result, finished
+from lscnb.papers.evaluation.validation_scores import error_rates
 from lscnb.plots.sense_plots import verdicts_against_gold
 from lscnb.plots.style import label
 from lscnb.study.session import Study
@@ -30,10 +30,7 @@ def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
         if not done:
             raise NotApplicable("no benchmark with binary gold labels has been run")
         table = done[which.value]
-        has_p = "p" in table  # the notebooks of release 0.1.0 have none
-        passes = is_changed(table, rate.value) if has_p else table["q"] <= rate.value
-        verdicts = passes.map({True: CHANGED, False: NO_EVIDENCE})
-        table = table.assign(verdict=verdicts.where(table["q"].notna(), table["verdict"]))
+        table = table.assign(verdict=verdicts(table, rate.value))
         rates = error_rates(table)
         return View(
             f"{rates['found']:.0%} of the changed words are found, with false alarms on "

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
+from lscnb.papers.word2vec.neighbours import neighbour_lists, neighbour_support
+from lscnb.papers.word2vec.protocols import protocol_runs
+from lscnb.papers.word2vec.skipgram import Run, load, train_all
 from lscnb.plots.style import label
 from lscnb.plots.word2vec_plots import neighbour_votes
 from lscnb.report.markup import to_html
@@ -14,9 +17,6 @@ from lscnb.study.experiments import Experiments
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, slowly
 from lscnb.widgets.selection import menu
-from lscnb.word2vec.neighbours import neighbour_lists, neighbour_support
-from lscnb.word2vec.protocols import protocol_runs
-from lscnb.word2vec.skipgram import Run, load, train_all
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

@@ -9,8 +9,8 @@ import pytest
 
 from lscnb import LscnbError, LscnbWarning, find_usages, read_corpus
 from lscnb.corpus import open_index, open_texts
-from lscnb.data.dates import parse_all
 from lscnb.discovery.vocabulary import open_vocabulary
+from lscnb.text.dates import parse_all
 
 
 def corpus_of(files, **options):

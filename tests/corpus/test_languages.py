@@ -8,9 +8,9 @@ import lscnb
 from lscnb import find_usages, read_corpus
 from lscnb.corpus import open_index
 from lscnb.corpus.language import with_language
-from lscnb.data.words import sentence_spans, sentences, word_spans, written_words
 from lscnb.discovery.vocabulary import open_vocabulary
 from lscnb.errors import InputWarning
+from lscnb.text.words import sentence_spans, sentences, word_spans, written_words
 
 
 def corpus_of(language, *texts):

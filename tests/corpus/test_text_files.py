@@ -8,8 +8,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from lscnb import LscnbError, find_usages, read_corpus
-from lscnb.data.words import lemmatise, sentences
 from lscnb.errors import InputWarning
+from lscnb.text.words import lemmatise, sentences
 
 
 def corpus_of(files, **options):

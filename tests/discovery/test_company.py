@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import lscnb
-from lscnb.discovery import collocate_changes, collocates, concordance
+from lscnb.discovery import collocate_changes, collocates
+from lscnb.workbench import concordance
 
 TEXTS = {
     "1850": ["The railway car left."] * 4 + ["Railway, and then a very long way to the car."],
@@ -33,8 +34,7 @@ def test_what_rose_and_what_fell(cars):
     assert changes.to_dict() == {"motor": "rose", "railway": "fell"}
 
 
-def test_a_concordance_is_searched_as_plain_text_and_sorted_by_a_neighbour(cars):
-    assert len(concordance(cars, "RAILWAY")) == 5 and concordance(cars, ".*").empty
+def test_a_concordance_is_sorted_by_a_neighbour(cars):
     assert concordance(cars, order="right word").index.tolist() == [4, 5, 6, 7, 0, 1, 2, 3]
     assert concordance(cars, order="left word").index.tolist() == [5, 6, 7, 0, 1, 2, 3, 4]
 

@@ -7,12 +7,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import false_discovery_control
 
 import lscnb
-from lscnb.discovery.reading import open_reader
-from lscnb.discovery.verdicts import q_values
+from lscnb.discovery import scan
+from lscnb.discovery.summaries import details, summary, years
+from lscnb.embedding.usage_encoder import UsageEncoder
 from lscnb.errors import LscnbWarning
-from lscnb.report.cards import word_card
+from lscnb.progress import watching
+from lscnb.report.look_up import look_up_data
+from lscnb.settings import Settings
 
 HALVES = ["1840-1899", "1900-1959"]
 WATER = {"river", "boat", "fish", "shore", "stream", "wave", "sail", "deep"}
@@ -28,8 +32,10 @@ def discover(corpus_folder, sense_encoder):
 
 
 def test_a_scan_finds_the_word_that_changed(discover):
-    found = discover(periods=HALVES, leads=3)
-    assert found.changed[0] == "bank" and {"stock", "plough"} <= set(found.examined.index)
+    found = discover(periods=HALVES, candidates=10)
+    assert found.changed[0] == "bank" and {"stock", "plough"} <= set(
+        found.words.query("screened").index
+    )
     assert set(found.changed[1:]) <= {"old", "new"}  # which stand in the sentences of bank too
     assert "the" not in found.words.index
     assert found.counts.loc["bank"].tolist() == [144, 144]
@@ -40,37 +46,72 @@ def test_a_scan_finds_the_word_that_changed(discover):
 def test_the_verdict_and_the_senses_tell_one_story(discover):
     found = discover(periods=20, words=["bank", "stock"])
     assert found.words["verdict"].to_dict() == {"bank": "changed", "stock": "no evidence"}
-    assert found.words["when"]["bank"] == "1900-1919" and pd.isna(found.words["when"]["stock"])
-    fates = found.senses.groupby(["lemma", "sense"])["fate"].first()
-    assert {"gained", "lost"} <= set(fates["bank"]) and set(fates["stock"]) == {""}
-    gained = found.senses.query("fate == 'gained' and share > 0.5")
-    assert len(gained) == 3 and (gained["date"].astype(int) >= 1900).all()
+    assert found.words["when"]["bank"] == "1900-1919" and found.words["when"]["stock"] == ""
+    late = found.senses[found.senses["name"] == found.words["to"]["bank"]].query("share > 0.3")
+    assert len(late) == 3 and (late["date"].astype(int) >= 1900).all()
 
 
 def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
     found = discover(periods=40, words=["bank"])
     bank, usages = found.words.loc["bank"], found.usages
     for name, topic in ((bank["from"], WATER), (bank["to"], MONEY)):
-        assert "bank" in name and set(re.findall(r"\w+", name)) & (WATER | MONEY) <= topic
-    assert set(bank["from"].split()) & WATER and set(bank["to"].split()) & MONEY
+        quoted = found.quotations(["bank"]).query("name == @name")["context"].str.cat(sep=" ")
+        assert set() < set(re.findall(r"\w+", quoted)) & (WATER | MONEY) <= topic
     assert (bank["kind"], bank["evidence"], bank["year"]) == ("new sense", "strong", 1900)
     last = usages[usages["period"] == "1920-1959"]
-    assert f"{(last['name'] == bank['to']).sum()} of {len(last)} in 1920-1959" in bank["how"]
+    assert f"{(last['name'] == bank['to']).mean():.0%} in 1920-1959" in details(bank)
     assert {bank["from"], bank["to"]} <= set(found.senses["name"])
 
 
-def test_a_change_does_not_vanish_when_its_senses_would_be_merged(discover):
-    found = discover(periods=HALVES, words=["bank"], sense_likeness=0.01)
-    assert found.changed == ["bank"] and found.words["from"]["bank"] != found.words["to"]["bank"]
+def test_a_change_within_one_sense_is_one_of_topic(discover):
+    found = discover(periods=HALVES, words=["bank"], max_senses=1)
+    assert found.changed == [] and found.words["verdict"]["bank"] == "topic"
 
 
-def test_a_change_within_one_sense_is_quoted_at_both_ends(discover):
-    found = discover(periods=HALVES, words=["bank"], max_senses=1, sense_likeness=0.01)
-    assert found.words["kind"]["bank"] == "new company"
-    card = word_card(found, "bank")
-    for period, topic in zip(HALVES, (WATER, MONEY), strict=True):
-        quotation = re.search(f"In {period}</p><blockquote.*?<cite>", card)[0]
-        assert set(re.findall(r"\w+", quotation.lower())) & topic
+def test_a_change_that_goes_with_one_phrase_is_that_phrase(discover, corpus_folder):
+    rows = []
+    for path in sorted(corpus_folder.iterdir()):
+        text, year = path.read_text(), int(path.stem[-4:])
+        endings = ["loan cash debt", "loan fund coin", "loan tax rich", "loan price cash"]
+        added = [f"Debt {end} {n} stock {end} {year}." for n in range(3) for end in endings]
+        rows.append((year, "\n".join([text, *added * (year >= 1900)])))
+    stock = discover(pd.DataFrame(rows, columns=["year", "text"]), periods=HALVES, words=["stock"])
+    assert summary(stock.words.loc["stock"]).startswith("“stock loan” became commoner")
+    assert stock.changed == []
+
+
+def test_a_word_gets_the_same_answer_alone_and_in_a_scan(discover):
+    columns = ["verdict", "from", "to", "when", "shift", "p"]
+    scanned, alone = (discover(words=words).words.loc["bank", columns] for words in ([], ["bank"]))
+    assert scanned.to_dict() == alone.to_dict()
+
+
+def test_findings_are_announced_and_stored_and_a_stopped_scan_is_not(discover, monkeypatch):
+    announced, study = [], scan._Scan._study
+
+    def study_one_and_stop(self, _):
+        study(self, ["stock"])
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as stopped, pytest.warns(LscnbWarning, match="stopped early"):
+        stopped.setattr(scan._Scan, "_study", study_one_and_stop)
+        assert "not studied" in set(discover(candidates=10).words["verdict"])
+    with watching(lambda text, done, _: done < 0 and announced.append(text.split(":")[0])):
+        found = discover(candidates=10)
+    monkeypatch.setattr(scan, "_Scan", None)
+    assert "bank" in announced and discover(candidates=10).words.equals(found.words)
+
+
+def test_a_report_looks_up_a_form_under_its_lemma(discover, corpus_folder):
+    shutil.copytree(corpus_folder, "letters")
+    Path("letters/more-1900.txt").write_text("The banks went. Banks were there.")
+    data = look_up_data(discover("letters", candidates=5), {})
+    assert data["forms"]["banks"] == [2, "bank"] and data["forms"]["went"] == [1, "go"]
+    assert "290 occurrences" in data["entries"]["bank"]["text"]
+
+
+def test_a_date_before_christ_has_its_era():
+    assert years(-281, 50) == ["281 BC", "AD 50"]
 
 
 def test_a_word_that_the_early_texts_lack_is_new(discover):
@@ -86,9 +127,12 @@ def test_reprints_of_one_sentence_count_once_and_at_their_first_date(discover, c
     assert found.changed == [] and found.usages.query("year > 1960")["year"].tolist() == [1961]
 
 
-def test_q_is_benjamini_and_hochbergs_over_the_words_that_were_tested():
-    p = pd.Series([0.001, np.nan, 0.04])
-    assert q_values(p).tolist() == pytest.approx([0.002, np.nan, 0.04], nan_ok=True)
+def test_q_is_benjamini_and_hochbergs_over_all_the_words_that_were_screened(discover):
+    words = discover(candidates=5).words
+    p = words["p"][words["screened"]].fillna(1)
+    assert words["q"].dropna().to_dict() == pytest.approx(
+        pd.Series(false_discovery_control(p), p.index)[words["p"].dropna().index].to_dict()
+    )
 
 
 def test_a_hundred_periods(discover, corpus_folder):
@@ -102,15 +146,15 @@ def test_few_usages_are_too_little_evidence_and_get_no_date(discover, usages):
     with pytest.warns(LscnbWarning, match="only 8 documents"):
         found = discover(usages.groupby(["lemma", "period"]).head(4))
     assert set(found.words["verdict"]) == {"too little evidence"}
-    assert found.words["when"].isna().all() and len(found.senses)
+    assert set(found.words["when"]) == {""} and len(found.senses)
 
 
 def test_two_documents_are_too_little_evidence_unless_usages_are_the_unit(discover, usages):
     two_books = usages.assign(document=usages["period"])
     with pytest.warns(LscnbWarning, match="only 2 documents.*ranked by comparing usages"):
         found = discover(two_books[::-1])
-    assert found.words["verdict"]["bank"] == "too little evidence" and found.possible == ["bank"]
-    assert discover(two_books, words=["bank"], unit="usage").changed == ["bank"]
+    assert found.changed == [] and found.possible == ["bank"]
+    assert discover(two_books, words=["bank"], independent_unit="usage").changed == ["bank"]
 
 
 def test_a_finding_that_rests_on_one_writer_says_so(discover, usages):
@@ -128,13 +172,13 @@ def test_shuffled_dates_change_nothing(discover, corpus_folder, tmp_path):
 
 
 def test_the_forms_that_count_are_shown_and_can_be_chosen(discover):
-    found = discover(periods=HALVES, words=["bank/bank/stock"], per_period=10)
+    found = discover(periods=HALVES, words=["bank/bank/stock"], usages_per_period=10)
     assert found.words["forms"]["bank"] == "bank 288, stock 288"
 
 
 def test_an_absent_word_is_named_and_kept(discover):
     with pytest.warns(LscnbWarning, match="no usages of radio"):
-        found = discover(periods=HALVES, words=["bank", "radio"], per_period=10)
+        found = discover(periods=HALVES, words=["bank", "radio"], usages_per_period=10)
     assert found.words["verdict"]["radio"] == "too little evidence"
 
 
@@ -142,10 +186,10 @@ def test_an_absent_word_is_named_and_kept(discover):
     ("options", "message"),
     [
         ({"periods": ["1840-1959"]}, "Change needs two periods"),
-        ({"lead": 3}, "Did you mean 'leads'"),
-        ({"min_frequency": 10_000}, "lower min_frequency"),
+        ({"candidate": 3}, "Did you mean 'candidates'"),
+        ({"min_frequency": 10_000}, "min_frequency=, with a lower"),
         ({"words": ["radio"]}, "no usages of radio"),
-        ({"false_discovery_rate": 2}, "at most 1"),
+        ({"false_discovery_rate": 2}, "less than or equal to 1"),
     ],
 )
 def test_a_mistake_is_explained(discover, options, message):
@@ -156,15 +200,14 @@ def test_a_mistake_is_explained(discover, options, message):
 def test_a_word_that_fails_only_on_q_is_explained_and_not_called_changed(discover):
     found = discover(periods=HALVES, words=["bank", "stock"], false_discovery_rate=1e-30)
     assert (found.changed, found.possible) == ([], ["bank"])
-    assert "not proven: perhaps from" in found.describe("bank")
-    assert set(found.senses["fate"]) == {""} and found.words["evidence"].isna().all()
+    assert "not proven: perhaps from" in summary(found.words.loc["bank"])
+    assert set(found.words["evidence"]) == {""}
 
 
 def test_the_encoder_reads_an_old_spelling_as_todays(sense_encoder):
     texts = ["Der Rath that die Thür zu.", "Der Rat tat die Tür zu."]
     table = pd.DataFrame({"lemma": "Tür", "context": texts, "start": [18, 16], "end": [22, 19]})
-    reader = open_reader(sense_encoder, "de", "cpu", "float32")
-    old, new = reader.read_usages(table).vectors
+    old, new = UsageEncoder.of(Settings(model=sense_encoder), "de").embed_usages(table).vectors
     assert old.tolist() == new.tolist()
 
 

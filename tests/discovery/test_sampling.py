@@ -16,8 +16,8 @@ def table(occurrences):
 @given(OCCURRENCES, st.integers(1, 9), st.integers(0, 9))
 def test_a_sample_takes_turns_between_authors_whatever_the_rows_order(occurrences, most, seed):
     rows = table(occurrences)
-    sample = spread(rows, most, seed)
-    assert set(sample.index) == set(spread(rows[::-1], most, seed).index)
+    sample = spread(rows, seed).groupby("cell").head(most)
+    assert set(sample.index) == set(spread(rows[::-1], seed).groupby("cell").head(most).index)
     for cell, own in rows.groupby("cell"):
         available = own["author"].value_counts()
         taken = sample["author"][sample["cell"] == cell].value_counts()

@@ -46,7 +46,7 @@ def test_when_all_were_read_the_interval_is_that_of_the_true_share():
 
 def test_too_few_checks_correct_nothing_and_say_so():
     with pytest.warns(lscnb.LscnbWarning, match="Too few usages of car have been checked"):
-        table = sense_shares(USAGES.assign(checked_as=[""] * 38 + ["motor", "rail"]))
+        table = sense_shares(USAGES.assign(checked_as=["motor"] + [""] * 38 + ["rail"]))
     assert table["share"].tolist() == [0.25, 0.75] and not table["corrected"].any()
 
 

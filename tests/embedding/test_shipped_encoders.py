@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import lscnb
-from lscnb.embedding import MODELS, SENSE_ENCODERS, devices
+from lscnb.embedding import MODELS, SENSE_ENCODERS
 from lscnb.embedding.models import Model
 from lscnb.plots.style import model_colour
 
@@ -40,14 +40,19 @@ def test_usages_of_one_sense_are_nearer_than_usages_of_two(name):
         assert one @ same > max(one @ other, same @ other), word
 
 
-@pytest.mark.parametrize(("flags", "expected"), [("avx2 amx_bf16", "bfloat16"), ("avx2", "auto")])
-def test_only_a_sense_encoder_runs_in_bfloat16_and_only_in_hardware(
-    flags, expected, monkeypatch, tmp_path
-):
-    (tmp_path / "cpuinfo").write_text(f"flags : {flags}")
-    monkeypatch.setattr(devices, "CPU_INFO", tmp_path / "cpuinfo")
+@pytest.mark.parametrize(("machine", "expected"), [("x86_64", "int8"), ("arm64", "auto")])
+def test_only_a_sense_encoder_runs_in_int8_and_only_on_x86(machine, expected, monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: machine)
     assert Model("a", "1", 1, True, tells_senses=True).on("cpu").precision == expected
     assert Model("a", "1", 12, True).on("cpu").precision == "auto"
+
+
+@pytest.mark.hub
+def test_int8_gives_nearly_the_vectors_of_single_precision():
+    table = pd.DataFrame({"word": "bank", "year": 1900, "text": TRIPLES["bank"]})
+    usages = lscnb.read_usages(table)
+    exact, quick = (lscnb.embed(usages, precision=p).of("bank") for p in ("float32", "int8"))
+    assert (exact * quick).sum(axis=-1).min() > 0.995
 
 
 def test_every_model_has_a_colour_of_its_own():

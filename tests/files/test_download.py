@@ -7,12 +7,12 @@ import zipfile
 from dataclasses import replace
 
 import pytest
+from lscnb.data import corpus_reader
 
 from lscnb import load_benchmark, read_corpus
-from lscnb.data import corpus_reader
-from lscnb.data.catalogue import BENCHMARKS
 from lscnb.errors import Unavailable
 from lscnb.files import download
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS
 
 USES = "lemma\tgrouping\tidentifier\tcontext\tindexes_target_token\nkey\t1\ta\tA key.\t2:5\n"
 

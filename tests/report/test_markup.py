@@ -3,7 +3,7 @@ import pandas as pd
 from bs4 import BeautifulSoup
 from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
-from lscnb.evaluation.published import beside_published
+from lscnb.papers.evaluation.published import beside_published
 from lscnb.plots.images import render
 from lscnb.plots.score_plots import projection
 from lscnb.report.grids import cell_notes, grid

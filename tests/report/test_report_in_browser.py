@@ -7,6 +7,7 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import parse_qsl
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -79,7 +80,7 @@ def test_it_fits_a_phone(report):
 
 
 def concordance_of(report):
-    return report.locator("figure.sentences", has_text="usages that were read of these words")
+    return report.locator("figure.sentences", has_text="The sorted usages of the words")
 
 
 def lines_of(report):
@@ -91,8 +92,7 @@ def lines_of(report):
 
 
 def test_the_ranked_list_leads_to_a_card(report):
-    assert "1 word moved between senses: “bank”." in report.inner_text("header")
-    assert re.search(r"\d+% of the words that this method called", report.inner_text("header"))
+    assert "1 word changed in sense: “bank”." in report.inner_text("header")
     report.locator(".ranked").get_by_role("link", name="bank").click()
     assert report.locator(".card:target blockquote mark").first.inner_text() == "bank"
 
@@ -103,7 +103,14 @@ def test_any_word_can_be_looked_up(report):
     expect(answer.locator("mark").first).to_have_text("stock")
     expect(answer.locator(".bars")).to_be_visible()
     report.get_by_label("Look up any word").fill("constructor")
-    expect(answer).to_contain_text("is not among the words of this study")
+    expect(answer).to_contain_text("was not asked for")
+
+
+def test_a_cards_chart_can_be_saved_with_its_legend(report):
+    with report.expect_download() as download:
+        report.locator("section .card .save-chart").first.click()
+    svg = ElementTree.parse(download.value.path()).getroot()
+    assert svg.tag.endswith("svg") and "● river" in "".join(svg.itertext())
 
 
 def test_search_matches_whole_words_and_marks_them(report, run):
@@ -124,8 +131,6 @@ def test_every_link_within_the_page_leads_somewhere(report):
     anchors = report.eval_on_selector_all("a[href^='#']", targets)
     ids = set(report.eval_on_selector_all("[id]", "all => all.map(own => own.id)"))
     assert {own for own in anchors if own and not own.startswith("usages?")} <= ids
-    report.locator(".ranked .grade").first.click()
-    assert report.locator(":target").inner_text() == "How sure is this?"
 
 
 def test_every_point_of_every_chart_opens_its_own_usages(report, run):

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from lscnb import LscnbError
-from lscnb.data.benchmark import Benchmark
+from lscnb.corpus.benchmark import Benchmark
 from lscnb.embedding.models import resolve_model
 from lscnb.errors import NotApplicable, Unavailable
 from lscnb.study import inputs

@@ -12,8 +12,8 @@ import pytest
 from scipy.stats import spearmanr
 
 import lscnb
-from lscnb.evaluation import read_answers
 from lscnb.measures import sweep_layers
+from lscnb.papers.evaluation import read_answers
 
 ROOT = Path(__file__).parents[2]
 

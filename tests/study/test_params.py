@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from lscnb import LscnbError
+from lscnb.settings import Settings
 from lscnb.study.experiments import design_of
-from lscnb.study.params import Params, check_params
-from lscnb.study.params_file import load_params, paper_grid, parse_settings
+from lscnb.study.params import Params
+from lscnb.study.params_file import load_params, paper_grid, parse_settings, tracked_folder
 from lscnb.study.templates import packaged
 
 
@@ -40,7 +41,7 @@ def test_yamls_reserved_words_are_words(encoding):
 
 def test_papermills_reading_of_no_is_refused_with_the_cause():
     with pytest.raises(LscnbError, match="language: YAML reads no"):
-        check_params({"language": False}, "params")
+        Params.checked({"language": False}, "params")
 
 
 @pytest.mark.parametrize(
@@ -102,3 +103,18 @@ def test_a_folder_is_never_named_as_the_catalogues_model():
 @pytest.mark.parametrize("name", ["cafe\u0301", "हिन्दी", "จดหมายเก่า", "km²"])
 def test_a_run_can_be_named_in_any_script(name):
     assert Params(name=name).name == name
+
+
+def test_a_file_that_names_only_a_corpus_gets_the_defaults_of_discover():
+    assert load("corpus: sotu").keywords() == Settings().keywords()
+
+
+def test_the_names_of_earlier_releases_still_work():
+    params = load("compare_by: party\nlimit_to: [party = Whig]\nperiod_years: 20\ncontrols: 60")
+    assert (params.by, params.where, params.periods) == ("party", {"party": ["Whig"]}, 20)
+
+
+def test_the_papers_study_leaves_a_users_own_figures_alone():
+    assert tracked_folder(load_params("paper")) == Path("figures")
+    Path("figures").mkdir(), Path("figures/README.md").write_text("Mine.")
+    assert tracked_folder(load_params("paper")) == Path("paper-figures")

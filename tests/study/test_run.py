@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import docx
@@ -16,8 +17,7 @@ from bs4 import BeautifulSoup
 from scipy.stats import spearmanr
 
 import lscnb
-from lscnb.embedding.devices import CPU_INFO
-from lscnb.report.html_report import write_report
+from lscnb.report.run_report import write_report
 from lscnb.study.plan import describe_plan
 from lscnb.study.run import run_study
 from lscnb.study.templates import packaged
@@ -138,8 +138,8 @@ def test_a_dry_run_knows_what_is_cached_and_changes_nothing(run, monkeypatch, tm
     assert re.search(r"download +de .*zenodo", cold) and "no BERT for language 'la'" in cold
     assert not (tmp_path / "cache").exists() and not (run.parent / "other").exists()
     monkeypatch.setenv("LSCNB_CACHE", str(run.parents[1] / "cache"))
-    monkeypatch.setattr("lscnb.embedding.devices.CPU_INFO", CPU_INFO)  # as the run had it
-    states = {line.split("  ")[0] for line in describe_plan("params/small.yaml", {}).splitlines()}
+    plan = describe_plan("params/small.yaml", {}, ["layers"])
+    states = {line.split("  ")[0] for line in plan.splitlines()}
     assert "cached" in states and not states & {"compute", "download"}
 
 
@@ -156,3 +156,16 @@ def test_variables_in_the_tagged_cell_count_wherever_they_stand():
     nbformat.write(notebook, "mine.ipynb")
     executed = papermill.execute_notebook("mine.ipynb", "out.ipynb", progress_bar=False)
     assert executed.cells[-1].outputs[0].data["text/plain"] == "(7, 'mine', 'sotu')"
+
+
+def test_without_sentences_no_byte_of_a_runs_folder_has_one(small_params, corpus_folder):
+    values = small_params | {"report_sentences": False, "words": ["bank"], "word_pages": 1}
+    Path("private.yaml").write_text(json.dumps(values))
+    folder = run_study("private.yaml", {}, ["own-corpus", "workbench"]).parent
+    contents = [path.read_bytes() for path in folder.rglob("*") if path.is_file()]
+    for archive in map(zipfile.ZipFile, folder.rglob("*.???x")):
+        contents += map(archive.read, archive.namelist())
+    everything = b" ".join(contents)
+    lines = (line for path in corpus_folder.iterdir() for line in path.read_bytes().splitlines())
+    halves = {half.strip() for line in lines if b" bank " in line for half in line.split(b"bank")}
+    assert b"changed" in everything and [half for half in halves if half in everything] == []

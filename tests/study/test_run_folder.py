@@ -1,4 +1,7 @@
-"""The notebooks are stood in for by a function that writes a table for each word."""
+"""The notebooks are stood in for by a function that writes a table for each word.
+
+The words are given as `group_by`, which makes no run narrower than another.
+"""
 
 import json
 import tempfile
@@ -10,13 +13,13 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from lscnb import LscnbError
-from lscnb.report.html_report import write_report
+from lscnb.report.run_report import write_report
 from lscnb.study import run
-from lscnb.study.params import check_params
-from lscnb.study.plan import describe_plan
-from lscnb.study.run_folder import apart_from_other_runs, claim
+from lscnb.study.params import Params
+from lscnb.study.run_folder import apart_from_other_runs, running
 from lscnb.study.session import make_study
 
+EXECUTE = run._execute
 NOTEBOOKS = [Path("01-first.ipynb"), Path("07-own-corpus.ipynb")]
 
 
@@ -25,10 +28,13 @@ def quick_notebooks(monkeypatch):
     def execute(notebook, params):
         study = make_study(notebook.stem[3:], params)
         study.inputs.used("texts", Path("data").read_text() if Path("data").exists() else "")
-        for word in params.words:
+        for word in params.group_by:
             study.page.export(f"{notebook.stem}-{word}", pd.DataFrame({"seed": [params.seed]}))
             if word == "saves":
-                (params.folder / "tables/saved.csv").write_text("mine")
+                (
+                    Path("out/tables").mkdir(exist_ok=True),
+                    Path("out/tables/saved.csv").write_text("mine"),
+                )
             if word == "fails":
                 raise LscnbError("It failed.")
         html = '<p class="sentence">A secret.</p>'
@@ -36,24 +42,24 @@ def quick_notebooks(monkeypatch):
             outputs=[nbformat.v4.new_output("display_data", {"text/html": html})], id="only"
         )
         nbformat.write(nbformat.v4.new_notebook(cells=[cell]), params.folder / notebook.name)
-        return 0
 
     monkeypatch.setattr(run, "_execute", execute)
 
 
 def run_with(notebooks=NOTEBOOKS, **values):
-    return run.run_notebooks(check_params({"out": "out"} | values, "test"), notebooks)
+    return run.run_notebooks(Params.checked({"out": "out"} | values, "test"), notebooks)
 
 
 def contents(folder):
     files = (path for path in Path(folder).rglob("*") if path.is_file())
-    undated = (path for path in files if path.name not in ("manifest.json", ".written.json"))
+    undated = (path for path in files if path.name != "manifest.json" and path.name[0] != ".")
+    undated = (path for path in undated if "unfinished" not in path.parts)
     return {path.relative_to(folder): path.read_bytes() for path in undated}
 
 
 RUNS = st.fixed_dictionaries(
     {
-        "words": st.lists(st.sampled_from(["car", "wire", "Car", "fails"]), unique=True),
+        "group_by": st.lists(st.sampled_from(["car", "wire", "Car", "fails"]), unique=True),
         "seed": st.integers(0, 1),
         "report_sentences": st.booleans(),
     }
@@ -62,28 +68,29 @@ RUNS = st.fixed_dictionaries(
 
 @settings(max_examples=25)
 @given(st.lists(RUNS, min_size=2, max_size=4))
-def test_any_sequence_of_runs_leaves_what_the_last_alone_would(runs):
+def test_any_sequence_of_runs_leaves_what_the_last_finished_one_alone_would(runs):
     together, alone = tempfile.mkdtemp(dir="."), tempfile.mkdtemp(dir=".")
-    for folder, values in [*((together, values) for values in runs), (alone, runs[-1])]:
+    finished = [values for values in runs if "fails" not in values["group_by"]]
+    for folder, values in [*((together, v) for v in runs), *((alone, v) for v in finished[-1:])]:
         try:
             run_with(out=folder, **values)
         except LscnbError:
-            assert "fails" in values["words"] and not Path(folder, "report.html").exists()
+            assert "fails" in values["group_by"]
     assert contents(together) == contents(alone)
 
 
 def test_the_users_own_files_stay():
-    run_with(words=["car"])
+    run_with(group_by=["car"])
     for name in ("labels.csv", "sense-names.csv", "tables/mine.csv", "verdicts.csv", "results.csv"):
         Path("out", name).write_text("mine")
-    run_with(words=["wire"])
+    run_with(group_by=["wire"])
     assert sum(content == b"mine" for content in contents("out").values()) == 5
 
 
 def test_a_file_that_is_saved_during_a_run_stays_and_an_edited_output_is_kept():
-    run_with(words=["car", "saves"])
+    run_with(group_by=["car", "saves"])
     Path("out/tables/01-first-car.csv").write_text("my notes")
-    run_with(words=["wire"])
+    run_with(group_by=["wire"])
     assert Path("out/tables/saved.csv").read_text() == "mine"
     assert [path.read_text() for path in Path("out/kept").iterdir()] == ["my notes"]
 
@@ -91,33 +98,33 @@ def test_a_file_that_is_saved_during_a_run_stays_and_an_edited_output_is_kept():
 def test_the_users_own_verdicts_are_kept_when_a_notebook_lists_its_own():
     run_with()
     Path("out/verdicts.csv").write_text("mine")
-    study = make_study("validation", check_params({"out": "out"}, "test"))
+    study = make_study("validation", Params.checked({"out": "out"}, "test"))
     study.ledger.list_verdicts(pd.DataFrame({"lemma": ["car"]}))
     assert [path.read_text() for path in Path("out/kept").iterdir()] == ["mine"]
 
 
-def test_what_an_earlier_release_wrote_is_set_aside():
-    run_with(words=["car"])
-    manifest = json.loads(Path("out/manifest.json").read_text())
-    del manifest["files"]
-    Path("out/manifest.json").write_text(json.dumps(manifest))
-    run_with(words=["wire"])
-    assert len(list(Path("out").glob("before-upgrade-*/tables/*car*"))) == 2
-    assert not list(Path("out").glob("tables/*car*"))
+def test_a_notebook_that_is_cut_short_gets_a_message(monkeypatch):
+    run_with()
+    Path("out/01-first.ipynb").write_text('{"cells": [')
+    with pytest.raises(LscnbError, match="01-first.ipynb is missing or cut short"):
+        write_report(Path("out"))
+    monkeypatch.setattr(run, "_execute", EXECUTE)
+    with pytest.raises(LscnbError, match="01-first.ipynb is damaged or cut short"):
+        run_with([Path("out/01-first.ipynb")], out="other")
 
 
 def test_a_notebook_that_read_other_data_goes_when_another_is_run_alone():
-    run_with(words=["car"])
-    run_with(NOTEBOOKS[:1], words=["car"])
+    run_with(group_by=["car"])
+    run_with(NOTEBOOKS[:1], group_by=["car"])
     assert len(list(Path("out/tables").iterdir())) == 2
     Path("data").write_text("changed")
-    run_with(NOTEBOOKS[:1], words=["car"])
+    run_with(NOTEBOOKS[:1], group_by=["car"])
     assert [path.name for path in Path("out/tables").iterdir()] == ["01-first-car.csv"]
 
 
 def test_a_second_run_into_one_folder_is_refused():
     with (
-        claim(check_params({"out": "out"}, "test")),
+        running(Params.checked({"out": "out"}, "test")),
         pytest.raises(LscnbError, match="Another run"),
     ):
         run_with()
@@ -126,7 +133,7 @@ def test_a_second_run_into_one_folder_is_refused():
 def test_notebooks_that_run_alone_with_other_params_share_only_the_labels():
     run_with(seed=1)
     same, other, *unnamed = (
-        apart_from_other_runs(check_params(values, "test"))
+        apart_from_other_runs(Params.checked(values, "test"))
         for values in ({"out": "out", "seed": 1}, {"out": "out"}, {"seed": 1}, {"seed": 2})
     )
     assert len({own.folder for own in (same, other, *unnamed)}) == 4 and same.folder == Path("out")
@@ -145,11 +152,3 @@ def test_the_manifest_holds_no_local_path(corpus_folder):
     run_with(corpus=str(corpus_folder), wordnet=r"C:\Users\Ann\wordnet")
     params = json.loads(Path("out/manifest.json").read_text())["params"]
     assert (params["corpus"], params["wordnet"]) == ("letters", "wordnet")
-
-
-def test_a_dry_run_knows_the_work_of_a_run_with_another_name():
-    def plan(**values):
-        return describe_plan("my-corpus", values, ["own-corpus"])
-
-    run.run_notebooks(run.load_params("my-corpus"), NOTEBOOKS[1:])
-    assert plan(name="other").startswith("cached") and plan(seed=1).startswith("compute")

@@ -145,6 +145,16 @@ def test_a_deep_model_is_cut_off_and_only_its_upper_layers_are_adapted(make_mode
     assert further.layers == 16
 
 
+def weight_changes(folder):
+    """What each adapter adds to its layer's weights."""
+    config = json.loads(Path(folder, "adapter_config.json").read_text())
+    factors = {
+        k: v.astype(float) for k, v in load_file(Path(folder, "adapter_model.safetensors")).items()
+    }
+    scale = config["lora_alpha"] / config["r"]
+    return {k: scale * factors[k.replace("_A", "_B")] @ v for k, v in factors.items() if "_A" in k}
+
+
 def test_an_average_has_the_mean_weights_and_the_strictest_licence(sense_encoder, make_labelled):
     table = make_labelled(random.Random(1))
     train("further", base=sense_encoder, data=[table], tokens=3000)
@@ -153,10 +163,9 @@ def test_an_average_has_the_mean_weights_and_the_strictest_licence(sense_encoder
 
     joined = average("mean", [sense_encoder, "further"])
     assert joined.commercial_use is False and len(joined.data) == 2
-    for name in WEIGHTS:
-        one, other, mean = (load_file(Path(f, name)) for f in (sense_encoder, "further", "mean"))
-        for key in one:
-            assert mean[key] == pytest.approx((one[key] + other[key]) / 2, rel=2e-3, abs=1e-6)
+    one, other, mean = map(weight_changes, (sense_encoder, "further", "mean"))
+    for key in one:
+        assert mean[key] == pytest.approx((one[key] + other[key]) / 2, abs=2e-3)
     usages = lscnb.read_usages(table)
     vectors = [lscnb.embed(usages, name).of("bank") for name in (sense_encoder, "mean")]
     assert 0 < np.abs(vectors[0] - vectors[1]).max() < 0.2

@@ -6,13 +6,13 @@ from scipy.stats import spearmanr
 import lscnb
 from lscnb import widgets
 from lscnb.errors import Unavailable
-from lscnb.study.params import check_params
+from lscnb.study.params import Params
 from lscnb.study.session import make_study
 
 
 @pytest.fixture
 def study(small_params):
-    return make_study("test", check_params(small_params, "test"))
+    return make_study("test", Params.checked(small_params, "test"))
 
 
 def choose(explorer, **values):

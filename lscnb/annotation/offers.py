@@ -1,0 +1,123 @@
+"""The rows that the sheets offer for filling in, and the corrections in an exported concordance."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from lscnb.annotation.anchors import SEPARATOR, Anchor, anchors_of, mark
+from lscnb.annotation.sense_table import in_labelling_order
+from lscnb.annotation.senses import DISPUTE, LABEL, Senses
+from lscnb.annotation.sheet_kinds import ANSWER_OF, Sheet, anchor_cells
+from lscnb.annotation.sheets import Sheets
+from lscnb.annotation.word_judgments import found_senses
+from lscnb.corpus.sources import find_column, references
+from lscnb.corpus.usages import read_usages
+from lscnb.discovery.induction import EXAMPLES, OTHER
+from lscnb.discovery.shares import CANNOT_TELL
+from lscnb.files import keeping
+from lscnb.files.table_reader import read_number
+from lscnb.files.table_writer import ENDINGS
+
+if TYPE_CHECKING:
+    from lscnb.annotation.word import Word
+
+MOST_OFFERED = 1000  # usages of a word to label
+
+
+def _rows(word: "Word", usages: pd.DataFrame, kind: str, **columns: object) -> pd.DataFrame:
+    """A usage that is judged already keeps the key that it is judged under."""
+    hits, judged = word.occurrences.hits.loc[usages.index], word.judged
+    anchors = anchors_of(word.texts.index, word.bench.fingerprints, hits)
+    table = pd.DataFrame(map(anchor_cells, anchors), usages.index, [*Anchor._fields, "key"])
+    known = {judged.rows[key]: key for key in judged.all(kind) if key in judged.rows}
+    table.update(pd.Series(known, name="key", dtype=object))
+    return table.assign(word=word.key, source=references(usages), **columns).astype(str)
+
+
+def of_word(word: "Word", readers: list[str]) -> dict[Sheet, pd.DataFrame]:
+    sheets, judged, usages = word.bench.sheets, word.judged, word.sorted()
+    waiting = in_labelling_order(usages)[:MOST_OFFERED]
+    guesses = {"suggestion": waiting["suggestion"], "confidence": waiting["confidence"].round(2)}
+    offers: dict[Sheet, pd.DataFrame] = {}
+    offers[sheets.labels] = _rows(word, waiting, LABEL, **(guesses if judged.has_senses else {}))
+    if not judged.has_senses:
+        return offers | {sheets.names: of_senses(word.finding.usages)}
+
+    sample = word.check_sample()
+    choices = "; ".join([*judged.senses.names.values(), OTHER, CANNOT_TELL])
+    draw = sample[["period", "order", "drawn_from", "draw"]].assign(choose_from=choices)
+    draw["chance"] = (
+        sample.groupby("draw")["order"].transform("max") / sample["drawn_from"]
+    ).round(4)
+    for sheet in map(sheets.checks, readers):
+        offers[sheet] = _rows(word, sample, sheet.kind, **draw)
+    answers = judged.first_answers(usages.index)
+    answers = answers[answers.mask(answers == "").nunique(axis=1) > 1]
+    if len(answers):
+        rows = _rows(word, usages.loc[answers.index], DISPUTE, **answers.add_prefix(ANSWER_OF))
+        offers[sheets.settlements] = rows
+        with sheets.store.step("") as step:
+            for row in rows.to_dict("records"):
+                sheets.settlements.keep_first_answers(step, word.key, row["key"], row)
+    return offers
+
+
+def of_senses(usages: pd.DataFrame) -> pd.DataFrame:
+    """List the senses that were found, for the scholar to name."""
+    rows = [
+        (word, id, entry["name"], SEPARATOR.join(entry["examples"]), entry["key"])
+        for word, sample in usages.groupby("lemma", sort=False)
+        for id, entry in found_senses(sample).entries.items()
+    ]
+    return pd.DataFrame(rows, columns=["word", "sense", "hint", "examples", "key"], dtype=str)
+
+
+def _senses_as_exported(usages: pd.DataFrame) -> Senses:
+    found = usages[usages["found as"].str.isdigit()].assign(sense=usages["found as"])
+    if "typicality" in found:
+        found = found.sort_values("typicality", ascending=False, key=lambda c: c.map(read_number))
+    is_example = found.groupby("sense").cumcount() < EXAMPLES
+    is_example = found["is_example"].str.lower() == "true" if "is_example" in found else is_example
+    names = found.get("name", "sense " + found["sense"])
+    return found_senses(found.assign(is_example=is_example, name=names))
+
+
+def _take_corrections(sheets: Sheets, usages: pd.DataFrame) -> None:
+    usages = usages.assign(sense=usages["sense"].str.strip())
+    if "found as" not in usages:  # release 0.1.0 wrote no such column
+        usages["found as"] = usages["sense"].where(
+            usages["sense"].str.fullmatch(rf"\d+|{OTHER}"), ""
+        )
+    is_edited = (usages["sense"] != usages["found as"]) & (usages["sense"] != "")
+    dates = usages[find_column(usages, "date", "period")].astype(str)
+    with sheets.store.step("the corrections in the concordance") as step:
+        for word, edited in usages[is_edited].groupby("lemma"):
+            key, exported = sheets.word_key(str(word)), usages[usages["lemma"] == word]
+            senses = Senses.stored(step, key)
+            senses = senses if senses.entries else _senses_as_exported(exported)
+            for row, usage in edited.iterrows():
+                document, _, place = usage["id"].rpartition(":")
+                is_known = place.isdigit() and ":row" not in f":{document}"
+                where = (document, int(place)) if is_known else ()
+                anchor = Anchor(mark(*usage[["context", "start", "end"]]), dates[row], *where)
+                name = usage["sense"]
+                id = senses.find(name) or senses.find_or_add(
+                    f"sense {name}" if name.isdigit() else name
+                )
+                step.set(
+                    key, LABEL, anchor.key, {"anchor": list(anchor), "sense": id, "teaches": False}
+                )
+            senses.save(step, key)
+
+
+def take_corrections(sheets: Sheets, concordance: Path) -> None:
+    """Store the senses that were changed in an exported concordance, or in a copy of it.
+
+    The file then moves to `kept`, so that its corrections are taken once.
+    """
+    for path in map(concordance.with_suffix, ENDINGS):
+        if path.exists() and not keeping.is_as_written(path):
+            if "sense" in (usages := read_usages(path)):
+                _take_corrections(sheets, usages)
+            keeping.set_aside(path)

@@ -1,0 +1,89 @@
+"""Picks from a word's usages: concordances, earliest attestations and typical quotations."""
+
+import pandas as pd
+
+from lscnb.annotation.senses import UNSORTED
+from lscnb.corpus.sources import find_column, source_columns
+from lscnb.corpus.usages import language_of
+from lscnb.discovery.findings import most_typical
+from lscnb.discovery.induction import OTHER
+from lscnb.discovery.shares import sense_shares
+from lscnb.errors import muted, unknown
+from lscnb.text.dates import parse_all
+from lscnb.text.languages import sort_keys
+from lscnb.text.words import tokenise
+
+ORDERS = ("date", "left word", "right word")
+FIRST_USES, TYPICAL_USES = 3, 2  # of each sense; and of each sense in each period
+
+
+def in_order_of_time(usages: pd.DataFrame) -> pd.DataFrame:
+    """Sort by date, where that is known, and not only by period."""
+    dates = usages[find_column(usages, "date", "period")].astype(str)
+    distinct = list(dates.unique())
+    times = parse_all(distinct, day_first=True) or parse_all(distinct, day_first=False) or {}
+    rank_of = {date: rank for rank, date in enumerate(sorted(times, key=times.__getitem__))}
+    keys = usages[["period"]].assign(date=dates.map(rank_of)).reset_index(drop=True)
+    return usages.iloc[keys.sort_values(["date", "period"], kind="stable").index]
+
+
+def concordance(usages: pd.DataFrame, order: str = "date") -> pd.DataFrame:
+    """Sort usages by "date", "left word" or "right word", as their language sorts.
+
+    Examples
+    --------
+    >>> table = pd.DataFrame({"word": "car", "year": 1900, "text": ["A tram car.", "A motor car."]})
+    >>> concordance(lscnb.read_usages(table), order="left word")["context"].tolist()
+    ['A motor car.', 'A tram car.']
+    """
+    if order not in ORDERS:
+        raise unknown("order", order, ORDERS)
+    if order == "date":
+        return in_order_of_time(usages)
+    spans = usages[["context", "start", "end"]].to_numpy()
+    sides = [
+        tokenise(t[:a])[::-1] if order == "left word" else tokenise(t[b:]) for t, a, b in spans
+    ]
+    keys = sort_keys([" ".join(words) for words in sides], language_of(usages))
+    return usages.iloc[sorted(range(len(usages)), key=keys.__getitem__)]
+
+
+def with_reading_notes(usages: pd.DataFrame) -> pd.DataFrame:
+    """Add a `note` to each usage whose sense nobody has confirmed by reading it."""
+    is_read = usages.get("decided_by", pd.Series("", usages.index)).isin(["label", "check"])
+    return usages.assign(note=is_read.map({True: "", False: "not read"}))
+
+
+def quotations(usages: pd.DataFrame, *, is_whole: bool = True) -> pd.DataFrame:
+    """Pick each sense's typical usages in each period, and its first ones if `is_whole`.
+
+    None is taken from a period in which the checked sample gives its sense no share.
+    """
+    with muted():
+        shares = sense_shares(usages)
+    present = shares.loc[~shares["corrected"] | (shares["share"] > 0), ["sense", "period"]]
+    is_present = pd.MultiIndex.from_frame(usages[list(present)]).isin(
+        pd.MultiIndex.from_frame(present)
+    )
+    usages = usages[is_present & ~usages["sense"].isin([OTHER, UNSORTED]) & ~usages["is_reprint"]]
+    usages = in_order_of_time(with_reading_notes(usages))
+    merit = usages["typicality"] + usages["confidence"] + (usages["note"] == "") / 4
+    typical = most_typical(usages.assign(typicality=merit), ["sense", "period"], TYPICAL_USES)
+    is_first = (usages.groupby("sense").cumcount() < FIRST_USES) & is_whole
+    chosen = usages.assign(quoted_as=is_first.map({True: "a first use", False: "typical"}))
+    return chosen[is_first | usages.index.isin(typical.index)].sort_values("sense", kind="stable")
+
+
+def cited(usages: pd.DataFrame) -> pd.DataFrame:
+    """Keep only the columns that a reader needs: the sense, the source and the sentence."""
+    columns = [
+        "sense",
+        "quoted_as",
+        "note",
+        *source_columns(usages),
+        "chapter",
+        "context",
+        "start",
+        "end",
+    ]
+    return usages[[column for column in columns if column in usages]]

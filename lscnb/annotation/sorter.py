@@ -1,0 +1,142 @@
+"""The sorter: each usage goes to the sense whose examples have the nearest mean vector."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from lscnb.discovery.induction import OTHER, STRAY, typicality
+from lscnb.embedding.definitions import embed_definitions
+from lscnb.embedding.models import model_folder, pinned_model
+from lscnb.embedding.sense_folder import read_card
+from lscnb.embedding.usage_encoder import UsageEncoder
+from lscnb.errors import LscnbError
+from lscnb.text.lemmas import bare
+
+SHARPNESS = 15  # cosines are multiplied by this before the softmax that gives the confidence
+LEAST_COSINE = 0.45  # with the mean of a sense's examples; a usage below it for all is "other"
+LEAST_DEFINITION_COSINE = 0.15
+STAND_INS = 5  # usages that best fit a definition, and then serve as its examples
+TYPICAL_WEIGHT, RULE_WEIGHT = 3, 10  # the most labels that a sense's examples, or rules, count as
+FEWEST_DOCUMENTS = 4  # with two labels each, before they can show that documents keep to one sense
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of one word's senses. Merged senses keep their own groups of examples."""
+
+    labels: np.ndarray  # each usage's group, or ""
+    ruled: np.ndarray | None = None  # the same, by rules
+    examples: Mapping[str, np.ndarray] = field(default_factory=dict)  # vectors of other usages
+    typical: Mapping[str, np.ndarray] = field(default_factory=dict)  # those of a found sense
+    definitions: Mapping[str, np.ndarray] = field(default_factory=dict)
+    sense_of: Mapping[str, str] = field(default_factory=dict)  # of a group, unless it is the same
+    barred: Mapping[str, np.ndarray] = field(default_factory=dict)  # the usages that lack a sense
+    by_document: bool = False
+
+
+def definition_vectors(
+    word: str, definitions: Mapping[str, str], encoder: UsageEncoder
+) -> dict[str, np.ndarray]:
+    if not (definitions := {name: text for name, text in definitions.items() if text}):
+        return {}
+    model = encoder.model
+    if not (known := model.tells_senses and read_card(model_folder(model.source)).definitions):
+        raise LscnbError(
+            f"{model.source} was not trained on definitions. Use the default model, or label a "
+            "few usages of each sense."
+        )
+    texts = [f"{bare(word)}: {definition}" for definition in definitions.values()]
+    vectors = embed_definitions(
+        texts, pinned_model(known["source"], known["revision"]), encoder.device
+    )
+    return dict(zip(definitions, vectors, strict=True))
+
+
+def _stand_ins(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]:
+    """Find, for each defined sense, the unlabelled usages that fit its definition most clearly.
+
+    A usage is far nearer to other usages than to any definition, so the two kinds of evidence can
+    be weighed together only after a definition has been turned into usages.
+    """
+    chosen = {}
+    cosines = {group: vectors @ definition for group, definition in evidence.definitions.items()}
+    for group, fit in cosines.items():
+        others = [cosine for other, cosine in cosines.items() if other != group]
+        rival = np.max([np.full(len(fit), LEAST_DEFINITION_COSINE), *others], axis=0)
+        is_free = (evidence.labels == "") & ~np.asarray(evidence.barred.get(group, False))
+        fitting = np.flatnonzero((fit > rival) & is_free)
+        chosen[group] = vectors[fitting[np.argsort(rival[fitting] - 2 * fit[fitting])[:STAND_INS]]]
+    return chosen
+
+
+def _sums(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]:
+    def grouped(groups: np.ndarray | None) -> dict[str, np.ndarray]:
+        return {} if groups is None else {g: vectors[groups == g] for g in sorted({*groups} - {""})}
+
+    sums: dict[str, np.ndarray] = {}
+    for source, most in (
+        (grouped(evidence.labels), np.inf),
+        (evidence.examples, np.inf),
+        (_stand_ins(vectors, evidence), np.inf),
+        (evidence.typical, TYPICAL_WEIGHT),
+        (grouped(evidence.ruled), RULE_WEIGHT),
+    ):
+        for group, members in ((g, members) for g, members in source.items() if len(members)):
+            sums[group] = sums.get(group, 0) + members.mean(axis=0) * min(len(members), most)
+    return sums
+
+
+def _keep_to_one_sense(senses: np.ndarray, documents: np.ndarray) -> bool:
+    """Say whether the labels show that a document has one sense throughout."""
+    labelled = pd.Series(senses, documents)[senses != ""].groupby(level=0)
+    several = labelled.agg(["size", "nunique", "first"]).query("size > 1")
+    are_enough = len(several) >= FEWEST_DOCUMENTS and several["first"].nunique() > 1
+    return are_enough and (several["nunique"] == 1).mean() >= 0.9
+
+
+def _with_documents(shares: np.ndarray, known: np.ndarray, documents: np.ndarray) -> np.ndarray:
+    """Take as each usage's prior the senses of its document's other usages, estimated in turn."""
+    estimate, is_known = shares, known.any(axis=1, keepdims=True)
+    for _ in range(5):
+        votes = np.where(is_known, known, estimate)
+        others = pd.DataFrame(votes).groupby(documents).transform("sum").to_numpy() - votes
+        estimate = shares * (others + 0.5)
+        estimate /= estimate.sum(axis=1, keepdims=True)
+    return estimate
+
+
+def sort_usages(
+    vectors: np.ndarray, documents: np.ndarray, evidence: Evidence, encoder: UsageEncoder
+) -> pd.DataFrame:
+    """Give each usage a `confidence`, and the sense that it is `sorted_as` without its label."""
+    sums, final = _sums(vectors, evidence), lambda group: evidence.sense_of.get(group, group)
+    senses = list(dict.fromkeys([*map(final, sums), OTHER]))
+    # Senses that were found cover all of a word's usages, where a user's may be only some.
+    floor = -1 if not encoder.model.tells_senses else STRAY if evidence.typical else LEAST_COSINE
+    cosines = np.full((len(vectors), len(senses)), -2.0)
+    cosines[:, -1] = floor
+    for group, total in sums.items():
+        is_member, products = evidence.labels == group, vectors @ total
+        squares = total @ total - is_member * (2 * products - 1)  # of the sum without the usage
+        fit = np.where(squares > 1e-3, (products - is_member) / np.sqrt(squares.clip(1e-3)), -2)
+        column = senses.index(final(group))
+        cosines[:, column] = np.maximum(cosines[:, column], fit)
+    for sense in evidence.barred.keys() & senses:
+        cosines[evidence.barred[sense], senses.index(sense)] = -np.inf
+
+    shares = softmax(SHARPNESS * cosines, axis=1)
+    labelled = np.array([*map(final, evidence.labels)], object)
+    if evidence.by_document or _keep_to_one_sense(labelled, documents):
+        ruled = (
+            labelled if evidence.ruled is None else np.array([*map(final, evidence.ruled)], object)
+        )
+        known = np.where(labelled != "", labelled, ruled)[:, None] == np.array(senses, object)
+        shares = _with_documents(shares, known, documents)
+    sorted_as = np.array(senses, object)[shares.argmax(axis=1)]
+    typical = typicality(vectors, np.where(labelled != "", labelled, sorted_as))
+    return pd.DataFrame(
+        {"sorted_as": sorted_as, "confidence": shares.max(axis=1), "typicality": typical}
+    )

@@ -1,0 +1,200 @@
+"""One word's judgments at one time, tied to its hits."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from lscnb.annotation import checking
+from lscnb.annotation.anchors import Anchor, locate, marked
+from lscnb.annotation.occurrences import Occurrences
+from lscnb.annotation.rules import matching
+from lscnb.annotation.senses import CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMENT, Senses
+from lscnb.annotation.sheet_kinds import examples_key
+from lscnb.annotation.store import Judgments
+from lscnb.corpus.search import without_forms
+from lscnb.discovery.induction import OTHER
+from lscnb.discovery.shares import CANNOT_TELL
+from lscnb.errors import LscnbError, count, warn
+from lscnb.settings import Settings
+from lscnb.text.lemmas import bare
+
+
+def found_senses(usages: pd.DataFrame) -> Senses:
+    """Give the senses that `discover` found in a word, each with its examples."""
+    entries = {}
+    for id, examples in usages[usages["is_example"]].groupby("sense"):
+        texts = list(marked(examples).str.replace("|", "/"))
+        name = examples["name"].iloc[0]
+        entries[id] = {"name": name, "examples": texts, "key": examples_key(texts)}
+    return Senses(entries)
+
+
+@dataclass(frozen=True, eq=False)
+class WordJudgments:
+    stored: Judgments
+    word: str  # as the store has it
+    every: Occurrences  # with any forms that the scholar left out
+    documents: pd.DataFrame  # their fingerprints
+    settings: Settings
+    discovered: Callable[[], pd.DataFrame]  # the usages that `discover` gives
+
+    def all(self, kind: str) -> dict:
+        return self.stored.all(self.word, kind)
+
+    @functools.cached_property
+    def occurrences(self) -> Occurrences:
+        index, forms = self.every.index, list(self.all(FORM))
+        return (
+            Occurrences(index, without_forms(index, self.every.hits, forms))
+            if forms
+            else self.every
+        )
+
+    @functools.cached_property
+    def rows(self) -> dict[str, int]:
+        """The row of the hit that each judgment of a usage is about, by its key."""
+        kinds = [
+            k
+            for k in self.stored.kinds(self.word)
+            if k.startswith((LABEL, CHECK, SETTLEMENT, DISPUTE))
+        ]
+        anchors = {key: Anchor(*v["anchor"]) for kind in kinds for key, v in self.all(kind).items()}
+        return locate(self.every.index, self.documents, self.every.hits, anchors) if anchors else {}
+
+    def by_row(self, kind: str) -> dict[int, dict]:
+        return {self.rows[key]: value for key, value in self.all(kind).items() if key in self.rows}
+
+    def lost(self, kind: str) -> list[dict]:
+        """List the judgments whose usage is no longer in the texts."""
+        return [value for key, value in self.all(kind).items() if key not in self.rows]
+
+    def _is_meant(self, word: str) -> bool:
+        return word.lower() in (self.word.lower(), bare(self.word).lower())
+
+    @property
+    def definitions(self) -> dict[str, str]:
+        given = self.settings.definitions
+        return {
+            n: text for word in given if self._is_meant(word) for n, text in given[word].items()
+        }
+
+    def _rows_with(self, phrase: str) -> pd.Index:
+        hits = self.every.hits
+        sentences = self.every.index.sentences(hits["sentence"])
+        places = sentences["text"].str.find(phrase)
+        if (number := sentences["text"][places >= 0].nunique()) != 1:
+            raise LscnbError(
+                f"The example {phrase!r} should be in one sentence with {self.word}. "
+                f"It is in {number}."
+            )
+        offsets = hits["start"] - sentences["start"] - places
+        is_inside = (places >= 0) & offsets.between(0, len(phrase))
+        return hits.index[is_inside if is_inside.any() else places >= 0]
+
+    @functools.cached_property
+    def _given_names(self) -> dict[int, str]:
+        """The senses that a table of usages, or the settings' examples, give some hits."""
+        column = self.every.hits.get("sense", pd.Series()).dropna().astype(str).str.strip()
+        names = {
+            row: f"sense {name}" if name.isdigit() else name for row, name in column.items() if name
+        }
+        for word, sense, phrase in self.settings.examples:
+            names |= dict.fromkeys(self._rows_with(phrase) if self._is_meant(word) else [], sense)
+        return names
+
+    @functools.cached_property
+    def _given_senses(self) -> Senses:
+        senses = Senses.stored(self.stored, self.word)
+        for name in dict.fromkeys([*self.definitions, *self._given_names.values()]):
+            senses.find_or_add(name)
+        return senses
+
+    @property
+    def has_senses(self) -> bool:
+        """Whether the scholar has said anything of the word's senses."""
+        return bool(self._given_senses.entries)
+
+    @functools.cached_property
+    def senses(self) -> Senses:
+        return self._given_senses if self.has_senses else found_senses(self.discovered())
+
+    @functools.cached_property
+    def labels(self) -> pd.DataFrame:
+        """Each labelled hit's `sense`, and whether the sorter learns from it."""
+        given = {
+            row: {"sense": self._given_senses.find_or_add(name), "teaches": True}
+            for row, name in self._given_names.items()
+        }
+        labels = given | self.by_row(LABEL)
+        table = pd.DataFrame(list(labels.values()), list(labels), ["sense", "teaches"])
+        return table[table.index.isin(self.occurrences.hits.index)].astype({"teaches": bool})
+
+    @functools.cached_property
+    def rules(self) -> dict[str, tuple[dict, pd.Series]]:
+        """Each rule, oldest first, with a mask of the hits that it covers."""
+        hits, rules = self.occurrences.hits, sorted(self.all(RULE).items(), key=lambda r: int(r[0]))
+        return {
+            key: (rule, matching(self.every.index, hits, rule["filters"])) for key, rule in rules
+        }
+
+    @functools.cached_property
+    def ruled(self) -> tuple[pd.Series, dict[str, pd.Series]]:
+        """Each hit's sense by the last rule that covers it, and the hits that lack each sense."""
+        ruled = pd.Series("", self.occurrences.hits.index, object)
+        barred: dict[str, pd.Series] = {}
+        for rule, covers in self.rules.values():
+            sense = self.senses.final(rule["sense"])
+            if rule["never"]:
+                barred[sense] = barred.get(sense, False) | covers
+                ruled[covers & (ruled.map(self.senses.final) == sense)] = ""
+            else:
+                ruled[covers] = rule["sense"]
+        for sense, covers in barred.items():
+            if len(others := [id for id in self.senses.names if id not in (sense, OTHER)]) == 1:
+                is_open = covers & (ruled == "") & ~barred.get(others[0], covers & False)
+                ruled[is_open] = others[0]
+        return ruled, barred
+
+    def answers(self, kind: str, rows: pd.Index) -> pd.Series:
+        names = {row: self.senses.name(value["sense"]) for row, value in self.by_row(kind).items()}
+        return pd.Series(names, dtype=object).reindex(rows, fill_value="")
+
+    def all_answers(self, rows: pd.Index) -> pd.DataFrame:
+        """Give a column of answers for each reader."""
+        kinds = sorted({CHECK, *(k for k in self.stored.kinds(self.word) if k.startswith(CHECK))})
+        return pd.DataFrame(
+            {k[len(CHECK) + 1 :] or checking.FIRST_READER: self.answers(k, rows) for k in kinds}
+        )
+
+    def first_answers(self, rows: pd.Index) -> pd.DataFrame:
+        """Give the answers as they were before the readers saw each other's."""
+        answers = self.all_answers(rows)
+        for row, dispute in self.by_row(DISPUTE).items():
+            for reader, sense in dispute["first"].items() if row in rows else []:
+                answers.loc[row, reader] = self.senses.name(sense)
+        return answers.fillna("")
+
+    def checked_as(self, drawn: pd.DataFrame) -> pd.Series:
+        """Give the sample's answers. One that was skipped or is in dispute cannot be told."""
+        answers, settled = self.all_answers(drawn.index), self.answers(SETTLEMENT, drawn.index)
+        draws = pd.Series(
+            {row: v.get("draw") for row, v in self.by_row(CHECK).items()}, dtype=object
+        )
+        first = answers[checking.FIRST_READER]
+        is_counted = checking.counted(drawn, first, draws.reindex(drawn.index))
+        if spare := (~is_counted & (first != "")).sum() + len(self.lost(CHECK)):
+            warn(
+                f"{count(spare, 'check')} of {self.word}: kept, but not counted, since they "
+                "were not drawn from these periods and texts. Answer the blank rows."
+            )
+        if skipped := (is_counted & (first == "")).sum():
+            warn(
+                f"{count(skipped, 'usage')} in the sample of {self.word} had no answer, which "
+                f"widens the intervals. Give each a sense, or '{CANNOT_TELL}'."
+            )
+        is_unknown = (first == "") | (answers.mask(answers == "").nunique(axis=1) > 1)
+        return settled.where(settled != "", first.mask(is_unknown, CANNOT_TELL)).where(
+            is_counted, ""
+        )

@@ -1,9 +1,0 @@
-"""Tables become checked usages and benchmarks. Words, lemmas and periods are defined here."""
-
-import lazy_loader
-
-from lscnb.moved import NEW_HOMES, forwarding
-
-_own, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-__getattr__ = forwarding(__name__, _own)
-__all__ += [*NEW_HOMES[__name__]]

@@ -1,0 +1,1 @@
+"""The page of `lscnb explore`, and its server."""

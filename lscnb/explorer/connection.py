@@ -1,0 +1,85 @@
+"""Carries one page's requests to its session, and the answers back."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import resources
+from typing import Any
+
+from lscnb.errors import LscnbError, Unavailable, muted, recording, without_arguments
+from lscnb.explorer.session import Session
+from lscnb.explorer.views import Answer
+from lscnb.progress import watching
+from lscnb.study.params import Params
+
+# Requests in one lane wait for each other. The encoder's work must not hold up the rest, and
+# edits are saved at once and in order.
+_ACTIONS = {
+    "quick": "start word lines collocates passage compare groups findings similar_lines",
+    "slow": "open prepare senses verdict checks similar save compare_encoders",
+    "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form "
+    "use_accurate_encoder",
+}
+LANES = {action: lane for lane, actions in _ACTIONS.items() for action in actions.split()}
+
+
+def _joined(shared: str, *names: str) -> str:
+    files = [resources.files("lscnb.report") / "templates" / shared]
+    files += [resources.files("lscnb.explorer") / "page" / name for name in names]
+    return "\n".join(file.read_text("utf-8") for file in files)
+
+
+_MODULES = "link", "texts", "findings", "lines", "senses", "panels", "word", "app"
+SCRIPT = _joined("concordance.js", *(f"{name}.js" for name in _MODULES))
+STYLE = _joined("shared.css", "app.css")
+
+
+class _Superseded(Exception):
+    """Ends slow work whose answer nobody is waiting for. What it embedded so far is stored."""
+
+
+class Connection:
+    def __init__(self, params: Params, send: Callable[[Answer], object]) -> None:
+        self.session, self._send = Session(params), send
+        self._lanes = {lane: ThreadPoolExecutor(2 if lane == "quick" else 1) for lane in _ACTIONS}
+        self._newest: dict[str, str] = {}  # the id of the last request in each slot
+        self._sending = threading.Lock()
+
+    def receive(self, request: dict[str, Any]) -> None:
+        if request.get("action") in LANES:
+            self._newest[request["slot"]] = request["id"]
+            self._lanes[LANES[request["action"]]].submit(self._answer, request)
+
+    def close(self) -> None:
+        """Give up all work but the edits."""
+        self._newest.clear()
+        for lane in self._lanes.values():
+            lane.shutdown(wait=False)
+
+    def _tell(self, message: Answer) -> None:
+        with self._sending:
+            self._send(message)
+
+    def _answer(self, request: dict[str, Any]) -> None:
+        def report(label: str = "", done: float = 0, total: float = 0) -> None:
+            is_edit = LANES[request["action"]] == "edits"
+            if self._newest.get(request["slot"]) != request["id"] and not is_edit:
+                raise _Superseded
+            self._tell({"id": request["id"], "progress": [label, float(done), float(total)]})
+
+        reply = {"id": request["id"]}
+        try:
+            with muted(), recording() as notes, watching(report):
+                report()
+                reply["answer"] = self.session.answer(request["action"], **request["arguments"])
+            reply["notes"] = list(dict.fromkeys(map(without_arguments, notes)))
+        except _Superseded:
+            return
+        except LscnbError as error:
+            cause = "This cannot be shown, because " * isinstance(error, Unavailable)
+            reply["error"] = cause + without_arguments(error)
+        except Exception as error:
+            logging.getLogger(__name__).exception("The explorer failed")
+            reply["error"] = f"Something went wrong in lscnb: {error!r}."
+        self._tell(reply)

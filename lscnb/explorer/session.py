@@ -1,0 +1,94 @@
+"""What one page has open: its texts and their findings. Each public method answers a request."""
+
+import base64
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from lscnb.annotation.workbench import Workbench
+from lscnb.corpus.reader import CORPORA
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.findings import Discovery, load_findings
+from lscnb.discovery.scan import findings_path
+from lscnb.errors import LscnbError
+from lscnb.explorer import opening, views
+from lscnb.explorer.scanning import Scan
+from lscnb.explorer.views import Answer
+from lscnb.explorer.word_requests import WordRequests
+from lscnb.report.charts import line_chart
+from lscnb.report.lists import counted_apart, finding_lists
+from lscnb.study.params import Params
+from lscnb.study.texts import open_texts
+
+_scans: dict[Path, Scan] = {}  # by the file of their findings; they outlive a reload of the page
+
+
+class Session:
+    def __init__(self, params: Params) -> None:
+        self._first = self.params = params.model_copy(update={"words": [], "by": None})
+        self._bench: Workbench | None = None
+        self._compared: dict[str, EmbeddedCorpus] = {}  # by the column, or "" for time
+        self._words: dict[str, WordRequests] = {}
+        self._found: Discovery | None = None
+
+    @property
+    def bench(self) -> Workbench:
+        if self._bench is None:
+            raise LscnbError("Open some texts first.")
+        return self._bench
+
+    def answer(self, action: str, query: str | None = None, **arguments: Any) -> Answer:
+        """A request with a `query` is about that word."""
+        if query is None:
+            return getattr(self, action)(**arguments) or {}
+        word = self.bench.word(query)
+        if (requests := self._words.get(query)) is None or requests.studied is not word:
+            self._words = {query: (requests := WordRequests(word, self.params.folder))}
+        requests.scanned = self._found
+        return getattr(requests, action)(**arguments) or {}
+
+    def start(self) -> Answer:
+        return {"builtIn": CORPORA, "choice": opening.choice_of(self._first)}
+
+    def upload(self, name: str, offset: int, size: int, content: str) -> Answer:
+        piece = base64.b64decode(content)
+        return {"path": str(opening.receive(self._first.folder, name, offset, size, piece))}
+
+    def open(self, choice: dict[str, Any]) -> Answer:
+        params = opening.chosen_params(self._first, choice)
+        bench = open_texts(params)
+        about = opening.describe(bench.texts, params)
+        self.params, self._bench, self._found = params, bench, None
+        self._compared = {"": bench.texts}
+        return about | {"pinned": bench.pinned()}
+
+    def prepare(self) -> None:
+        """Embed what the first word's senses will need."""
+        self.bench.texts.substitutes  # noqa: B018
+
+    def findings(self, by: str, retries: bool = False) -> Answer:
+        """Give the findings or, until there are any, the state of the scan."""
+        params = self.params.model_copy(update={"by": by or None})
+        if by not in self._compared:
+            self._compared[by] = open_texts(params).texts
+        path = findings_path(texts := self._compared[by])
+        if (found := load_findings(path, texts)) is None:
+            if path not in _scans or retries or "notes" in _scans[path].state:
+                for other in list(_scans):
+                    _scans.pop(other).stop()
+                _scans[path] = Scan(params)
+            return _scans[path].state
+        if not by:
+            self._found = found = self.bench.with_judgments(found, offers_names=False)
+        lists = [asdict(listed) for listed in finding_lists(found) if listed.findings]
+        cautions = _scans[path].state.get("notes", []) if path in _scans else []
+        return {"lists": lists, "summary": counted_apart(found), "cautions": cautions}
+
+    def compare(self, queries: list[str]) -> Answer:
+        words = map(self.bench.word, queries)
+        lines = [views.rate_line(word.query, word.occurrences.by_period()) for word in words]
+        return {"chart": line_chart(lines, self.bench.texts.index.periods, views.PER_MILLION)}
+
+    def passage(self, document: str, start: int, end: int, reach: int) -> Answer:
+        text, first, last = self.bench.texts.index.around(document, start, end, reach)
+        return {"left": text[:first], "word": text[first:last], "right": text[last:]}

@@ -1,0 +1,186 @@
+"""Answers the page's requests about one word, by calling its `Word`."""
+
+import base64
+from pathlib import Path
+
+import pandas as pd
+
+from lscnb.annotation.rules import Filters
+from lscnb.annotation.senses import UNSORTED
+from lscnb.annotation.word import Word
+from lscnb.corpus.neighbours import nearest_forms
+from lscnb.discovery.findings import Discovery
+from lscnb.discovery.shares import CANNOT_TELL
+from lscnb.discovery.summaries import details, summary
+from lscnb.errors import NotApplicable
+from lscnb.explorer import exports, views
+from lscnb.explorer.views import Answer
+from lscnb.plots.style import sense_colour
+
+PAGE = 25  # lines
+COLLOCATES = 8  # in each period
+MOST_FORMS = 60
+SIMILAR_WORDS = 12
+SORTED_AT_ONCE = 1500  # occurrences; of a commoner word a sample does until the user asks for all
+
+
+class WordRequests:
+    def __init__(self, word: Word, folder: Path) -> None:
+        self.studied, self._folder = word, folder
+        self.scanned: Discovery | None = None
+        self._similar = pd.DataFrame()
+
+    def word(self) -> Answer:
+        word, forms = self.studied, self.studied.forms()
+        if forms.empty:
+            return {"forms": [], "nearest": nearest_forms(word.texts.index, word.name)}
+        return {
+            "total": len(word.occurrences),
+            "documents": word.occurrences.hits["rank"].nunique(),
+            "chart": views.frequency_chart(word) if len(word.occurrences) else "",
+            "forms": forms[:MOST_FORMS].reset_index().to_numpy().tolist(),
+            "moreForms": max(0, len(forms) - MOST_FORMS),
+            "related": list(word.related_forms().index),
+        }
+
+    def verdict(self) -> Answer:
+        """A scan's verdict goes first, since it allows for the number of words that were tested."""
+        word, found = self.studied, self.scanned
+        if found is None or not found.words["sampled"].get(word.name):
+            found = word.finding
+        if word.judged.has_senses:
+            found = word.with_senses(found)
+        row = found.words.loc[word.name]
+        return {"verdict": row["verdict"], "summary": summary(row), "details": details(row)}
+
+    def collocates(self) -> Answer:
+        best = self.studied.occurrences.collocates().groupby("period").head(COLLOCATES)
+        periods = [
+            [period, best.loc[best["period"] == period, ["collocate", "together"]].values.tolist()]
+            for period in self.studied.texts.index.periods
+        ]
+        return {"periods": periods}
+
+    def lines(self, filters: Filters, order: str, page: int) -> Answer:
+        rows = self.studied.rows(filters, order)
+        page = max(0, min(page, (len(rows) - 1) // PAGE))
+        lines = views.word_lines(self.studied, rows[page * PAGE :][:PAGE])
+        return {"lines": lines, "total": len(rows), "page": page, "size": PAGE}
+
+    def groups(self, column: str, pair: list[str]) -> Answer:
+        occurrences = self.studied.occurrences
+        table = occurrences.by_group(column)
+        pair = pair or list(table.index[:2])
+        return {
+            "charts": views.group_charts(self.studied, table, pair),
+            "table": views.as_rows(table.round(1).reset_index()),
+            "names": sorted(table.index),
+            "pair": pair,
+            "gap": occurrences.describe_gap(column, *pair) if len({*pair}) == 2 else "",
+        }
+
+    def senses(self, everything: bool = False) -> Answer:
+        word = self.studied
+        usages = word.sorted(everything=everything)
+        senses = word.senses().reset_index()
+        undo, redo = word.bench.sheets.store.pending(word.key)
+        return {
+            "chart": views.senses_chart(word),
+            "senses": senses.assign(colour=senses["id"].map(sense_colour)).to_dict("records"),
+            "classes": sorted(set(usages["word_class"]) - {""}),
+            "sorted": int(usages["is_sampled"].sum()),
+            "goesOn": not word.is_all_sorted and len(word.occurrences) <= SORTED_AT_ONCE,
+            "rules": word.rules().reset_index().to_dict("records"),
+            "labelAccuracy": word.label_accuracy(),
+            "isAccurate": word.is_accurate,
+            "undo": undo,
+            "redo": redo,
+        }
+
+    def compare_encoders(self) -> Answer:
+        said = [self.studied.label_accuracy(accurate=accurate) for accurate in (False, True)]
+        return dict(zip(["quick", "accurate"], said, strict=True))
+
+    def use_accurate_encoder(self, is_used: bool) -> None:
+        self.studied.use_accurate_encoder(is_used)
+
+    def label(self, rows: list[int], sense: str) -> None:
+        self.studied.label(rows, sense)
+
+    def label_all(self, filters: Filters, sense: str) -> None:
+        self.studied.label(list(self.studied.rows(filters)), sense)
+
+    def add_rule(self, filters: Filters, sense: str, never: bool) -> None:
+        self.studied.add_rule(sense, never=never, **filters)
+
+    def remove_rule(self, id: str) -> None:
+        self.studied.remove_rule(id)
+
+    def rename(self, sense: str, name: str) -> None:
+        self.studied.rename(sense, name)
+
+    def split(self, sense: str) -> None:
+        self.studied.split(sense)
+
+    def count_form(self, form: str, is_counted: bool) -> None:
+        self.studied.count_form(form, is_counted)
+
+    def undo(self, redo: bool) -> Answer:
+        return {"what": self.studied.undo(redo=redo)}
+
+    def pin(self, is_pinned: bool) -> Answer:
+        self.studied.bench.pin(self.studied.query, is_pinned)
+        return {"pinned": self.studied.bench.pinned()}
+
+    def checks(self, reader: str = "") -> Answer:
+        """Give the random sample, without the sorter's guesses. A further `reader` gets a sheet."""
+        word, sample = self.studied, self.studied.check_sample()
+        if reader:
+            word.write_sheets([reader])
+        ids = {name: id for id, name in word.senses()["name"].items() if id != UNSORTED}
+        return {
+            "lines": views.lines(word, sample, label=sample["answer"].replace(ids)),
+            "cannotTell": CANNOT_TELL,
+            "accuracy": word.accuracy(),
+            "agreement": word.agreement(),
+            "sheet": str(word.bench.sheets.checks(reader).path) if reader else "",
+        }
+
+    def check(self, rows: list[int], sense: str) -> None:
+        self.studied.check(rows[0], sense)
+
+    def similar(self, sense: str, rows: list[int]) -> Answer:
+        """Follow the meaning of the ticked `rows`, or else of a sense."""
+        word = self.studied
+        if not len(chosen := rows or word.rows({"sense": sense})):
+            raise NotApplicable("this sense has no usages")
+        self._similar = word.similar_usages(chosen, SIMILAR_WORDS, sense)
+        totals = self._similar.groupby("lemma")["stands_for"].sum().sort_values(ascending=False)
+        return {"words": [[lemma, round(total)] for lemma, total in totals.items()]}
+
+    def similar_lines(self, words: list[str], filters: dict[str, str]) -> Answer:
+        usages = self._similar
+        usages = usages[usages["lemma"].isin([filters["similar"]] if filters else words)]
+        usages = usages[usages["period"] == filters["period"]] if "period" in filters else usages
+        shown = usages[: 4 * PAGE] if filters else usages.groupby("lemma").head(3)
+        tokens = self.studied.texts.index.tokens
+        return {
+            "chart": views.concept_chart(self._similar, tokens, words) if words else "",
+            "lines": views.lines(self.studied, shown.sort_values("period", kind="stable")),
+        }
+
+    def save(self, what: str, filters: Filters, order: str, rows: list[int]) -> Answer:
+        """`what` is a table, the shares, quotations, the report, or a chart and a format."""
+        word, folder = self.studied, self._folder
+        if what == "report":
+            path = exports.save_report(folder, word.bench)
+        elif what == "table":
+            path = exports.save_table(folder, word, word.rows(filters, order))
+        elif what == "shares":
+            path = exports.save_shares(folder, word)
+        elif what == "quotations":
+            path = exports.save_quotations(folder, word, rows)
+        else:
+            path = exports.save_figure(folder, word, *what.split("."))
+        content = base64.b64encode(path.read_bytes()).decode()
+        return {"name": path.name, "path": str(path), "content": content}

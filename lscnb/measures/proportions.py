@@ -1,0 +1,85 @@
+"""Intervals and tests for shares and rates, allowing for usages that come from one source."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import stdtrit
+from scipy.stats import gamma
+
+Z = 1.959964  # for 95%
+SMOOTHED_OVER = 0.04  # the width of the bell that smooths a curve, as a share of its length
+DRAWS = 4999  # so that a p of 0.001 can be told from a larger one
+
+
+def wilson(share: Any, size: Any) -> tuple[Any, Any]:
+    centre = (share + Z**2 / (2 * size)) / (1 + Z**2 / size)
+    reach = Z * np.sqrt(share * (1 - share) / size + Z**2 / (4 * size**2)) / (1 + Z**2 / size)
+    return np.clip(centre - reach, 0, share), np.clip(centre + reach, share, 1)
+
+
+def effective_size(is_hit: np.ndarray, documents: np.ndarray, reliability: float = 1) -> float:
+    """Say how many independent usages these are worth (Korn and Graubard, 1998).
+
+    Errors of sorting hide how alike a document's usages are, by as much as `reliability` says.
+    """
+    sizes, hits = np.bincount(documents), np.bincount(documents, is_hit)
+    size, share = len(documents), is_hit.mean()
+    if len(sizes) == size:
+        return size
+    spread, worst = ((hits - share * sizes) ** 2).sum(), size**2 / (sizes**2).sum()
+    apparent = worst  # if nothing shows how alike a document's usages are
+    if spread > 1e-9:
+        variance = spread / size**2 * len(sizes) / (len(sizes) - 1) * (size - 1) / size
+        apparent = min(size, share * (1 - share) / variance)
+    corrected = max(size / (1 + (size / apparent - 1) / reliability), min(apparent, worst))
+    return corrected * (stdtrit(size - 1, 0.975) / stdtrit(max(1, len(sizes) - 1), 0.975)) ** 2
+
+
+def rate_interval(hits: np.ndarray, words: np.ndarray) -> tuple[float, float]:
+    """Give a 95% interval of hits per word, from each author's hits and words.
+
+    It is the exact Poisson interval, for as many hits as the authors' scatter makes them worth.
+    """
+    total, rate = hits.sum(), hits.sum() / words.sum()
+    if len(hits) < 2:
+        return np.nan, np.nan
+    left_out = (total - hits) / (words.sum() - words).clip(min=1)
+    variance = (len(hits) - 1) * left_out.var()  # the jackknife's
+    variance *= (stdtrit(len(hits) - 1, 0.975) / Z) ** 2
+    worth = min(total, rate**2 / variance) if variance else total
+    scale = rate / worth if total else 1 / words.sum()
+    return (gamma.ppf(0.025, worth) if total else 0) * scale, gamma.ppf(0.975, worth + 1) * scale
+
+
+def share_difference_p(hits: np.ndarray, sizes: np.ndarray, is_later: np.ndarray) -> float:
+    """Test whether the authors' mean share differs between two sides.
+
+    Shuffling the authors allows for their styles, but not for a side whose authors use the word
+    only once or twice. Binomial draws do the opposite, so the larger of the two p is returned.
+    """
+    rng, shares = np.random.default_rng(0), hits / sizes
+    contrast = np.where(is_later, 1 / is_later.sum(), -1 / (~is_later).sum())
+    shuffled = rng.permuted(np.tile(shares, (DRAWS, 1)), axis=1)
+    drawn = rng.binomial(sizes, shares.mean(), (DRAWS, len(sizes))) / sizes
+    observed = abs(shares @ contrast) - 1e-12
+    as_large = max((abs(null @ contrast) >= observed).sum() for null in (shuffled, drawn))
+    return (1 + as_large) / (1 + DRAWS)
+
+
+def smoothed(
+    values: np.ndarray, weights: np.ndarray, times: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Give each time's weighted mean over the times near it, and the weight behind that."""
+    width = max(1, SMOOTHED_OVER * np.ptp(times))
+    nearness = np.exp(-0.5 * ((times[:, None] - times) / width) ** 2)
+    total = nearness @ weights
+    return nearness @ (weights * values) / total, total**2 / (nearness**2 @ weights)
+
+
+def rate_difference_p(hits: np.ndarray, words: np.ndarray, is_second: np.ndarray) -> float:
+    """Test whether two groups' rates differ, by shuffling their authors."""
+    members = np.random.default_rng(0).permuted(np.tile(is_second, (DRAWS + 1, 1)), axis=1)
+    members[0] = is_second
+    rates = [side @ hits / (side @ words).clip(min=1) for side in (members, ~members)]
+    gaps = abs(rates[0] - rates[1])
+    return float(np.mean(gaps >= gaps[0] * (1 - 1e-9)))

@@ -1,0 +1,1 @@
+"""The two papers: their benchmarks and experiments, and the comparison with published values."""

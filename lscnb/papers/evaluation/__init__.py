@@ -1,0 +1,5 @@
+"""Compares results with gold scores and with published values."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,210 @@
+const order = new Intl.Collator(undefined, { numeric: true });
+const number = (text) => (/^[+-]?[\d,.]+[†%]?$/.test(text) ? parseFloat(text.replaceAll(",", "")) : NaN);
+
+// A published value and its difference stay under the row of ours that they belong to.
+function rowGroups(body) {
+  const groups = [];
+  const key = (row) => [...row.cells].slice(0, [...row.cells].findIndex(isSource)).map((c) => c.textContent).join();
+  const isSource = (cell) => ["ours", "published", "difference"].includes(cell.textContent);
+  for (const row of body.rows) {
+    const last = groups.at(-1);
+    row.className && last && key(row) === key(last[0]) ? last.push(row) : groups.push([row]);
+  }
+  return groups;
+}
+
+function sortOnClick(header) {
+  header.tabIndex = 0;
+  header.onkeydown = (event) => event.key === "Enter" && header.click();
+  header.onclick = () => {
+    const sign = header.ariaSort === "ascending" ? -1 : 1;
+    for (const other of header.parentNode.children) other.ariaSort = null;
+    header.ariaSort = sign > 0 ? "ascending" : "descending";
+    const body = header.closest("table").tBodies[0];
+    const text = ([row]) => row.cells[header.cellIndex].textContent;
+    const compare = (one, other) => {
+      const [a, b] = [number(text(one)), number(text(other))];
+      if (isNaN(a) !== isNaN(b)) return isNaN(a) ? 1 : -1;
+      return sign * (isNaN(a) ? order.compare(text(one), text(other)) : a - b);
+    };
+    body.append(...rowGroups(body).sort(compare).flat());
+  };
+}
+
+function asCsv(rows) {
+  // An apostrophe keeps a spreadsheet from running a cell as a formula.
+  const guarded = (text) => (/^\s*[=+\-@]/.test(text) && isNaN(number(text)) ? `'${text}` : text);
+  const cell = ({ textContent }) => `"${guarded(textContent).replaceAll('"', '""')}"`;
+  return "\ufeff" + rows.map((row) => [...row.cells].map(cell).join(",") + "\r\n").join("");
+}
+
+function offerDownload(figure, rows) {
+  const caption = figure.querySelector("figcaption").textContent;
+  const download = `${caption.match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "table"}.csv`;
+  const link = make("a", { className: "download", href: "#", download }, "Download this table (CSV)");
+  link.onclick = () => {
+    link.href = URL.createObjectURL(new Blob([asCsv(rows())], { type: "text/csv" }));
+  };
+  figure.querySelector(".scroll").after(link);
+}
+
+const MENUS = ["word", "sense", "period", "author"];
+const PAGE = 50;
+
+function usagesIn(table) {
+  const names = [...table.tHead.rows[0].cells].map((cell) => cell.textContent.toLowerCase().replace("lemma", "word"));
+  return [...table.tBodies[0].rows].map((row) => {
+    const about = Object.fromEntries([...row.cells].map((cell, column) => [names[column], cell.textContent]));
+    const mark = row.querySelector("mark");
+    const date = about.date ?? about.year ?? about.period;
+    return {
+      about,
+      row,
+      left: mark.previousSibling?.textContent ?? "",
+      word: mark.textContent,
+      right: mark.nextSibling?.textContent ?? "",
+      source: [about.author, about.title ?? about.document, date].filter(Boolean).join(", "),
+      year: parseInt(about.year ?? date?.match(/-?\d{3,4}/)),
+    };
+  });
+}
+
+// Puts a concordance in a table's place. Returns a function that sets its filters.
+function concordanceFrom(table) {
+  const figure = table.closest("figure");
+  const usages = usagesIn(table).sort((one, other) => one.year - other.year || 0);
+  const search = make("input", { type: "search", placeholder: "whole words", ariaLabel: "search" });
+  const menus = MENUS.filter((name) => name in (usages[0]?.about ?? {})).map((name) => make("select", { ariaLabel: name }));
+  const years = ["from year", "to year"].map((name) => make("input", { type: "number", placeholder: name, ariaLabel: name }));
+  const status = make("span", { className: "meta", role: "status" });
+  const list = make("ol", { className: "usages" });
+  const more = make("button", { className: "more" }, "Show more");
+  let fitting = usages;
+  let patterns = [];
+
+  const showMore = () => {
+    const page = fitting.slice(list.children.length, list.children.length + PAGE);
+    list.append(...page.map((usage) => usageLine(usage, patterns, make("span", {}, usage.about.sense))));
+    more.hidden = list.children.length === fitting.length;
+    const chosen = [search, ...menus, ...years].filter((own) => own.value).map((own) => `${own.ariaLabel}: ${own.value}`);
+    const shown = more.hidden ? "" : ` The first ${list.children.length} are shown.`;
+    status.textContent = `${fitting.length} of ${usages.length} usages${chosen.length ? `, filtered by ${chosen.join("; ")}` : ""}.${shown}`;
+  };
+  const apply = (wanted = (menu) => menu.value) => {
+    fitting = usages;
+    for (const menu of menus) {
+      // Each menu lists what the ones before it leave.
+      const [name, value] = [menu.ariaLabel, wanted(menu)];
+      const options = [...new Set([...fitting.map((usage) => usage.about[name]), value])].filter(Boolean).sort(order.compare);
+      menu.replaceChildren(new Option(`any ${name}`, ""), ...options.map((own) => new Option(own, own)));
+      menu.value = value;
+      fitting = fitting.filter((usage) => !value || usage.about[name] === value);
+    }
+    const [first, last] = years.map((box) => box.valueAsNumber);
+    patterns = searchPatterns(search.value);
+    const isFound = ({ left, word, right }) => patterns.every((own) => (left + word + right).search(own) >= 0);
+    fitting = fitting.filter((usage) => !(usage.year < first || usage.year > last) && isFound(usage));
+    list.replaceChildren();
+    showMore();
+  };
+
+  const bar = make("div", { className: "filters" }, search, menus, usages.some((own) => own.year) ? years : [], status);
+  // Another word has other senses.
+  bar.oninput = ({ target }) => apply((menu) => (target.ariaLabel === "word" && menu.ariaLabel === "sense" ? "" : menu.value));
+  more.onclick = showMore;
+  offerDownload(figure, () => [table.rows[0], ...fitting.map((usage) => usage.row)]);
+  table.parentNode.before(bar);
+  table.replaceWith(list, more);
+  apply();
+  return (filters) => {
+    for (const box of [search, ...years]) box.value = "";
+    apply((menu) => filters[menu.ariaLabel] ?? "");
+    figure.scrollIntoView();
+  };
+}
+
+function addWordFinder(finder) {
+  const read = (kind) => JSON.parse(finder.querySelector(`script.${kind}`)?.textContent ?? "[]");
+  const box = make("input", { type: "search", id: "look-up", placeholder: "Look up any word", ariaLabel: "Look up any word" });
+  const answer = make("div", { className: "answer", role: "status" });
+  const get = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
+  let words, quotations;
+
+  const entryOf = (lemma) => {
+    const entry = get(words.entries, lemma);
+    const title = make("h4", {}, lemma);
+    if (entry?.card) {
+      const copy = Object.assign(document.getElementById(entry.card).cloneNode(true), { id: "" });
+      copy.classList.remove("folded");
+      return copy;
+    }
+    if (entry) {
+      const lines = quotations.filter(([of]) => of === lemma).map(([, left, word, right, source]) => usageLine({ left, word, right, source }, []));
+      return make("div", {}, title, make("p", {}, entry.text), make("div", { innerHTML: entry.bars }), make("ol", { className: "usages" }, lines));
+    }
+    const [reason, counts] = Object.entries(words.reasons).find(([, listed]) => Object.hasOwn(listed, lemma)) ?? [];
+    return reason && make("div", {}, title, make("p", {}, `${reason} Occurrences: ${counts[lemma].toLocaleString("en")}.`));
+  };
+  box.oninput = () => {
+    words ??= read("words");
+    quotations ??= read("sentence");
+    const typed = box.value.trim();
+    const lower = typed.toLowerCase();
+    const [times, ...lemmas] = get(words.forms, lower) ?? [];
+    const written = times && make("p", {}, `The form “${lower}” occurs ${times.toLocaleString("en")} times, and is counted under ${lemmas.join(" and ")}.`);
+    const entries = [written, ...[...new Set([...lemmas, typed, lower])].map(entryOf)].filter(Boolean);
+    answer.replaceChildren(...(entries.length || !typed ? entries : [`“${typed}” ${words.absent}.`]));
+  };
+  document.querySelector("header").append(make("div", { className: "finder" }, box, answer));
+  for (const link of document.querySelectorAll('a.word[href="#look-up"]')) {
+    link.onclick = () => {
+      box.value = link.textContent;
+      box.oninput();
+    };
+  }
+}
+
+// A saved chart has no style sheet, and its legend is not part of the drawing on the page.
+function standaloneSvg(chart) {
+  const copy = chart.cloneNode(true);
+  const copies = copy.querySelectorAll("*");
+  chart.querySelectorAll("*").forEach((element, number) => {
+    const style = getComputedStyle(element);
+    for (const name of ["fill", "stroke", "stroke-width", "opacity", "text-anchor", "font"]) {
+      copies[number].style.setProperty(name, style.getPropertyValue(name));
+    }
+  });
+  const { width, height } = chart.viewBox.baseVal;
+  const entries = [...chart.parentNode.querySelectorAll(".legend a")];
+  entries.forEach((entry, row) => {
+    const text = document.createElementNS(chart.namespaceURI, "text");
+    text.textContent = `● ${entry.textContent}`;
+    text.setAttribute("y", height + 16 * (row + 1));
+    text.style.cssText = `font: 12px sans-serif; fill: ${entry.firstChild.style.background}`;
+    copy.append(text);
+  });
+  copy.setAttribute("viewBox", `0 0 ${width} ${height + 16 * entries.length + 8}`);
+  return new XMLSerializer().serializeToString(copy);
+}
+
+for (const chart of document.querySelectorAll(".card svg.chart")) {
+  const download = `${chart.closest(".card").querySelector("h4").textContent}.svg`;
+  chart.parentNode.append(make("a", { className: "download save-chart", href: "#", download }, "Download this figure (SVG)"));
+}
+addEventListener("click", ({ target }) => {
+  if (!target.matches(".save-chart")) return;
+  const svg = standaloneSvg(target.parentNode.querySelector("svg"));
+  target.href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+});
+
+const concordance = document.querySelector("#the-concordance ~ figure.sentences table");
+if (concordance) {
+  const show = concordanceFrom(concordance);
+  const follow = () => location.hash.startsWith("#usages?") && show(Object.fromEntries(new URLSearchParams(location.hash.slice(8))));
+  addEventListener("hashchange", follow);
+  addEventListener("click", ({ target }) => target.closest("a")?.getAttribute("href") === location.hash && follow());
+  follow();
+}
+document.querySelectorAll("thead th").forEach(sortOnClick);
+for (const table of document.querySelectorAll("figure table")) offerDownload(table.closest("figure"), () => [...table.rows]);
+document.querySelectorAll("section .finder").forEach(addWordFinder);

@@ -1,0 +1,71 @@
+"""Which language a text is in, and which of its words only carry grammar."""
+
+import functools
+import tomllib
+from collections.abc import Iterable
+from importlib import resources
+from itertools import islice
+
+import duckdb
+import pyarrow as pa
+import regex
+import stopwordsiso
+
+from lscnb.text.lemmas import lemma_of
+from lscnb.text.spelling import NOUNS_CAPITALISED, lower
+from lscnb.text.words import UNSPACED, tokenise
+
+LONGEST_BORROWED = 4  # letters: the longer words of stopwordsiso's lists are often content words
+SAMPLE = 5000  # words
+TELLING_SHARE = 0.25  # in its own language, far more of a text than this is on the list
+
+_OF_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c]*")
+_ROMAN_NUMERAL = regex.compile(r"(?=[xl]|v|i)(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
+_SHORT_WORDS = regex.compile(r"[\p{Hangul}\p{Devanagari}\p{Arabic}\p{Hebrew}]")
+
+
+@functools.cache
+def function_words(language: str | None) -> frozenset[str]:
+    lists = tomllib.loads(
+        resources.files(__package__).joinpath("function_words.toml").read_text("utf-8")
+    )
+    language = "no" if language in ("nb", "nn") else language
+    if language in lists:
+        return frozenset(lists[language].split())
+    borrowed = stopwordsiso.stopwords(language or "")
+    return frozenset(word for word in borrowed if len(word) <= LONGEST_BORROWED)
+
+
+@functools.lru_cache(maxsize=1 << 18)
+def has_content(written: str, language: str | None) -> bool:
+    """Whether a word is neither grammar, nor a number, an address or an initial."""
+    form, lemma = lower(written, language), lemma_of(written, language)
+    shortest = 2 if UNSPACED.match(form) or _SHORT_WORDS.match(form) else 3
+    return (
+        len(lemma) >= shortest
+        and bool(_OF_LETTERS.fullmatch(form))
+        and not _ROMAN_NUMERAL.fullmatch(form)
+        and not form.isnumeric()  # as Chinese numerals are, though they are letters too
+        and function_words(language).isdisjoint((form, lemma))
+    )
+
+
+def may_be_name(written: str, language: str | None) -> bool:
+    return written[0].isupper() and language not in NOUNS_CAPITALISED
+
+
+def may_be_english(texts: Iterable[str]) -> bool:
+    words = list(islice((word for text in texts for word in tokenise(text)), SAMPLE))
+    english = sum(len(word) > 1 and word in function_words("en") for word in words)
+    return english >= TELLING_SHARE / 2 * len(words)
+
+
+def sort_keys(texts: Iterable[str], language: str | None) -> list[str]:
+    """Give keys that sort texts as the language's dictionaries do."""
+    table = pa.table({"text": pa.array(texts, pa.string())})
+    with duckdb.connect() as database:
+        known = {name for (name,) in database.execute("PRAGMA collations").fetchall()}
+        database.register("texts", table)
+        query = "SELECT icu_sort_key(text, ?) FROM texts"
+        rows = database.execute(query, [language if language in known else "en"]).fetchall()
+    return [key for (key,) in rows]

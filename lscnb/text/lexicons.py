@@ -1,0 +1,114 @@
+"""The dictionaries behind lemmas. simplemma gives a form one lemma, and the others list all."""
+
+import functools
+import gzip
+import json
+from collections.abc import Iterator
+from importlib import metadata, resources
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import compute, parquet
+
+from lscnb import cache
+
+_SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
+_CLASSES = ("noun", "verb", "adj", "adv")
+_TABLE_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "sv")  # those of spaCy's lookup data
+_LEAST_LIKELY = 0.03  # pymorphy's probability of a reading that is worth listing
+
+
+def has_lemmatiser(language: str) -> bool:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return _SIMPLEMMA_CODES.get(language, language) in SUPPORTED_LANGUAGES
+
+
+def look_up(word: str, language: str) -> str:
+    import simplemma
+
+    if not word or not has_lemmatiser(language):
+        return word
+    return simplemma.lemmatize(word, lang=_SIMPLEMMA_CODES.get(language, language))
+
+
+def is_known(word: str, language: str) -> bool:
+    """Whether the lemmatiser's dictionary has this word."""
+    import simplemma
+
+    code = _SIMPLEMMA_CODES.get(language, language)
+    return bool(word) and has_lemmatiser(language) and simplemma.is_known(word, lang=code)
+
+
+def _spacy_data(language: str, name: str) -> dict[str, Any]:
+    file = resources.files("spacy_lookups_data") / "data" / f"{language}_lemma_{name}.json.gz"
+    return json.loads(gzip.decompress(file.read_bytes())) if file.is_file() else {}
+
+
+def _spacy_pairs(language: str) -> Iterator[tuple[str, str]]:
+    """Yield each form with each of its lemmas."""
+    tables = [_spacy_data(language, f"lookup{end}") for end in ("", *(f"_{c}" for c in _CLASSES))]
+    exceptions = _spacy_data(language, "exc")
+    for table in [*tables, *(exceptions.get(name, {}) for name in _CLASSES)]:
+        for form, lemmas in table.items():
+            yield from ((form, lemma) for lemma in ([lemmas] if type(lemmas) is str else lemmas))
+    if language == "fr":  # whose regular forms are given as rules
+        lemmas, rules = _spacy_data(language, "index"), _spacy_data(language, "rules")
+        for name in _CLASSES:
+            for ending, of_lemma in rules.get(name, []):
+                fitting = (lemma for lemma in lemmas[name] if lemma.endswith(of_lemma))
+                yield from ((lemma.removesuffix(of_lemma) + ending, lemma) for lemma in fitting)
+
+
+@functools.cache
+def _form_table(language: str) -> pa.Table:
+    """spaCy's JSON takes seconds to load, so it is cached as Parquet."""
+
+    def write(path: Any) -> None:
+        forms, lemmas = zip(*set(_spacy_pairs(language)), strict=True)
+        parquet.write_table(pa.table({"form": forms, "lemma": lemmas}), path)
+
+    key = cache.content_key(language, metadata.version("spacy-lookups-data"))
+    return parquet.read_table(cache.cached_file("lexicons", key, write))
+
+
+def _listed(language: str, given: str, word: str, wanted: str) -> list[str]:
+    if language not in _TABLE_LANGUAGES:
+        return []
+    table = _form_table(language)
+    return sorted(table.filter(compute.equal(table[given], word))[wanted].to_pylist())
+
+
+@functools.cache
+def _russian() -> Any:
+    from pymorphy3 import MorphAnalyzer
+
+    return MorphAnalyzer()
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def lemmas_of(form: str, language: str) -> list[str]:
+    """List every lemma that a form can belong to."""
+    if language == "en":
+        from lemminflect import getAllLemmas
+
+        return [spellings[0] for spellings in getAllLemmas(form).values()]
+    if language == "ru":
+        return [
+            parse.normal_form for parse in _russian().parse(form) if parse.score > _LEAST_LIKELY
+        ]
+    return _listed(language, "form", form, "lemma")
+
+
+def forms_of(lemma: str, language: str) -> list[str]:
+    """List the inflected forms of a lemma."""
+    if language == "en":
+        from lemminflect import getAllInflections
+
+        return [form for forms in getAllInflections(lemma).values() for form in forms]
+    if language == "ru":
+        plain = lemma.replace("ё", "е")
+        parses = [p for p in _russian().parse(lemma) if p.normal_form.replace("ё", "е") == plain]
+        forms = {form.word for parse in parses for form in parse.lexeme}
+        return [f for f in sorted(forms) if parses[0].normal_form in lemmas_of(f, language)]
+    return _listed(language, "lemma", lemma, "form")

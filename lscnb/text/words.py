@@ -1,0 +1,128 @@
+"""Where the words and sentences of running text begin and end, by Unicode's rules (ICU)."""
+
+import functools
+import re
+from collections.abc import Iterator
+from itertools import accumulate, chain
+
+import regex
+from icu4py.breakers import SentenceBreaker, WordBreaker
+
+from lscnb.text.spelling import lower
+
+UNSPACED_SCRIPTS = (
+    r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+)
+UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]+")
+LONGEST_SEGMENT = 3.5  # characters, on average, in a text whose author put spaces between words
+LONGEST_REMEMBERED = 20  # characters between two spaces, on average
+
+_ADDRESS = re.compile(r"(?:\b[a-z]+://|www\.|[\w.]+@(?=\w+\.\w))[^\s()\[\]<>\"“”«»—–…]*\w")
+_SEGMENT = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_SPACE_IN_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}] [{UNSPACED_SCRIPTS}]")
+# ICU keeps these whole: l'état, car's, _stressed_, and end.Start with its space missing.
+_JOINT = regex.compile(
+    r"(?<=^(?i:[cdjlmnst]|qu|(?:lors|puis|jus|quoi)qu|(?:pres|quel)qu|\w{1,3}ll|(?:ness)?un|quest"
+    r"|gl|[cv]ent|trent|\w*[^c]ant|mezz|anch|tutt|buon|com|cos|dov|senz|grand|quand)['’])"
+    r"(?=(?i:[aeiouyhœà-û]))"
+    r"|(?=['’][sS]$)|_+|(?<=\p{Ll}{2})[.:](?=\p{Lu})"
+)
+_ABBREVIATION = regex.compile(
+    r"(?:\b(?:Mrs?|Ms|Messrs|Mme|Mlle|Dr|St|Prof|Rev|Hon|Gen|Col|Capt|Lieut|Gov|Sen|Jr|Sra?|No"
+    r"|Hr|Fr|Co|vs|viz|cf|vol|bzw)|(?<![\p{L}\p{M}'’])(?!I\b)\p{L})$"
+)
+# The word2vec experiments keep to the list above, so that their stored results stay as they are.
+_TITLE = regex.compile(r"\b(?:[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}|Maj|Adm|Pres|Ste|Sig)\.$")
+# German writes an ordinal with a full stop, as in "im 19. Jahrhundert" and "3. Mai".
+_BEFORE_ORDINAL = regex.compile(r"\b(?i:[aiv]o?m|zu[mr]|beim|ins|d(?:e[mnrs]|ie|as)) \d{1,3}$")
+_AFTER_ORDINAL = regex.compile(
+    r"(?<=\b\d\d?\.)\s+(?:Jahr(?:hundert|tausend)|Jh\b|(?:Januar|Februar|März|Mai|Juni|Juli"
+    r"|Oktober|Dezember)\b|(?:April|August|September|November) \d{4})"
+)
+_GAP_MARKS = str.maketrans({"_": None, "’": "'", "‘": "'", "‐": "-", "‑": "-"})
+_GOES_ON = regex.compile(r"""\s*["'‘“„«(\[—-]*\s?\p{Ll}|[,;]|\s*\d""")
+
+
+def _words_in(chunk: str) -> tuple[str, ...]:
+    """The words of a text without spaces. An address is one word."""
+    if not UNSPACED.search(chunk) and (address := _ADDRESS.search(chunk)):
+        before, after = chunk[: address.start()], chunk[address.end() :]
+        return *_words_in(before), address[0], *_words_in(after)
+    parts = (part for piece in WordBreaker(chunk, "und") for part in _JOINT.split(piece))
+    return tuple(part for part in parts if any(map(str.isalnum, part)))
+
+
+_remembered_words_in = functools.lru_cache(maxsize=1 << 18)(_words_in)
+
+
+def _is_segmented(text: str) -> bool:
+    if text.isascii() or not _SPACE_IN_UNSPACED.search(text):
+        return False
+    runs = UNSPACED.findall(text)
+    return sum(map(len, runs)) <= LONGEST_SEGMENT * len(runs)
+
+
+def written_words(text: str) -> list[str]:
+    if _is_segmented(text):
+        return _SEGMENT.findall(text)
+    chunks = text.split()
+    is_spaced = len(text) <= LONGEST_REMEMBERED * len(chunks)
+    return list(chain.from_iterable(map(_remembered_words_in if is_spaced else _words_in, chunks)))
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where the `written_words` stand. ICU's own offsets count UTF-16 units, so are not used."""
+    spans, end = [], 0
+    for word in written_words(text):
+        start = text.find(word, end)
+        end = start + len(word)
+        spans.append((start, end))
+    return spans
+
+
+def tokenise(text: str, language: str | None = None) -> list[str]:
+    """The lower-cased words of a text."""
+    return written_words(lower(text, language))
+
+
+def is_abbreviated(text: str, end: int) -> bool:
+    """Whether the text before this place ends in the full stop of an abbreviation or ordinal."""
+    before = text[max(0, end - 11) : end - 1]
+    return text[end - 1] == "." and bool(
+        _ABBREVIATION.search(before[-8:])
+        or _BEFORE_ORDINAL.search(before)
+        or _AFTER_ORDINAL.match(text, end)
+    )
+
+
+def _goes_on(text: str, end: int) -> bool:
+    ends_in_title = _TITLE.search(text[max(0, end - 7) : end])
+    return bool(ends_in_title or is_abbreviated(text, end) or _GOES_ON.match(text, end))
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """ICU's sentences, less its breaks after an abbreviation, or before a digit or lower case."""
+    start = 0
+    for following in accumulate(map(len, SentenceBreaker(text.replace("\n", " "), "und"))):
+        end = following
+        while end > start and text[end - 1].isspace():
+            end -= 1
+        is_last = following == len(text)
+        if end > start and (is_last or not _goes_on(text, end)):
+            yield start, end
+            start = following
+
+
+def sentences(text: str) -> Iterator[str]:
+    return (text[start:end] for start, end in sentence_spans(text))
+
+
+def plain_gap(gap: str) -> str:
+    """Simplify what stands between two words: no marks of italics, and one kind of apostrophe."""
+    return gap if gap == " " else re.sub(r"\s+", " ", gap.translate(_GAP_MARKS))
+
+
+def joined_word(head: str, tail: str) -> str | None:
+    """Join the parts of "to-day". To re-cover is not to recover, so that gives None."""
+    is_other_word = head.lower() == "re" and not tail.startswith("e")
+    return head + tail.lower() if (head + tail).isalpha() and not is_other_word else None

@@ -1,0 +1,7 @@
+"""The public names for studying one word up close."""
+
+from lscnb.annotation.quotations import concordance
+from lscnb.annotation.word import Word
+from lscnb.annotation.workbench import Workbench, open_workbench
+
+__all__ = ["Word", "Workbench", "concordance", "open_workbench"]

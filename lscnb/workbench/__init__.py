@@ -1,5 +1,0 @@
-"""A scholar's own senses: names, labels, sorting, checks, shares and quotations."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,200 @@
+import random
+from pathlib import Path
+
+import docx
+import pandas as pd
+import pytest
+
+import lscnb
+from lscnb.annotation.quotations import quotations
+from lscnb.corpus.sources import references
+from lscnb.explorer import exports, views
+from lscnb.report.article import describe_method
+
+pytestmark = pytest.mark.filterwarnings("ignore:Too few usages")
+
+
+@pytest.fixture
+def bank(open_bank):
+    """With its two senses named, and the model's smaller ones merged into them."""
+    word = open_bank()
+    usages = word.sorted()
+    for sense, years in usages.groupby("sense")["year"]:
+        if sense != "other":
+            word.rename(sense, "river" if years.median() < 1900 else "money")
+    return word
+
+
+def sizes(word):
+    return word.senses().set_index("name")["usages"].to_dict()
+
+
+def test_every_occurrence_is_sorted_and_has_its_place(bank):
+    usages = bank.sorted()
+    assert len(usages) == 288
+    assert ((usages["sense"] == "money") == (usages["year"] >= 1900)).mean() > 0.95
+    for document, place in usages[["document", "place"]].to_numpy()[::40]:
+        assert next(Path("letters").glob(f"{document}*")).read_text()[place:][:4] == "bank"
+
+
+def test_a_word_opens_with_the_senses_that_discover_found(open_bank, sense_encoder):
+    options = {"periods": 60, "model": sense_encoder, "seed": 3, "max_senses": 2}
+    found = lscnb.discover("letters", words=["bank"], language="en", **options).usages
+    opened = open_bank(**options).sorted().set_index("id")["sense"]
+    assert (found["id"].map(opened) == found["name"]).mean() > 0.95
+    assert set(opened) - {"other"} == set(found["name"]) - {"other"}
+
+
+def test_it_sorts_as_assign_senses_does_and_keeps_a_tables_labels(open_bank, sense_encoder):
+    table = lscnb.find_usages(lscnb.read_corpus("letters"), ["bank"], periods=60, per_period=None)
+    table["sense"] = ["river"] * 3 + [""] * 282 + ["money"] * 3
+    expected = lscnb.assign_senses(table, model=sense_encoder).set_index("id")
+    usages = open_bank(table, periods=None).sorted().set_index("id")
+    assert usages["labelled"].sum() == 6
+    assert usages["suggestion"].to_dict() == expected["sorted_as"].to_dict()
+
+
+def test_a_rule_overrules_the_model_and_a_label_overrules_a_rule(bank):
+    bank.add_rule("money", near="sail")
+    bank.add_rule("money", never=True, last_year=1850)
+    usages = bank.sorted()
+    has_sail, is_early = usages["context"].str.contains("(?i)sail"), usages["year"] <= 1850
+    assert set(usages["sense"][has_sail & ~is_early]) == {"money"}
+    assert "money" not in set(usages["sense"][is_early])
+    assert bank.rules()["usages"].tolist() == [has_sail.sum(), is_early.sum()]
+    assert "no usage up to 1850 is “money” (36 usages)" in describe_method([bank])[0]
+    bank.label([0], "money")
+    assert bank.sorted().loc[0, ["sense", "decided_by"]].tolist() == ["money", "label"]
+
+
+def test_a_rule_teaches_the_sorter(open_bank):
+    bank = open_bank(
+        examples=[("bank", "river", Path("letters/letter-1840.txt").open().readline()[:-1])]
+    )
+    bank.add_rule("money", near="loan")
+    untouched = bank.sorted().query("decided_by == 'model' and year >= 1900")
+    assert (untouched["sense"] == "money").mean() > 0.9
+
+
+def test_labels_that_the_sorter_cannot_learn_are_called_poor(bank):
+    bank.label([0, 1, 2], "river"), bank.label([285, 286, 287], "money")
+    assert "6 of your 6" in bank.label_accuracy() and "poor" not in bank.label_accuracy()
+    bank.label([280, 281, 282, 283], "river")
+    assert "poor" in bank.label_accuracy()
+
+
+def test_a_usage_between_two_senses_stays_unsorted_and_is_offered_first(bank):
+    bank.label([0, 2, 4, 6], "left"), bank.label([1, 3, 5, 7], "right")
+    assert bank.sorted()["sense"][bank.rows(order="least certain")[0]] == "unsorted"
+
+
+def test_a_merger_loses_no_usage_and_a_new_name_keeps_the_id(bank):
+    before, ids = sizes(bank), bank.senses()["name"]
+    bank.bench.rename("bank", "river", "zone")
+    assert bank.senses()["name"].equals(ids.replace("river", "zone"))
+    bank.rename("zone", "money")
+    assert sizes(bank)["money"] >= before["river"] + before["money"]
+
+
+def test_steps_are_undone_and_redone_by_word_and_after_reopening(bank, open_bank):
+    edits = [
+        lambda: bank.label([0, 1], "third"),
+        lambda: bank.split("money"),
+        lambda: bank.add_rule("third", near="sail"),
+        lambda: bank.rename("third", "river"),
+    ]
+    states = [sizes(bank)]
+    for edit in edits:
+        edit()
+        states.append(sizes(bank))
+        assert states[-1] != states[-2]
+    bank.bench.word("stock").label([0], "cattle")
+    again = open_bank()
+    again.sorted()
+    for state in states[-2::-1]:
+        again.undo()
+        assert sizes(again) == state
+    assert again.undo(redo=True) == "labelling 2 usages “third”" and sizes(again) == states[1]
+    assert again.bench.word("stock").sorted()["sense"][0] == "cattle"
+
+
+def test_a_new_label_name_or_period_embeds_nothing(bank, open_bank, monkeypatch):
+    bank.sorted()
+    monkeypatch.setattr("lscnb.embedding.encoder.load_encoder", None)
+    bank.label([0], "money"), bank.rename("money", "finance")
+    assert open_bank(periods=20).sorted()["sense"][0] == "finance"
+
+
+def test_a_form_that_is_left_out_leaves_every_count(bank):
+    either = bank.bench.word("bank|stock")
+    either.count_form("stock", False)
+    assert either.occurrences.by_period()["usages"].sum() == len(either.sorted()) == 288
+
+
+@pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
+@pytest.mark.parametrize("seed", range(2))
+def test_after_random_steps_every_view_and_file_tells_one_story(bank, seed):
+    rng = random.Random(seed)
+    for step in range(14):
+        names = list(bank.judged.senses.names.values())
+        largest, sense = max(names, key=sizes(bank).get), rng.choice(names)
+        action, *arguments = rng.choice(
+            [
+                (bank.label, rng.sample(range(288), 3), sense),
+                (bank.check, int(bank.check_sample().index[step]), sense),
+                (bank.rename, sense, f"name {step}"),
+                (bank.split, largest),
+                (bank.undo,) if step > 4 else (bank.split, largest),
+            ]
+        )
+        action(*arguments)
+    with lscnb.errors.muted():
+        table, ids = bank.sorted(), bank.senses()["name"]
+        counts = table["sense"].value_counts().to_dict()
+        lines = pd.DataFrame(views.word_lines(bank, table.index))
+        sheet = pd.read_excel(exports.save_table(Path(), bank, table.index), engine="calamine")
+        shares = pd.read_excel(exports.save_shares(Path(), bank), engine="calamine")
+        quoted = docx.Document(exports.save_quotations(Path(), bank, [0, 287])).paragraphs
+    assert {name: size for name, size in sizes(bank).items() if size} == counts
+    assert shares.groupby("name")["usages"].sum().to_dict() == counts
+    assert (shares["share"] > 0).equals(shares["usages"] > 0)
+    assert lines["sense"].map(ids).tolist() == sheet["sorted as"].tolist() == list(table["sense"])
+    headings = {paragraph.text for paragraph in quoted if paragraph.text.startswith("bank: ")}
+    assert headings == {f"bank: {sense}" for sense in table["sense"][[0, 287]]}
+
+
+def test_quotations_are_in_order_of_date_and_say_which_nobody_read(bank):
+    bank.label([144], "money")
+    chosen = quotations(bank.sorted())
+    assert all(years.is_monotonic_increasing for _, years in chosen.groupby("sense")["year"])
+    assert chosen["note"].drop(144).eq("not read").all() and chosen["note"][144] == ""
+
+
+def test_other_words_take_this_words_usages_as_they_are_sorted(bank):
+    bank.add_rule("money", never=True, last_year=1919)
+    similar = bank.similar_usages(bank.rows({"sense": "money"}), 3, "money")
+    assert similar.query("lemma == 'bank'")["year"].min() == 1920
+
+
+def test_a_reference_names_a_file_or_a_row_readably():
+    usages = pd.DataFrame({"document": ["a/1796 Washington.txt", "row245"], "date": "1796"})
+    assert references(usages).tolist() == [
+        "Washington, 1796",
+        "row 245 of the table of texts, 1796",
+    ]
+
+
+def test_a_groups_frequency_is_per_million_of_its_own_words(open_bank):
+    table = open_bank(groups=["year/two = 1840, 1955"]).shares_in_groups()
+    assert table.groupby("period")["per million"].sum().tolist() == pytest.approx([1e6 / 45] * 2)
+    with pytest.raises(lscnb.LscnbError, match="1841"):
+        open_bank(groups=["year/odd = 1841"]).shares_in_groups()
+
+
+def test_a_gap_between_groups_that_one_author_makes_says_so(open_bank):
+    texts = [f"The bank {n} is by the river." for n in range(12)]
+    texts[0] = " ".join(f"The bank {n} is old." for n in range(40))
+    table = pd.DataFrame({"text": texts, "year": 1900, "author": [*"ABCDEFGHIJKL"]})
+    bank = open_bank(table.assign(party=["Whig", "Tory"] * 6), periods=None)
+    gap = bank.occurrences.describe_gap("party", "Tory", "Whig")
+    assert "no more than chance" in gap and "A alone has 40 of the 45 usages in Whig" in gap
