@@ -18,9 +18,9 @@ from scipy.stats import spearmanr
 import lscnb
 from lscnb.embedding.encoder import Encoder, load_encoder
 from lscnb.embedding.models import resolve_model
-from lscnb.papers.evaluation.published import periti_tahmasebi
 from lscnb.measures.graded import apd, prt
 from lscnb.measures.scores import word_vectors
+from lscnb.papers.evaluation.published import periti_tahmasebi
 
 SPAN = ["context", "start", "end"]
 

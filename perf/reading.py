@@ -1,6 +1,6 @@
-"""How long questions take on the index, beside an earlier release that has none.
+"""How long questions take on the index, beside another checkout of lscnb.
 
-Usage: python perf/reading.py CORPUS RELEASE   (RELEASE is a folder with the code of lscnb 0.3.0)
+Usage: python perf/reading.py CORPUS CHECKOUT
        python perf/reading.py CORPUS --copies 10
 
 Each step runs in a new process, on an empty cache. CORPUS is in English. With --copies, its texts
@@ -29,37 +29,17 @@ def find(query):
 %s
 print(f"  peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 """
-COUNT_TODAY = "lscnb.corpus.open_index(corpus).counts"
-COUNT_BEFORE = "from lscnb.discovery.vocabulary import count_words; count_words(corpus)"
-FIRST_USE = "; find('energy'); lap('count all words and find one')"
+FIRST_USE = "lscnb.corpus.open_index(corpus).counts; find('energy'); lap('index, and find a word')"
 QUESTIONS = """
 find("energy"); lap("start, open and find a word")
 find("space"); lap("a further word")
 find("human right"); lap("a phrase")
 """
 EXPLORER = """
-from lscnb.study.params import Params
-from lscnb.explorer.desk import Desk
-desk = Desk(Params(corpus=sys.argv[1], language="en"), print, scans=False)
-desk._prepare = lambda library: library.index.counts
-desk.open(desk.start()["choice"]); desk.collocates("war"); lap("open the explorer")
-desk.word("climate"); desk.lines("climate", {}, "date", 0); lap("its frequency and concordance")
-desk.collocates("climate"); lap("its collocates")
-print(f"  peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-"""
-# The encoder's time follows the number of passages. `least` keeps the words the same.
-FIRST_DRAW = """
-from dataclasses import replace
-from lscnb.discovery.scan import first_draw
-library = desk._library
-settings = replace(library.settings, min_frequency={least})
-rows = first_draw(library.occurrences, library.design, settings)
-lap(f"choose {{rows['passage'].nunique()}} passages for {{rows['lemma'].nunique()}} words")
-"""
-SENSES = """
-desk.senses("war"); lap("load the encoder and read a first word")
-desk.senses("climate"); lap("the senses of a word that was never read")
-desk._lookups.cache_clear(); desk.senses("climate"); lap("stored senses")
+bench = lscnb.workbench.open_workbench(corpus, ".")
+bench.word("war").occurrences.collocates(); lap("open the workbench")
+word = bench.word("climate"); word.usages(word.rows()[:25]); lap("a word's concordance")
+word.occurrences.collocates(); lap("its collocates")
 """
 
 
@@ -85,12 +65,9 @@ def write_copies(source: Path, copies: int, folder: Path) -> None:
 if __name__ == "__main__":
     source = Path(sys.argv[1]).resolve()
     if sys.argv[2] == "--copies":
-        copies = int(sys.argv[3])
-        questions = QUESTIONS + EXPLORER + FIRST_DRAW.format(least=30 * copies)
         with tempfile.TemporaryDirectory() as folder:
-            write_copies(source, copies, Path(folder))
-            measure("The index", Path(folder), [COUNT_TODAY + FIRST_USE, questions])
+            write_copies(source, int(sys.argv[3]), Path(folder))
+            measure("This checkout", Path(folder), [FIRST_USE, QUESTIONS + EXPLORER])
     else:
-        questions = QUESTIONS + EXPLORER + FIRST_DRAW.format(least=30) + SENSES
-        measure("The index", source, [COUNT_TODAY + FIRST_USE, questions])
-        measure("The release", source, [COUNT_BEFORE + FIRST_USE, QUESTIONS], Path(sys.argv[2]))
+        measure("This checkout", source, [FIRST_USE, QUESTIONS + EXPLORER])
+        measure("The other", source, [FIRST_USE, QUESTIONS], Path(sys.argv[2]))

@@ -14,11 +14,11 @@ import torch
 import transformers
 
 import lscnb
+from lscnb.embedding.encoder import Encoder, load_encoder
+from lscnb.embedding.models import SENSE_ENCODERS, resolve_model
 from lscnb.text.languages import function_words
 from lscnb.text.patterns import WORD
 from lscnb.text.words import sentences
-from lscnb.embedding.encoder import Encoder, load_encoder
-from lscnb.embedding.models import SENSE_ENCODERS, resolve_model
 
 BASELINE_SENTENCES = 40
 LARGE = {"hidden_size": 1024, "num_hidden_layers": 24, "num_attention_heads": 16}

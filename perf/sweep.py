@@ -19,10 +19,10 @@ from scipy.spatial.distance import cdist, cosine
 
 import lscnb
 from lscnb import cache
-from lscnb.text.periods import period_sides
 from lscnb.embedding.layers import layer_combinations
 from lscnb.measures.graded import apd, prt
 from lscnb.measures.sweep import sweep_layers
+from lscnb.text.periods import period_sides
 
 SAMPLE = 12
 LOOPS = {

@@ -8,7 +8,8 @@ import sys
 import nbformat
 import pytest
 
-from lscnb.study.params import Params
+from lscnb.settings import DEFAULT_ENCODER
+from lscnb.study import open_study
 from lscnb.study.templates import packaged
 
 NOTEBOOKS = sorted(packaged("notebooks").glob("*.ipynb"))
@@ -47,17 +48,8 @@ def test_a_notebook_uses_only_public_names(path):
             assert name in importlib.import_module(module).__all__
 
 
-@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-def test_a_notebook_never_assigns_a_params_name(path):
-    """It would be taken for the param when the notebook is run a second time."""
-    waiting, assigned = [code_of(path)], set()
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            assigned.add(node.id)
-        elif isinstance(node, ast.alias | ast.FunctionDef):
-            assigned.add(node.name)
-        elif not isinstance(node, ast.comprehension):
-            waiting += ast.iter_child_nodes(node)
-    tables = {"corpus", "usages"}  # only text, numbers and lists are taken for params
-    assert assigned & set(Params.model_fields) <= tables
+def test_a_notebook_that_is_run_again_takes_only_its_parameters_cell_for_params():
+    cell = "study_file = None\nseed = 7"
+    variables = {"In": [cell], "seed": 7, "model": "bert", "study": open_study("a", "quick", {})}
+    params = open_study("a", None, variables).params
+    assert (params.seed, params.model) == (7, DEFAULT_ENCODER)

@@ -156,7 +156,7 @@ def _hits(index: Index, queries: Mapping[str, Query], *marked: pd.DataFrame) -> 
         ["lemma", "place"], keep="last"
     )
     extras = {"is_shared": False, "id": ""}
-    hits = hits.reindex(columns=list({**dict.fromkeys(hits), **extras})).fillna(extras)
+    hits = hits.assign(**{name: extras[name] for name in extras.keys() - set(hits)}).fillna(extras)
     return hits.astype({"lemma": str, "is_shared": bool, "id": str}).reset_index(drop=True)
 
 

@@ -15,6 +15,7 @@ from lscnb.errors import LscnbError, warn
 from lscnb.files.streams import File, blocks, first_bytes, open_bytes
 
 _WITH_MARK = ("utf-8-sig", "utf-16", "utf-32")  # the file itself names these
+_GARBLED_WORD = re.compile("[a-z](Ã|Â|â€)")
 _MIXED_SCRIPTS = re.compile("[A-Za-z][\u0370-\u07ff]")
 
 
@@ -65,8 +66,9 @@ def restored(text: str) -> str:
     text = unescape_html(text) if "&" in text else text
     if text.isascii():
         return text
-    # Garbling affects a whole text, so "IRMÃ”" and "Fuß†" among sound letters are left alone.
-    fixed = ftfy.fix_encoding(text, fix_c1_controls=False, decode_inconsistent_utf8=False)
+    # Among sound letters, "cafÃ©" is garbled, but "IRMÃ”" and "Fuß†" are not.
+    is_mixed = bool(_GARBLED_WORD.search(text))
+    fixed = ftfy.fix_encoding(text, fix_c1_controls=False, decode_inconsistent_utf8=is_mixed)
     return text if fixed != text and _MIXED_SCRIPTS.search(fixed) else fixed
 
 

@@ -24,7 +24,7 @@ _SKIPPED = {
     *("gap", "desc", "interp", "linkGrp", "surplus", "facsimile", "sourceDoc"),
 }
 _PREFERRED = ("corr", "reg", "expan", "lem")  # among the readings of a <choice> or an <app>
-_GLUE = "\0"  # stands where two tokens meet without a space
+_GLUE = "\x01"  # stands where two tokens meet without a space
 _SOURCE_DATE = ".//{*}sourceDesc//{*}date"
 _DATE_PLACES = [  # nearest to the time of writing first
     ".//{*}event[@type='written']",

@@ -23,16 +23,20 @@ def krippendorff_alpha(
 def alpha_interval(counts: np.ndarray) -> tuple[float, float]:
     """Give nominal alpha a 95% interval, by a Bayesian bootstrap of the items.
 
-    Every pair of answers gets a little prior weight. Without it, a sample that happens to hold no
-    disagreement would prove perfect agreement.
+    As with an exact binomial interval, the lower end allows for one more disagreement and the upper
+    for one more agreement. Otherwise a sample with no disagreement would prove perfect agreement.
     """
     single = np.eye(counts.shape[1])
     pairs = np.array([a + b for a, b in combinations_with_replacement(single, 2)])
-    agrees = pairs.max(axis=1) == 2
-    prior = np.where(agrees, 1 / agrees.sum(), 1 / (~agrees).sum())
     patterns, sizes = np.unique(counts, axis=0, return_counts=True)
-    draws = np.random.default_rng(0).dirichlet([*sizes, *prior], RESAMPLES) * len(counts)
-    items = np.vstack([patterns, pairs])
-    low, high = np.quantile([krippendorff_alpha(items, weights=w) for w in draws], [0.025, 0.975])
+
+    def end(added: np.ndarray, quantile: float) -> float:
+        prior = np.full(len(added), 1 / len(added))
+        draws = np.random.default_rng(0).dirichlet([*sizes, *prior], RESAMPLES) * len(counts)
+        items = np.vstack([patterns, added])
+        return np.nanquantile([krippendorff_alpha(items, weights=w) for w in draws], quantile)
+
+    agrees = pairs.max(axis=1) == 2
+    low, high = end(pairs[~agrees], 0.025), end(pairs[agrees], 0.975)
     alpha = krippendorff_alpha(counts)
     return min(low, alpha), max(high, alpha)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 RESAMPLES = 500  # enough to fix the ends of a 90% range to a year or two
-COVERED = 0.9  # of the resampled dates, by their range
+COVERED = 0.97  # of the resampled dates; in simulations, that range holds 90% of true ones
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`open_study`, with which every notebook begins."""
 
 import os
+import re
 import sys
 import warnings
 from collections.abc import Mapping
@@ -61,6 +62,7 @@ def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a notebook's variables that are meant as params.
 
     Before its study is first opened, every plain value is, so a misspelt one will be refused.
+    Later, only those that the parameters cell sets, since other cells may have a `model` too.
     """
     plain = {
         name: value
@@ -72,7 +74,11 @@ def _settings(variables: Mapping[str, Any]) -> dict[str, Any]:
     }
     if not any(isinstance(value, Study) for value in variables.values()):
         return plain
-    return {name: value for name, value in plain.items() if name in Params.model_fields}
+    cells = list(variables.get("In", []))
+    typed = [cell for cell in cells if re.search(r"(?m)^study_file *=", cell)][-1:]
+    injected = [cell for cell in cells if cell.startswith(_INJECTED)]
+    names = re.findall(r"(?m)^(\w+) *=", "\n".join(typed + injected))
+    return {name: value for name, value in plain.items() if name in names}
 
 
 def _is_whole_study(settings: dict[str, Any], variables: Mapping[str, Any]) -> bool:

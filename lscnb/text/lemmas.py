@@ -24,7 +24,8 @@ def lemmatise(word: str, language: str) -> str:
 def _checked_english(form: str, lemma: str) -> str:
     """simplemma files "thinking" under "thinke" and "rugged" under "rug". The lexicon wins."""
     listed = lemmas_of(form, "en")
-    if not listed or lemma in (form, *listed):
+    is_respelt = abs(len(form) - len(lemma)) <= 1 and not form.startswith(lemma)  # as "defence"
+    if not listed or lemma in (form, *listed) or (is_respelt and {*listed} == {form}):
         return lemma
     return next((other for other in listed if other != form), form)
 

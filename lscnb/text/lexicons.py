@@ -54,6 +54,7 @@ def _spacy_pairs(language: str) -> Iterator[tuple[str, str]]:
             yield from ((form, lemma) for lemma in ([lemmas] if type(lemmas) is str else lemmas))
     if language == "fr":  # whose regular forms are given as rules
         lemmas, rules = _spacy_data(language, "index"), _spacy_data(language, "rules")
+        rules["verb"].append(["e", "er"])  # "il porte", which the rules lack
         for name in _CLASSES:
             for ending, of_lemma in rules.get(name, []):
                 fitting = (lemma for lemma in lemmas[name] if lemma.endswith(of_lemma))
@@ -68,7 +69,7 @@ def _form_table(language: str) -> pa.Table:
         forms, lemmas = zip(*set(_spacy_pairs(language)), strict=True)
         parquet.write_table(pa.table({"form": forms, "lemma": lemmas}), path)
 
-    key = cache.content_key(language, metadata.version("spacy-lookups-data"))
+    key = cache.content_key(language, "forms", metadata.version("spacy-lookups-data"))
     return parquet.read_table(cache.cached_file("lexicons", key, write))
 
 

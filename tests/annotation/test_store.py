@@ -34,7 +34,9 @@ for sense in sys.argv[2:]:
 
 
 def read(path="labels.csv"):
-    reader = partial(pd.read_excel, engine="calamine") if str(path).endswith("xlsx") else pd.read_csv
+    reader = (
+        partial(pd.read_excel, engine="calamine") if str(path).endswith("xlsx") else pd.read_csv
+    )
     return reader(path, dtype=str, keep_default_na=False)
 
 

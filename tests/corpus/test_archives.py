@@ -8,8 +8,10 @@ import pandas as pd
 import pytest
 
 from lscnb import LscnbError, LscnbWarning, find_usages, read_corpus
-from lscnb.corpus import open_index, open_texts
+from lscnb.corpus import open_index
+from lscnb.corpus.opening import open_corpus
 from lscnb.discovery.vocabulary import open_vocabulary
+from lscnb.settings import Settings
 from lscnb.text.dates import parse_all
 
 
@@ -173,5 +175,5 @@ def test_a_table_of_speeches_with_a_parliamentary_term_is_a_corpus():
     speeches = {"Date": ["2015-01-05", "2019-03-04"], "Term": ["55", "57"]}
     pd.DataFrame(speeches | {"Text": ["I beg to move.", "Order."]}).to_csv("a.csv", index=False)
     with pytest.warns(LscnbWarning, match="is read as a corpus"):
-        corpus = open_texts("a.csv", "en")
+        corpus = open_corpus("a.csv", Settings(language="en"))
     assert texts(corpus) == ["I beg to move.", "Order."]

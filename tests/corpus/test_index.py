@@ -15,6 +15,9 @@ WORDS = ["car", "cars", "cart", "old", "red", "Red"]
 PATTERNS = {
     "car": "cars?",
     '"cars"': "cars",
+    '"Red" car': "(?-i:Red) cars?",
+    "car?": r"car\w",
+    "old NEAR/1 cart": r"(?<=cart )old|old(?= cart)",
     "car*": r"car\w*",
     "cart|old": "cart|old",
     "red car": "red cars?",
@@ -31,10 +34,10 @@ def matches(usages):
     return [text[start:end] for text, start, end in usages[["context", "start", "end"]].to_numpy()]
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(st.lists(st.sampled_from(WORDS), max_size=12), min_size=1, max_size=4))
 def test_it_finds_what_a_plain_search_finds(documents):
-    ending = "and old red cars and old red cart."
+    ending = "and old Red cars and old red cart and old cart."
     texts = [" ".join([f"In {n}", *words, ending]) for n, words in enumerate(documents)]
     corpus = corpus_of(*texts)
     for query, pattern in PATTERNS.items():

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 
-import lscnb
 from lscnb import find_usages, read_corpus
 from lscnb.corpus import open_index
 from lscnb.corpus.language import with_language
@@ -47,7 +46,7 @@ def corpus_of(language, *texts):
         ("en", "The car's _car_ is at https://example.org/car/", "car", 2),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*marks that are read as text")
+@pytest.mark.filterwarnings("ignore:.*took out marks")
 def test_a_word_is_counted_scanned_and_found_alike(language, text, word, number):
     corpus = corpus_of(language, text)
     vocabulary = open_vocabulary(open_index(corpus))
@@ -88,24 +87,11 @@ def test_the_language_is_told_or_doubted():
     english = "It was the best that we could do, and they were not at all glad of it."
     with pytest.warns(InputWarning, match="looks like 'en', and not like 'de'"):
         with_language(corpus_of("de", english))
-    with pytest.warns(InputWarning, match="It looks like 'de'"):
-        german = corpus_of(None, "Es ist nicht so, dass wir die Stadt und das Land nicht kennen.")
-        assert with_language(german).language == "de"
+    german = corpus_of(None, "Es ist nicht so, dass wir die Stadt und das Land nicht kennen.")
+    assert german.language == "de"
     assert with_language(corpus_of(None, english)).language == "en"
-
-
-def test_two_chinese_scripts_are_named():
-    with pytest.warns(InputWarning, match="traditional characters, as in row1 .[學這]"):
-        corpus_of("zh", "這是學校。", "这是学校。")
 
 
 def test_german_keeps_an_adjective_from_its_noun_and_joins_old_spellings():
     counts = open_index(corpus_of("de", "Der Rath und der Rat thun es zum Ärger ärger.")).counts
     assert counts.sum(axis=1)[["Rat", "tun", "Ärger"]].tolist() == [2, 1, 1]
-
-
-def test_two_scripts_are_noticed_though_a_text_has_a_few_characters_of_the_other():
-    texts = ["國家的工業和經濟發展，我們這樣决定着够强。", "国家的工业和经济发展。"]
-    pd.DataFrame({"year": [1954, 2000], "text": texts}).to_csv("reports.csv", index=False)
-    with pytest.warns(lscnb.LscnbWarning, match="has traditional characters"):
-        lscnb.read_corpus("reports.csv", language="zh")

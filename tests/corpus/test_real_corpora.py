@@ -9,9 +9,10 @@ import pytest
 from docx.oxml import parse_xml
 
 from lscnb import LscnbError, read_corpus, read_gold, read_usages
-from lscnb.corpus.choices import corpus_in_periods
-from lscnb.corpus.opening import holds_usages, open_texts
+from lscnb.corpus.choices import in_periods
+from lscnb.corpus.opening import holds_usages, open_corpus
 from lscnb.errors import InputWarning
+from lscnb.settings import Settings
 
 PRINT = """\
 The people of the valley wrote to the parlia{0}
@@ -59,11 +60,10 @@ def test_a_sentence_of_a_narrow_column_is_whole_among_headlines():
         ("2 THE SEA. We\n3 THE SEA. sailed\n4 THE SEA. home.", "We sailed home."),
     ],
 )
-def test_the_pattern_that_a_warning_offers_takes_the_marks_out(text, left):
-    with pytest.warns(InputWarning, match="set remove") as caught:
-        read_corpus(write("1880.txt", text))
-    pattern = str(caught[0].message).partition("this pattern: ")[2]
-    assert " ".join(texts("1880.txt", remove=pattern)) == left
+def test_marks_are_taken_out_unless_the_user_says_which(text, left):
+    with pytest.warns(InputWarning, match="took out marks"):
+        assert " ".join(texts(write("1880.txt", text))) == left
+    assert " ".join(texts("1880.txt", remove="nothing")).split() == text.split()
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_dates_that_are_not_understood_are_never_sorted_as_text():
 
 def test_one_year_is_cut_into_months():
     corpus = read_corpus(dated(*(f"2020-{m:02}-{d}" for m in range(1, 13) for d in (10, 20))))
-    assert corpus_in_periods(corpus).documents["period"].value_counts().tolist() == [6] * 4
+    assert in_periods(corpus).documents["period"].value_counts().tolist() == [6] * 4
     with pytest.warns(InputWarning, match="20 documents in none"):
         assert len(corpus.in_periods(["2020-01", "2020-12"])) == 4
 
@@ -117,7 +117,7 @@ def test_a_column_of_subjects_does_not_make_a_corpus_usages():
 
 def test_a_very_long_document_is_read_at_the_door():
     write("long.csv", f"year,text\n1900,{'It is a word of the day. ' * 90_000}\n")
-    assert len(open_texts("long.csv", "en")) == 1
+    assert len(open_corpus("long.csv", Settings(language="en"))) == 1
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from lscnb import LscnbError, find_usages, read_corpus
 from lscnb.errors import InputWarning
-from lscnb.text.words import lemmatise, sentences
+from lscnb.text.lemmas import lemma_of
+from lscnb.text.words import sentences
 
 
 def corpus_of(files, **options):
@@ -85,7 +86,7 @@ SAW = [("I", "I"), ("saw", "see"), ("a", "a"), ("Saw", "saw"), ("cut", "cut")]
 )
 def test_a_files_own_lemmas_are_used(name, content):
     corpus = corpus_of({name: content}, language="en")
-    assert (found(corpus, "see"), found(corpus, "saw")) == (["saw"], ["Saw"])
+    assert (found(corpus, "see"), found(corpus, "saw")) == (["saw"], ["saw", "Saw"])
 
 
 def test_a_vertical_file_may_hold_many_dated_documents():
@@ -163,11 +164,10 @@ def test_word_and_pdf_files(monkeypatch):
         read_corpus("1850-scan.pdf")
 
 
-def test_the_pattern_that_a_warning_offers_takes_the_marks_out():
+def test_readings_and_notes_in_japanese_are_taken_out():
     files = {"1900.txt": "雨《あめ》が降る。［＃注］"}
-    with pytest.warns(InputWarning, match="《あめ》") as caught:
-        corpus_of(files)
-    assert texts(files, remove=str(caught[0].message).partition("pattern: ")[2]) == ["雨が降る。"]
+    with pytest.warns(InputWarning, match="《あめ》"):
+        assert texts(files) == ["雨が降る。"]
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_german_ordinals_end_no_sentence():
 
 
 def test_croatian_has_a_lemmatiser():
-    assert lemmatise("knjige", "hr") == "knjiga"
+    assert lemma_of("knjige", "hr") == "knjiga"
 
 
 def test_presidents_of_one_surname_are_told_apart():

@@ -7,9 +7,9 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from lscnb.data import corpus_reader
 
 from lscnb import load_benchmark, read_corpus
+from lscnb.corpus import reader
 from lscnb.errors import Unavailable
 from lscnb.files import download
 from lscnb.papers.benchmarks.catalogue import BENCHMARKS
@@ -132,7 +132,7 @@ def test_eltec_as_its_publisher_lays_it_out(server, monkeypatch):
         "r/level1/ENG2_B.xml": tei,
     }
     server.answer = lambda request: request.reply(zipped(files))
-    monkeypatch.setattr(corpus_reader, "ELTEC", replace(corpus_reader.ELTEC, url=server.url))
+    monkeypatch.setattr(reader, "ELTEC", replace(reader.ELTEC, url=server.url))
     corpus = read_corpus("eltec")
     assert corpus.documents[["year", "author"]].to_numpy().tolist() == [
         [1849, "Ames"],

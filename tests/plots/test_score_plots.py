@@ -1,7 +1,8 @@
 import pandas as pd
 
-from lscnb import evaluation, plots
+from lscnb import plots
 from lscnb.embedding import NAMED, Recipe
+from lscnb.papers import evaluation
 
 WORDS = pd.DataFrame(
     {"lemma": ["plane", "tip", "bag"], "gold": [0.9, 0.6, 0.2], "score": [5, 3, 4]}

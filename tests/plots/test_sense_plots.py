@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from lscnb import plots
-from lscnb.discovery import frequency_by_year, sense_shares
+from lscnb.discovery import sense_shares
+from lscnb.workbench import open_workbench
 
 
 def shares_of(*periods):
@@ -24,10 +25,10 @@ def test_one_usage_in_a_year_does_not_make_a_curve_reach_the_top():
 
 
 def test_a_steady_frequency_gives_a_flat_curve():
-    documents = pd.DataFrame({"year": range(1900, 1950), "words": [1000, 3000] * 25})
-    usages = documents.loc[documents.index.repeat(documents["words"] // 1000)]
-    curve = plots.frequency_curve(frequency_by_year(usages, documents)).axes[0].lines[1]
-    assert curve.get_ydata() == pytest.approx(1000)
+    texts = ["An old car ran. " * times for times in [1, 3] * 25]
+    table = pd.DataFrame({"year": range(1900, 1950), "text": texts})
+    years = open_workbench(table, ".", language="en").word("car").occurrences.by_year()
+    assert plots.frequency_curve(years).axes[0].lines[1].get_ydata() == pytest.approx(250_000)
 
 
 def test_each_group_has_a_line_in_each_panel():

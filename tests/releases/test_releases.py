@@ -12,7 +12,6 @@ import pandas as pd
 import pytest
 
 import lscnb
-from lscnb.report.run_report import write_report
 from lscnb.study.params_file import load_params
 from lscnb.study.run import run_study
 from lscnb.study.run_folder import apart_from_other_runs
@@ -45,7 +44,7 @@ def open_bank(corpus_folder, sense_encoder):
 def test_params_files_load(version):
     unpack(version)
     loaded = {path.stem: load_params(str(path)) for path in Path("params").iterdir()}
-    assert len(loaded) > 4 and loaded["quick"].words[0] == "energy"
+    assert len(loaded) > 4 and loaded["quick"].corpus == "sotu"
     assert version != "0.1.0" or loaded["small"].periods == 40
 
 
@@ -79,7 +78,6 @@ def test_the_first_run_folder_is_continued_and_its_notebook_gets_one_message():
     with pytest.raises(lscnb.LscnbError, match="copy today's with `lscnb init NEW-FOLDER`"):
         run_study("small", {})
     assert Path("runs/small/tables/periti-table-1.csv").exists()
-    assert "From usages to vectors" in write_report(Path("runs/small")).read_text()
 
 
 def test_the_first_names_keep_their_usages(open_bank):

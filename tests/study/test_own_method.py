@@ -12,6 +12,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import lscnb
+from lscnb.corpus.benchmark import Benchmark
 from lscnb.measures import sweep_layers
 from lscnb.papers.evaluation import read_answers
 
@@ -76,7 +77,7 @@ def test_a_fault_is_reported_with_its_file_and_line(model, usages, code, message
 
 def test_missing_and_extra_words_of_an_answer_are_named(usages):
     gold = pd.Series({"bank_nn": 0.9, "post_nn": 0.2, "tip_vb": 0.5})
-    benchmark = lscnb.data.Benchmark("mine", usages.assign(language="en"), gold=gold)
+    benchmark = Benchmark("mine", usages.assign(language="en"), gold=gold)
     for task in ("task1", "task2"):
         Path("answer", task).mkdir(parents=True)
         Path("answer", task, "english.txt").write_text(f"bank\t{task[-1]}\npost_nn\t0\nsun\t1\n")
