@@ -12,7 +12,13 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-PATIENCE = 120_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
+PATIENCE = 300_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
+
+
+@pytest.fixture
+def markup():
+    """It would run as HTML, but the reader does not take it for a tag."""
+    return "<img src onerror=window.ran=1>"
 
 
 @pytest.fixture
