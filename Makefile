@@ -2,7 +2,7 @@ PYTHON ?= python3
 PARAMS ?= params/quick.yaml
 BIN := .venv/bin
 
-.PHONY: study report lab test lint
+.PHONY: study report lab examples test lint
 
 study: .venv/installed
 	$(BIN)/lscnb run $(PARAMS)
@@ -12,6 +12,10 @@ report: .venv/installed
 
 lab: .venv/installed
 	$(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=.
+
+examples: .venv/installed
+	$(BIN)/lscnb run quick --out runs/examples $(addprefix --only ,$(wildcard notebooks/*.ipynb))
+	$(BIN)/python examples/copy_notebooks.py runs/examples
 
 test: .venv/installed
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup

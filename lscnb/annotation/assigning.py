@@ -42,7 +42,8 @@ def _definitions_by_lemma(definitions: Definitions, lemmas: list[str]) -> dict[s
         if word not in named:
             raise unknown("word in the definitions:", word, named)
     return {
-        named[word]: {k.strip(): v for k, v in own.items()} for word, own in definitions.items()
+        named[word]: {k.strip(): v for k, v in defined.items()}
+        for word, defined in definitions.items()
     }
 
 

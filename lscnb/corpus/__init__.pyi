@@ -1,2 +1,1 @@
-from .documents import Corpus as Corpus
-from .index import Index as Index, open_index as open_index
+from .index import open_index as open_index

@@ -24,7 +24,7 @@ def author_column(name: str, table: pd.DataFrame, header: str | None) -> str | N
     """The column that has this header, or else a usual one."""
     columns = _by_plain_name(table)
     wanted = [header.casefold().replace(" ", "_")] if header else AUTHOR_NAMES.split()
-    found = next((columns[own] for own in wanted if own in columns), None)
+    found = next((columns[plain] for plain in wanted if plain in columns), None)
     if header and not found:
         raise LscnbError(f"{name} has no column {header!r} with authors in it.")
     return found

@@ -65,7 +65,9 @@ def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
         for run in batches(versions) or [{}]
     }
     keys = {path: cache.load_json(path) for path in runs}
-    missing = [path for path, own in keys.items() if not own or not all(map(_is_intact, own))]
+    missing = [
+        path for path, listed in keys.items() if not listed or not all(map(_is_intact, listed))
+    ]
 
     def tasks() -> Iterator[tuple]:
         by_batch = read_batches(corpus.reader, [runs[path] for path in missing])
@@ -95,7 +97,7 @@ def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
     # Only now is it known that no file was edited during the reading.
     for path in missing:
         cache.save_json(path, keys[path])
-    return list(dict.fromkeys(key for own in keys.values() for key in own))
+    return list(dict.fromkeys(key for listed in keys.values() for key in listed))
 
 
 def described_file(key: str, table: str, language: str | None) -> Path:

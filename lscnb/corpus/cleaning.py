@@ -123,7 +123,7 @@ def clean_usages(usages: pd.DataFrame, repairs: Collection[str]) -> pd.DataFrame
         for text, start, end in usages[["context", "start", "end"]].to_numpy()
     ]
     cleaned = usages.assign(
-        context=["".join(own) for own in parts],
+        context=["".join(pieces) for pieces in parts],
         start=[len(left) for left, _, _ in parts],
         end=[len(left + target) for left, target, _ in parts],
     )

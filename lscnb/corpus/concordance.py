@@ -52,7 +52,7 @@ def usage_table(index: Index, hits: pd.DataFrame) -> pd.DataFrame:
     """Each hit with its sentence, its document and that document's metadata."""
     sentences = index.sentences(hits["sentence"])
     bounds = ((hits[name] - sentences["start"]).tolist() for name in ("start", "end"))
-    spans = [_context(*own) for own in zip(sentences["text"], *bounds, strict=True)]
+    spans = [_context(*span) for span in zip(sentences["text"], *bounds, strict=True)]
     documents = index.documents.iloc[hits["rank"]].set_axis(hits.index)
     usages = pd.DataFrame(spans, hits.index, ["context", "start", "end"])
     usages = usages.astype({"context": str, "start": int, "end": int})

@@ -89,18 +89,20 @@ class _Dating:
     def _doubt(self, what: str, which: str) -> None:
         self.doubts.setdefault(what, []).append(which)
 
-    def _choose(self, path: str, text: Text, own: str, listed: str) -> tuple[str, str]:
+    def _choose(self, path: str, text: Text, in_header: str, listed: str) -> tuple[str, str]:
         if listed and not self.dates_from:
             return listed, TABLE
         by_path = _dates_from_path(path, self.dates_from, text.catalogue_number)
-        if own and not self.dates_from and not (text.is_editions_date and len(by_path) == 1):
+        if in_header and not self.dates_from and not (text.is_editions_date and len(by_path) == 1):
             if text.is_editions_date:
                 self._doubt(
-                    "by the imprint of an edition, which may be far later", f"{path} ({own})"
+                    "by the imprint of an edition, which may be far later", f"{path} ({in_header})"
                 )
-            elif len(by_path) == 1 and _disagree(own, by_path[0]):
-                self._doubt("by the header, though the path has another year", f"{path} ({own})")
-            return own, HEADER
+            elif len(by_path) == 1 and _disagree(in_header, by_path[0]):
+                self._doubt(
+                    "by the header, though the path has another year", f"{path} ({in_header})"
+                )
+            return in_header, HEADER
         if len(by_path) > 1:
             raise LscnbError(
                 f"{path} could date from {' or '.join(by_path)}. Give dates_from='name' or "
@@ -110,8 +112,8 @@ class _Dating:
             self._doubt("by a number in the path that may be no year", path)
         return "".join(by_path), PATH
 
-    def date(self, path: str, text: Text, own: str, listed: str) -> str:
-        date, origin = self._choose(path, text, own, listed)
+    def date(self, path: str, text: Text, in_header: str, listed: str) -> str:
+        date, origin = self._choose(path, text, in_header, listed)
         self.origins[origin] += bool(date)
         return date
 

@@ -196,8 +196,10 @@ def make_corpus(
                 f"{name}, document {odd['id']}: {odd['date']!r} is not a date like the others."
             )
     period = pd.Categorical(table["date"], order_periods(dates, day_first), ordered=True)
-    own = table.drop(columns=["id", "date"]).rename(columns={"year": "year_", "period": "period_"})
-    own = own[[column for column in own if own[column].str.strip().any()]]
-    table = dated(table[["id", "date"]], day_first).assign(period=period).join(own)
+    metadata = table.drop(columns=["id", "date"]).rename(
+        columns={"year": "year_", "period": "period_"}
+    )
+    metadata = metadata[[column for column in metadata if metadata[column].str.strip().any()]]
+    table = dated(table[["id", "date"]], day_first).assign(period=period).join(metadata)
     in_order = table.sort_values("period", kind="stable", ignore_index=True)
     return Corpus(name, in_order, reader, language, day_first=day_first)

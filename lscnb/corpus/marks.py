@@ -75,7 +75,7 @@ def find_marks(corpus: Corpus) -> str | None:
     if supplied := [word for text in texts for word in _SUPPLIED.findall(text)]:
         found[_BRACKETS_IN_WORDS] = supplied
     if found:
-        quoted = some(dict.fromkeys(repr(m[:40]) for own in found.values() for m in own[:2]), 6)
+        quoted = some(dict.fromkeys(repr(m[:40]) for seen in found.values() for m in seen[:2]), 6)
         warn(
             f"{corpus.name}: took out marks that are not text, such as {quoted}. To choose them "
             f"yourself, set remove. This pattern was used: {'|'.join(found)}"

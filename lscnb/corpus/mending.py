@@ -67,7 +67,7 @@ def _survey(paragraphs: Paragraphs) -> dict[str, Any]:
             text = _BREAK.sub(" ", text)
         chunks.update(text.split())
     whole = {word for chunk in chunks for word in tokenise(chunk)}
-    return {"whole": sorted(whole), "asked": {id: sorted(own) for id, own in asked.items()}}
+    return {"whole": sorted(whole), "asked": {id: sorted(parts) for id, parts in asked.items()}}
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def describe_corpus(corpus: Corpus) -> Iterator[str]:
     yield sizes.groupby(documents["period"], observed=True).sum().to_string()
     yield f"\nDates are from {corpus.dated_by}. The language is {corpus.language or 'not known'}."
     if corpus.roles:
-        roles = ", ".join(f"{role} = {own}" for role, own in corpus.roles.items())
+        roles = ", ".join(f"{role} = {header}" for role, header in corpus.roles.items())
         yield f"Columns taken: {roles}."
     authors = next((documents[name] for name in documents if name.lower() == "author"), None)
     if authors is None:

@@ -152,9 +152,11 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     author = columns.pop("author", None)
     if tables := _tables(source, options, columns):
         table: Table | None = next(iter(tables.values()))
-        listed = [row_documents(own, prefix, options.needs_dates) for prefix, own in tables.items()]
-        documents = [document for own, _ in listed for document in own]
-        versions = {id: version for _, own in listed for id, version in own.items()}
+        listed = [
+            row_documents(part, prefix, options.needs_dates) for prefix, part in tables.items()
+        ]
+        documents = [document for part, _ in listed for document in part]
+        versions = {id: version for _, part in listed for id, version in part.items()}
         reader = VersionedReader(partial(row_paragraphs, tables, LINE_END), versions.copy)
         origins = Corpus.dated_by
     else:
@@ -169,7 +171,7 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
             partial(text_folders.text_versions, files, texts, options.encoding),
         )
     if any(is_undated(document["date"]) for document in documents):
-        documents = [own | {"date": "undated", "date_": own["date"]} for own in documents]
+        documents = [row | {"date": "undated", "date_": row["date"]} for row in documents]
     corpus = make_corpus(name, documents, reader, options.language, options.day_first)
     if "date_" in corpus.documents and corpus.documents["year"].isna().all():
         years = dated(corpus.documents.assign(date=corpus.documents["date_"]), options.day_first)

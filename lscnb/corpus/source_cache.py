@@ -27,7 +27,7 @@ class _Files:
 
     def _stamps(self) -> list[tuple]:
         stamps = []
-        for path, is_read in (own for top in self.paths for own in files_that_count(top)):
+        for path, is_read in (file for top in self.paths for file in files_that_count(top)):
             status = path.stat() if is_read and path.is_file() else None
             stamps.append((path, status and (status.st_size, status.st_ctime_ns, status.st_mtime)))
         return stamps

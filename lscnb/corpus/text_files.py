@@ -91,7 +91,7 @@ def open_text_file(
         headers = tei.read_tei_headers(file)
         is_editions_date = any(header.is_editions_date for header in headers)
         return Text(
-            partial(tei.tei_texts, file), [own.metadata for own in headers], is_editions_date
+            partial(tei.tei_texts, file), [header.metadata for header in headers], is_editions_date
         )
     if kind in TEI:
         tei.check_well_formed(file)

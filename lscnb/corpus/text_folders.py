@@ -61,7 +61,7 @@ def files_that_count(source: Path) -> Iterator[tuple[Path, bool]]:
 def _twins(paths: Collection[str]) -> list[str]:
     """Of one text in several formats, all but the plainest. ParlaMint adds ".ana" to a name."""
     first: dict[str, str] = {}
-    for path in sorted(paths, key=lambda own: (("", *ENDINGS).index(ending(own)), len(own))):
+    for path in sorted(paths, key=lambda file: (("", *ENDINGS).index(ending(file)), len(file))):
         first.setdefault(stem(path).removesuffix(".ana"), path)
     return sorted(set(paths) - set(first.values()))
 
@@ -127,11 +127,13 @@ def text_versions(files: dict[str, File], texts: dict[str, Text], encoding: str 
 
 def read_texts(texts: dict[str, Text], ids: Collection[str]) -> Iterator[tuple[str, str]]:
     for path, text in texts.items():
-        own = [document_id(path, text, position) for position in range(len(text.documents))]
-        if not any(id in ids for id in own):
+        file_ids = [document_id(path, text, position) for position in range(len(text.documents))]
+        if not any(id in ids for id in file_ids):
             continue
         try:
-            yield from ((own[n], paragraph) for n, paragraph in text.read() if own[n] in ids)
+            yield from (
+                (file_ids[n], paragraph) for n, paragraph in text.read() if file_ids[n] in ids
+            )
         except LscnbError as fault:
             if len(texts) == 1:
                 raise

@@ -170,14 +170,14 @@ def assemble(
     sides = (row.record.get(side, "") for row in rows for side in ("left", "right"))
     assumed = "en" if may_be_english(filter(None, sides)) else ""
     for row in rows:
-        own = language or clean(row.record.get("language", "")).lower() or None
+        named = language or clean(row.record.get("language", "")).lower() or None
         try:
-            stated.append((*_usage(row, marks, own or assumed), own or assumed))
+            stated.append((*_usage(row, marks, named or assumed), named or assumed))
         except LscnbError as fault:
             faults.append(fault)
         else:
             sound.append(row)
-            languages.append(own)
+            languages.append(named)
     leave_out(name, "row", faults, len(sound))
     if not (rows := sound):
         raise LscnbError(f"{name} has a header but no usages.")

@@ -69,7 +69,7 @@ def read_batches(reader: ParagraphSource, wanted: Iterable[Versions]) -> Iterato
     wanted = list(wanted)
     number_of = {id: number for number, batch in enumerate(wanted) for id in batch}
     done, everything = 0, reader(set(number_of)) if number_of else ()
-    for number, paragraphs in groupby(everything, key=lambda own: number_of[own[0]]):
+    for number, paragraphs in groupby(everything, key=lambda pair: number_of[pair[0]]):
         yield from (iter(()) for _ in range(done, number))  # batches of empty documents
         yield paragraphs
         done = number + 1

@@ -138,12 +138,12 @@ def read_wug(folder: Path, name: str, language: str | None) -> Benchmark:
         files = _tables_in(word_folder)
         if "uses" not in files:
             raise LscnbError(f"{word_folder} has no uses.csv or uses.tsv.")
-        own = _use_rows(files["uses"])
-        if not own:
+        word_rows = _use_rows(files["uses"])
+        if not word_rows:
             raise LscnbError(f"{files['uses']} has a header but no usages.")
-        lemma = mode(clean(row.record.get("lemma", word)) for row in own)
-        ids = _ids_by_name(own)
-        rows += own
+        lemma = mode(clean(row.record.get("lemma", word)) for row in word_rows)
+        ids = _ids_by_name(word_rows)
+        rows += word_rows
         senses = _sense_ids(files) - ids.keys()
         if "judgments" in files:
             judgments += _judgments(files["judgments"], lemma, ids, senses)

@@ -153,8 +153,8 @@ class Design:
 
 def _ends(sizes: np.ndarray) -> np.ndarray:
     early, late = (
-        min(int((own.cumsum() < END_SHARE * sizes.sum()).sum()) + 1, max(1, len(sizes) // 2))
-        for own in (sizes, sizes[::-1])
+        min(int((ordered.cumsum() < END_SHARE * sizes.sum()).sum()) + 1, max(1, len(sizes) // 2))
+        for ordered in (sizes, sizes[::-1])
     )
     return np.array([0] * early + [MIDDLE] * (len(sizes) - early - late) + [1] * late)[: len(sizes)]
 
@@ -172,10 +172,10 @@ def make_design(texts: pd.DataFrame, sizes: pd.Series, settings: Settings) -> De
     if by and unit == "author" and rows["author"].nunique() == len(sizes):
         unit = "document"  # the authors are the groups
     numbers = {
-        own: len(set(units_of(origins_of(rows), sides[rows["period"]], own)[0]))
-        for own in _units_from(unit)
+        choice: len(set(units_of(origins_of(rows), sides[rows["period"]], choice)[0]))
+        for choice in _units_from(unit)
     }
-    enough: list[Unit] = [own for own, number in numbers.items() if number >= FEWEST_UNITS]
+    enough: list[Unit] = [choice for choice, number in numbers.items() if number >= FEWEST_UNITS]
     ranking_unit: Unit = enough[0] if enough else "usage"
     has_authors = bool(find_column(texts, "author", "writer", "speaker"))
     periods = [str(period) for period in sizes.index]

@@ -151,10 +151,10 @@ def new_and_vanished(
     """
     tables = []
     for kind, step in (("new", 1), ("vanished", -1)):
-        own = changes[(step * changes["z"] > 0) & (changes["kind"] != SPELLING)]
-        ordered = counts.loc[own["lemma"]].iloc[:, ::step]
+        moved = changes[(step * changes["z"] > 0) & (changes["kind"] != SPELLING)]
+        ordered = counts.loc[moved["lemma"]].iloc[:, ::step]
         table = absent_at_first(ordered, tokens[::step]).query("expected >= @FEWEST_EXPECTED")
-        usages = own.drop(columns=[*COLUMNS[1:], "period"], errors="ignore")
+        usages = moved.drop(columns=[*COLUMNS[1:], "period"], errors="ignore")
         tables.append(table.reset_index().assign(kind=kind).merge(usages))
     table = pd.concat(tables, ignore_index=True)
     return table[["lemma", "kind", *table.columns.drop(["lemma", "kind"])]]

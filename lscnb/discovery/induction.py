@@ -91,6 +91,6 @@ def typicality(vectors: np.ndarray, senses: np.ndarray) -> np.ndarray:
     """Each usage's cosine with the mean of its sense."""
     result = np.zeros(len(vectors))
     for sense in set(senses):
-        own = senses == sense
-        result[own] = vectors[own] @ unit(vectors[own].mean(axis=0))
+        members = senses == sense
+        result[members] = vectors[members] @ unit(vectors[members].mean(axis=0))
     return result

@@ -24,7 +24,7 @@ def sided_tokens(
     # One author who wrote at both ends is one voice at each, so there may be fewer than in a test.
     is_enough = units.groupby("side")[["author", "document"]].nunique().min() >= FEWEST_AT_AN_END
     choices = ["author", "document"] if design.unit_name == "author" else ["document"]
-    name = next((own for own in choices if is_enough[own]), f"{STRETCH:,}-word part")
+    name = next((choice for choice in choices if is_enough[choice]), f"{STRETCH:,}-word part")
     unit = f"units.{name}" if name in choices else f"place // {STRETCH}"
     source = f"""(
         SELECT place, sentence, after, type, lemma, side, {unit} AS unit

@@ -47,7 +47,9 @@ class Vocabulary:
         """Each lemma's written forms with their counts, as text."""
         counts = self.index.type_counts
         counts = counts[counts["type"].isin(self.lemma_of.index)]
-        keys = [counts["type"].map(own) for own in (self.lemma_of, self.index.types["lower"])]
+        keys = [
+            counts["type"].map(by_type) for by_type in (self.lemma_of, self.index.types["lower"])
+        ]
         return list_forms(counts["occurrences"].groupby(keys).sum())
 
     @functools.cached_property
@@ -72,13 +74,13 @@ def list_forms(counts: pd.Series) -> pd.Series:
     listed: dict[str, list[str]] = {}
     for (lemma, form), number in counts.sort_values(ascending=False, kind="stable").items():
         listed.setdefault(lemma, []).append(f"{form} {number}")
-    return pd.Series({lemma: ", ".join(own) for lemma, own in listed.items()}, dtype=str)
+    return pd.Series({lemma: ", ".join(entries) for lemma, entries in listed.items()}, dtype=str)
 
 
 def _is_name(types: pd.DataFrame, language: str | None) -> pd.Series:
     """Where all nouns have capitals, a name is a noun that the dictionary lacks."""
     if language in NOUNS_CAPITALISED:
-        return types["lemma"].map(lambda own: own[0].isupper() and not is_known(own, "de"))
+        return types["lemma"].map(lambda lemma: lemma[0].isupper() and not is_known(lemma, "de"))
     inside = types["occurrences"] - types["opening"]
     capitals = inside * types["form"].map(lambda form: may_be_name(form, language))
     totals = pd.DataFrame({"capitals": capitals, "all": inside}).groupby(types["lemma"]).sum()

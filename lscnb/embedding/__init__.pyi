@@ -6,4 +6,3 @@ from .layers import (
 )
 from .models import MODELS as MODELS, SENSE_ENCODERS as SENSE_ENCODERS
 from .recipe import PAPER as PAPER, RECOMMENDED as RECOMMENDED, Recipe as Recipe
-from .vectors import Vectors as Vectors

@@ -150,7 +150,7 @@ class Encoder:
         pack = device.type == "cpu" and packed.supports(self.network.config)
         lengths = [len(ids if pack else batch[0]) for ids in batch]
         starts = accumulate(lengths, initial=0)
-        spans = [(s, span) for s, own in zip(starts, pooled, strict=False) for span in own]
+        spans = [(s, span) for s, targets in zip(starts, pooled, strict=False) for span in targets]
         wanted = torch.tensor([start + i for start, span in spans for i in span], device=device)
         if pack:
             states = list(self._packed.states(batch, wanted, depth))

@@ -139,9 +139,11 @@ class Vectors:
         spans = [span for _, span in missing]
         for rows, vectors, erased in encode_all(self.model, self.device, spans, depth):
             for lemma, group in groupby(enumerate(rows), key=lambda item: missing[item[1]][0]):
-                own = [place for place, _ in group]
-                keys = usage_keys(spans[rows[place]] for place in own)
-                write_shard(word_folder(self.model, lemma), keys, vectors[own], erased[own])
+                in_group = [place for place, _ in group]
+                keys = usage_keys(spans[rows[place]] for place in in_group)
+                write_shard(
+                    word_folder(self.model, lemma), keys, vectors[in_group], erased[in_group]
+                )
 
     def complete(self, depth: int | None = None) -> "Vectors":
         """Embed all that is missing, and warn of targets that the tokenizer drops."""

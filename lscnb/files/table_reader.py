@@ -77,7 +77,9 @@ class Schema:
         for place, role in roles.items():
             is_gap = role == left and place + 1 not in roles and roles.get(place + 2) == right
             if is_gap and middle not in chosen:
-                return {n: own for n, own in roles.items() if own != middle} | {place + 1: middle}
+                return {n: other for n, other in roles.items() if other != middle} | {
+                    place + 1: middle
+                }
         return roles
 
     def accepts(self, header: list[str], chosen: Mapping[str, str]) -> bool:

@@ -145,8 +145,10 @@ def vertical_documents(file: File, encoding: str) -> list[dict[str, str]]:
         for line in text:
             tag = _TAG.fullmatch(line)
             if tag and _opens_document(tag):
-                own = {m[1]: html.unescape(m[2] or m[3] or "") for m in _ATTRIBUTE.finditer(tag[3])}
-                documents.append(own if has_tokens else documents.pop() | own)
+                attributes = {
+                    m[1]: html.unescape(m[2] or m[3] or "") for m in _ATTRIBUTE.finditer(tag[3])
+                }
+                documents.append(attributes if has_tokens else documents.pop() | attributes)
                 has_tokens = False
             elif not tag and line.strip():
                 has_tokens = True

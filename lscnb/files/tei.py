@@ -86,7 +86,7 @@ def check_well_formed(file: File) -> None:
 
 def _documents(file: File) -> list[Element]:
     root = _root(file)
-    return [own for own in root.iter() if _name(own) in ("TEI", "TEI.2")] or [root]
+    return [inner for inner in root.iter() if _name(inner) in ("TEI", "TEI.2")] or [root]
 
 
 def _before_the_text(file: File) -> Element:
@@ -159,7 +159,7 @@ def _pieces(element: Element, tokens: list[Token]) -> Iterable[str]:
         return
     if name in ("choice", "app", "rdgGrp"):
         readings = [child for child in element if _name(child) not in _SKIPPED]
-        for reading in sorted(readings, key=lambda own: _name(own) not in _PREFERRED)[:1]:
+        for reading in sorted(readings, key=lambda choice: _name(choice) not in _PREFERRED)[:1]:
             yield from _pieces(reading, tokens)
         return
     gap = _GLUE if element.get("break") == "no" else " " if name in _SPACED else ""
@@ -184,7 +184,7 @@ def _paragraph(element: Element) -> str:
 
 
 def _is_division(element: Element) -> bool:
-    inside = (_name(own) for own in element.iter())
+    inside = (_name(inner) for inner in element.iter())
     is_parent = (name in _BLOCKS or name.startswith(("div", "body")) for name in inside)
     return _name(element) not in {*_SKIPPED, "l", "choice", "app"} and any(is_parent)
 
@@ -208,6 +208,8 @@ def tei_texts(file: File) -> Iterator[tuple[int, str]]:
     """Paragraphs, stanzas and speeches, without what editors added, by their text's position."""
     try:
         for position, text in enumerate(_documents(file)):
-            yield from ((position, own) for own in map(_paragraph, _passages(text)) if own)
+            yield from (
+                (position, paragraph) for paragraph in map(_paragraph, _passages(text)) if paragraph
+            )
     except RecursionError:
         raise LscnbError(f"{file}: its elements are nested too deeply.") from None

@@ -69,9 +69,9 @@ def _pass_messages(similarity: np.ndarray) -> tuple[np.ndarray, bool]:
         support[:] = gathered
         steady += 1
         for k in range(n):
-            own = responsibility[k, k]
-            own_availability[k] = DAMPING * own_availability[k] + step * (support[k] - own)
-            if (own_availability[k] + own > 0) != is_exemplar[k]:
+            to_itself = responsibility[k, k]
+            own_availability[k] = DAMPING * own_availability[k] + step * (support[k] - to_itself)
+            if (own_availability[k] + to_itself > 0) != is_exemplar[k]:
                 is_exemplar[k] = not is_exemplar[k]
                 steady = 1
         if iteration >= STEADY_ITERATIONS and steady >= STEADY_ITERATIONS and is_exemplar.any():

@@ -21,7 +21,7 @@ class Combinations:
 
     def __init__(self, choices: Sequence[Layers]) -> None:
         self.choices = list(choices)
-        own = [
+        layer_pairs = [
             [
                 (first - 1, second - 1)
                 for first, second in combinations_with_replacement(choice.numbers, 2)
@@ -29,10 +29,12 @@ class Combinations:
             ]
             for choice in self.choices
         ]
-        column = {pair: n for n, pair in enumerate(sorted({p for pairs in own for p in pairs}))}
+        column = {
+            pair: n for n, pair in enumerate(sorted({p for pairs in layer_pairs for p in pairs}))
+        }
         self.first, self.second = np.array(list(column)).T
-        self.uses = np.zeros((len(own), len(column)), bool)
-        for row, pairs in enumerate(own):
+        self.uses = np.zeros((len(layer_pairs), len(column)), bool)
+        for row, pairs in enumerate(layer_pairs):
             self.uses[row, [column[pair] for pair in pairs]] = True
 
     def total(self, dots: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ def date_change(
     weights[0] = 1  # the sample itself, and then the Bayesian bootstrap
     members = sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))
     weights = weights[:, by_unit]
-    sizes, sums = ((own @ members).cumsum(axis=1) for own in (weights, weights * lateness))
+    sizes, sums = ((values @ members).cumsum(axis=1) for values in (weights, weights * lateness))
     before, after = sizes[:, :-1], sizes[:, -1:] - sizes[:, :-1]
     rise = (sums[:, -1:] - sums[:, :-1]) / after - sums[:, :-1] / before
     best, *steps = np.where(allowed, rise * np.sqrt(before * after), -np.inf).argmax(axis=1)

@@ -83,18 +83,18 @@ def read_sides(
     """The earlier and the later vectors. Of a word that is sampled, no others are kept."""
     places = np.concatenate(sides[lemma])
     if len(places) < len(vectors.rows[lemma]):
-        own = vectors.subset(vectors.usages_of(lemma).iloc[places]).of(lemma, layers)
+        selected = vectors.subset(vectors.usages_of(lemma).iloc[places]).of(lemma, layers)
     else:
-        own = vectors.of(lemma, layers)[places]
-    return np.split(own, [len(sides[lemma][0])])
+        selected = vectors.of(lemma, layers)[places]
+    return np.split(selected, [len(sides[lemma][0])])
 
 
 def _score_in_blocks(
     means: Means, vectors: Vectors, lemma: str, sides: Sides, choice: Layers
 ) -> float:
     weights = np.zeros((2, len(vectors.rows[lemma])))
-    for own, places in zip(weights, sides[lemma], strict=True):
-        own[places] = 1 / len(places)
+    for side_weights, places in zip(weights, sides[lemma], strict=True):
+        side_weights[places] = 1 / len(places)
     blocks = vectors.blocks(lemma, choice.numbers)
     parts = (weights[:, places] @ means.term(choice.join(block)) for places, block in blocks)
     return means.compare(*functools.reduce(np.add, parts))

@@ -70,8 +70,8 @@ class Comparison:
             number = min(max(FIRST_SHUFFLES, min(4 * done, 4000)), most_shuffles - done)
             orders = np.tile(np.arange(len(alike)), (number, 1))
             for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
-                own = orders[:, start : start + size]
-                rng.permuted(own, axis=1, out=own)
+                block = orders[:, start : start + size]
+                rng.permuted(block, axis=1, out=block)
             null = sum(((axis[orders] @ alike) * axis[orders]).sum(axis=1) for axis in positions)
             if not done and np.mean(abs(null - observed) <= tolerance) > MOST_TIES:
                 return math.nan
@@ -101,14 +101,14 @@ def novelty(vectors: np.ndarray, is_later: ArrayLike, documents: ArrayLike) -> f
     is_later, documents = np.asarray(is_later, dtype=bool), np.asarray(documents)
     cosines = np.where(documents[:, None] == documents, np.nan, vectors @ vectors.T)
     by_time = cosines[:, ~is_later], cosines[:, is_later]
-    sizes = np.array([np.isfinite(own).sum(axis=1) for own in by_time])
+    sizes = np.array([np.isfinite(to_side).sum(axis=1) for to_side in by_time])
     is_comparable = sizes.min(axis=0) > 0
     # The larger time gives more neighbours, or its own would be nearer by chance alone.
     taken = np.rint(np.minimum(sizes, NEIGHBOURS * sizes / sizes.min(axis=0).clip(min=1)))
     early, late = (
-        np.sum(np.sort(-own), axis=1, where=np.arange(own.shape[1]) < number[:, None])
+        np.sum(np.sort(-own), axis=1, where=np.arange(to_side.shape[1]) < number[:, None])
         / -number.clip(min=1)
-        for own, number in zip(by_time, taken, strict=True)
+        for to_side, number in zip(by_time, taken, strict=True)
     )
     gains = (late - early)[is_later & is_comparable], (early - late)[~is_later & is_comparable]
-    return max((float(own.mean()) for own in gains if len(own)), default=math.nan)
+    return max((float(gain.mean()) for gain in gains if len(gain)), default=math.nan)

@@ -47,9 +47,9 @@ def _draw(axes: Axes, graph: UsageGraph, places: pd.DataFrame, shown: np.ndarray
     for marker, (_, rows) in zip(
         MARKERS * 9, graph.usages.groupby("period", observed=True).indices.items(), strict=False
     ):
-        own = rows[shown[rows]]
-        colours = [sense_colour(sense) for sense in graph.senses[own]]
-        x, y = points[own].T
+        members = rows[shown[rows]]
+        colours = [sense_colour(sense) for sense in graph.senses[members]]
+        x, y = points[members].T
         axes.scatter(x, y, c=colours, marker=marker, s=30, ec="white", lw=0.4, zorder=2)
     axes.update_datalim(places.to_numpy())
     axes.autoscale_view()
@@ -109,8 +109,8 @@ def sense_bars(shares: dict[str, pd.DataFrame]) -> Figure:
 def judgments_by_gold(judged: pd.DataFrame, model: str) -> Figure:
     """A model's judgments of the pairs, grouped by the rounded gold judgment."""
     groups = {
-        f"{level:.0f}\n{count(len(own), 'pair')}": own
-        for level, own in judged["judgment"].groupby(judged["human"].round())
+        f"{level:.0f}\n{count(len(judgments), 'pair')}": judgments
+        for level, judgments in judged["judgment"].groupby(judged["human"].round())
     }
     figure, (axes,) = panels(1, size=(6, 2.4))
     axes.boxplot(

@@ -23,9 +23,9 @@ def heatmaps(cells: pd.DataFrame) -> Figure:
     tallest = cells.groupby("model")["benchmark"].nunique().max()
     size = 0.34 * cells["layer"].max() + 0.6, 0.25 * tallest + 0.75
     figure, grid = panels(len(maps), min(models, 3) if models > 1 else 2, size)
-    for axes, ((measure, model), own) in zip(grid, maps, strict=True):
-        table = own.pivot(index="benchmark", columns="layer", values="value")
-        table = table.loc[own["benchmark"].unique()]
+    for axes, ((measure, model), group) in zip(grid, maps, strict=True):
+        table = group.pivot(index="benchmark", columns="layer", values="value")
+        table = table.loc[group["benchmark"].unique()]
         numbers = table.map(lambda value: f"{value:.2f}".replace("0.", "."))
         colours = {"cmap": "RdBu", "vmin": -1, "vmax": 1, "cbar": False}
         sns.heatmap(table, annot=numbers, fmt="", annot_kws={"size": 7}, ax=axes, **colours)
@@ -45,14 +45,19 @@ def curves(cells: pd.DataFrame) -> Figure:
     columns = cells["measure"].nunique() if cells["benchmark"].nunique() > 1 else 2
     figure, grid = panels(len(groups), columns, (2.9, 2.1), sharey=True)
     for axes, ((benchmark, measure), panel) in zip(grid, groups, strict=True):
-        for model, own in panel.groupby("model", sort=False):
+        for model, group in panel.groupby("model", sort=False):
             colour = model_colour(model)
             axes.plot(
-                own["layer"], own["value"], "o-", ms=3, color=colour, label=f"{label(model)}, ours"
+                group["layer"],
+                group["value"],
+                "o-",
+                ms=3,
+                color=colour,
+                label=f"{label(model)}, ours",
             )
-            if own["published"].notna().any():
+            if group["published"].notna().any():
                 text = f"{label(model)}, published"
-                axes.plot(own["layer"], own["published"], "--", lw=1, color=colour, label=text)
+                axes.plot(group["layer"], group["published"], "--", lw=1, color=colour, label=text)
         axes.set_title(f"{benchmark}, {label(measure)}")
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
         axes.grid(axis="y", alpha=0.3)
@@ -70,8 +75,8 @@ def distributions(
     keys = pd.DataFrame(list(sweeps), columns=["benchmark", "model", "measure"])
     groups = keys.groupby(["measure", "benchmark"], sort=False)
     figure, grid = panels(len(groups), size=(2.6, 2.5), sharey=True)
-    for axes, ((measure, benchmark), own) in zip(grid, groups, strict=True):
-        for place, model in enumerate(own["model"]):
+    for axes, ((measure, benchmark), group) in zip(grid, groups, strict=True):
+        for place, model in enumerate(group["model"]):
             values, marks = sweeps[benchmark, model, measure]
             if values.nunique() > 1:
                 body = axes.violinplot([values], [place], widths=0.7, showextrema=False)["bodies"]
@@ -79,8 +84,8 @@ def distributions(
             shifts = np.linspace(-0.12, 0.12, len(marks))
             for shift, marker, (name, value) in zip(shifts, "^osD", marks.items(), strict=False):
                 axes.plot(place + shift, value, marker, ms=5.5, mec=INK, mfc="white", label=name)
-        axes.set_xticks(range(len(own)), [label(model) for model in own["model"]])
-        axes.set(title=f"{benchmark}, {label(measure)}", xlim=(-0.7, len(own) - 0.3))
+        axes.set_xticks(range(len(group)), [label(model) for model in group["model"]])
+        axes.set(title=f"{benchmark}, {label(measure)}", xlim=(-0.7, len(group) - 0.3))
         axes.grid(axis="y", alpha=0.3)
     figure.supxlabel(scope, fontsize=8.5)
     figure.supylabel("Spearman correlation with gold")

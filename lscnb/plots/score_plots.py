@@ -30,13 +30,13 @@ from lscnb.plots.style import (
 def projection(points: pd.DataFrame, title: str) -> Figure:
     """Usages with the columns x, y and period."""
     figure, (axes,) = panels(1, size=(5, 3.6))
-    for number, (period, own) in enumerate(points.groupby("period", observed=True)):
+    for number, (period, group) in enumerate(points.groupby("period", observed=True)):
         look: dict = {
             "color": PALETTE[number % len(PALETTE)],
             "marker": MARKERS[number % len(MARKERS)],
         }
         axes.scatter(
-            own["x"], own["y"], s=22, alpha=0.8, linewidths=0, label=f"period {period}", **look
+            group["x"], group["y"], s=22, alpha=0.8, linewidths=0, label=f"period {period}", **look
         )
     axes.set(title=title, xlabel="first principal component", ylabel="second principal component")
     shared_legend(figure)
@@ -100,15 +100,17 @@ def intervals(cells: pd.DataFrame) -> Figure:
     figure, grid = panels(
         len(measures), size=(2.3, 0.5 + 0.26 * len(rows)), sharex=True, sharey=True
     )
-    for axes, (measure, own) in zip(grid, measures, strict=True):
+    for axes, (measure, group) in zip(grid, measures, strict=True):
         axes.axvline(0, color=GREY, linewidth=0.8)
-        for cell in own.itertuples():
+        for cell in group.itertuples():
             place, colour = rows.index((cell.benchmark, cell.model)), model_colour(cell.model)
             axes.plot([cell.low, cell.high], [place, place], color=colour, linewidth=1.4)
             axes.plot(cell.value, place, "o", color=colour, label=f"ours, {label(cell.model)}")
-        if own["published"].notna().any():
-            places = [rows.index(row) for row in zip(own["benchmark"], own["model"], strict=True)]
-            axes.plot(own["published"], places, "x", color=INK, label="published")
+        if group["published"].notna().any():
+            places = [
+                rows.index(row) for row in zip(group["benchmark"], group["model"], strict=True)
+            ]
+            axes.plot(group["published"], places, "x", color=INK, label="published")
         axes.set_title(label(measure))
         axes.set_yticks(range(len(rows)), [f"{name}, {label(model)}" for name, model in rows])
         axes.set_ylim(len(rows) - 0.4, -0.6)
@@ -123,8 +125,8 @@ def recipe_grid(ranking: pd.DataFrame, framed: Recipe) -> Figure:
     groups = ranking.groupby(["lemmatise", "standardise"])
     figure, grid = panels(len(groups), 2, (4.2, 1.8))
     scale = {"vmin": ranking["average"].min(), "vmax": ranking["average"].max(), "cmap": "Blues"}
-    for axes, ((lemmatise, standardise), own) in zip(grid, groups, strict=True):
-        table = own.pivot(index="measure", columns="layers", values="average")
+    for axes, ((lemmatise, standardise), group) in zip(grid, groups, strict=True):
+        table = group.pivot(index="measure", columns="layers", values="average")
         table = table.loc[[name for name in MEASURES if name in table.index], list(NAMED)]
         sns.heatmap(table.rename(index=label), annot=True, fmt=".2f", cbar=False, ax=axes, **scale)
         treatments = Recipe(standardise=standardise, lemmatise=lemmatise).treatments
@@ -142,11 +144,11 @@ def gains(table: pd.DataFrame) -> Figure:
     names, models = list(table["benchmark"].unique()), table.groupby("model", sort=False)
     figure, (axes,) = panels(1, size=(6, 0.5 + 0.4 * len(names)))
     axes.axvline(0, color=GREY, linewidth=0.8)
-    for number, (model, own) in enumerate(models):
-        places = own["benchmark"].map(names.index) + 0.19 * (number - (len(models) - 1) / 2)
+    for number, (model, group) in enumerate(models):
+        places = group["benchmark"].map(names.index) + 0.19 * (number - (len(models) - 1) / 2)
         colour = INK if model == "all encoders" else model_colour(model)
-        axes.hlines(places, own["low"], own["high"], color=colour, linewidth=1.4)
-        axes.plot(own["difference"], places, "o", ms=4.5, color=colour, label=label(model))
+        axes.hlines(places, group["low"], group["high"], color=colour, linewidth=1.4)
+        axes.plot(group["difference"], places, "o", ms=4.5, color=colour, label=label(model))
     axes.set_yticks(range(len(names)), names)
     axes.set(xlabel="gain in Spearman correlation", ylim=(len(names) - 0.4, -0.6))
     shared_legend(figure)
@@ -159,14 +161,14 @@ def against_published(cells: pd.DataFrame) -> Figure:
     figure, (match, spread) = panels(2, size=(3.6, 2.9))
     match.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
     models = cells.groupby("model", sort=False)
-    for place, (model, own) in enumerate(models):
+    for place, (model, group) in enumerate(models):
         look: dict = {"color": model_colour(model), "alpha": 0.8, "linewidths": 0}
-        match.scatter(own["published"], own["value"], s=26, **look)
-        if own["value"].notna().any():
-            spread.scatter(own["value"], [place] * len(own), s=26, **look)
+        match.scatter(group["published"], group["value"], s=26, **look)
+        if group["value"].notna().any():
+            spread.scatter(group["value"], [place] * len(group), s=26, **look)
         else:
-            spread.scatter(own["published"], [place] * len(own), s=20, color=INK, marker="x")
-    names = [label(m) + ("" if own["value"].count() else ",\npublished") for m, own in models]
+            spread.scatter(group["published"], [place] * len(group), s=20, color=INK, marker="x")
+    names = [label(m) + ("" if group["value"].count() else ",\npublished") for m, group in models]
     spread.set_yticks(range(len(names)), names)
     spread.set(title="A point for each benchmark", xlabel="correlation with people's ranking")
     spread.set(xlim=(min(0, cells["value"].min()), 1), ylim=(len(names) - 0.4, -0.6))

@@ -48,19 +48,19 @@ def _period_axis(axes: Axes, periods: list[str], room: int) -> None:
     axes.set(xlabel="period", xlim=(-0.5, len(periods) - 0.5))
 
 
-def _curve(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: dict) -> None:
+def _curve(axes: Axes, places: np.ndarray, line: pd.DataFrame, name: str, look: dict) -> None:
     """With many short periods a single usage would make 100%, so the shares are smoothed."""
-    weights = own["worth" if "worth" in own else "usages"].to_numpy(float).clip(min=1e-6)
-    shares, worth = smoothed(own["share"].to_numpy(), weights, places)
+    weights = line["worth" if "worth" in line else "usages"].to_numpy(float).clip(min=1e-6)
+    shares, worth = smoothed(line["share"].to_numpy(), weights, places)
     axes.fill_between(
         places, *wilson(shares.clip(0, 1), worth), color=look["color"], alpha=0.15, lw=0
     )
     axes.plot(places, shares, lw=1.4, label=name, color=look["color"], ls=look["ls"])
 
 
-def _points(axes: Axes, places: np.ndarray, own: pd.DataFrame, name: str, look: dict) -> None:
-    axes.vlines(places, own["low"], own["high"], color=look["color"], lw=0.8, alpha=0.6)
-    axes.plot(places, own["share"], ms=4.5, lw=1.4, label=name, clip_on=False, **look)
+def _points(axes: Axes, places: np.ndarray, line: pd.DataFrame, name: str, look: dict) -> None:
+    axes.vlines(places, line["low"], line["high"], color=look["color"], lw=0.8, alpha=0.6)
+    axes.plot(places, line["share"], ms=4.5, lw=1.4, label=name, clip_on=False, **look)
 
 
 def _share_axis(axes: Axes) -> None:
@@ -84,14 +84,14 @@ def sense_timeline(
     axes, *beside = figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0]
     senses, looks = shares.groupby(shares["sense"].astype(str)), _looks()
     draw = _curve if len(periods) > MOST_POINTS else _points
-    for number, (sense, own) in enumerate(senses):
+    for number, (sense, line) in enumerate(senses):
         look = next(looks)
-        if "name" in own or sense == OTHER:  # the sense is an id, which fixes the colour
+        if "name" in line or sense == OTHER:  # the sense is an id, which fixes the colour
             look = look | {"color": sense_colour(sense)}
         aside = 0.05 * (number - (len(senses) - 1) / 2)  # so that no interval hides another
-        places = np.array([periods.index(str(period)) for period in own["period"]]) + aside
+        places = np.array([periods.index(str(period)) for period in line["period"]]) + aside
         name = f"sense {sense}" if sense.isdigit() else sense.replace("_", " ")
-        draw(axes, places, own, own["name"].iloc[0] if "name" in own else name, look)
+        draw(axes, places, line, line["name"].iloc[0] if "name" in line else name, look)
     _share_axis(axes)
     axes.set_title(title, loc="left")
     _period_axis(axes, periods, 85 if frequency is None else 56)
@@ -130,12 +130,12 @@ def group_curves(table: pd.DataFrame, title: str = "") -> Figure:
     size = (PRINT_WIDTH - 0.5) / max(1, len(values)), 2.1
     figure, grid = panels(len(senses) * len(values), len(values), size)
     for axes, ((sense, rows), value) in zip(grid, product(senses, values), strict=True):
-        for (group, own), look in zip(rows.groupby("group", sort=False), _looks(), strict=False):
-            places = own["period"].astype(str).map(periods.index).to_numpy()
+        for (group, line), look in zip(rows.groupby("group", sort=False), _looks(), strict=False):
+            places = line["period"].astype(str).map(periods.index).to_numpy()
             if value == "share":
-                _points(axes, places + 0.05 * len(axes.lines), own, group, look)
+                _points(axes, places + 0.05 * len(axes.lines), line, group, look)
             else:
-                axes.plot(places, own[value], ms=4.5, label=group, clip_on=False, **look)
+                axes.plot(places, line[value], ms=4.5, label=group, clip_on=False, **look)
         axes.set(title=sense if is_sorted else "", ylabel="per million words", ylim=(0, None))
         _period_axis(axes, periods, 85 // len(values) - 10)
         if value == "share":
@@ -152,8 +152,8 @@ def accuracy_by_labels(table: pd.DataFrame) -> Figure:
     look_of = dict(zip(table["benchmark"].unique(), _looks(), strict=False))
     figure, grid = panels(len(models), size=(3.2, 2.6), sharey=True)
     for axes, (model, lines) in zip(grid, models, strict=True):
-        for benchmark, own in lines.groupby("benchmark", sort=False):
-            axes.plot(own["labels"], own["accuracy"], ms=4, label=benchmark, **look_of[benchmark])
+        for benchmark, line in lines.groupby("benchmark", sort=False):
+            axes.plot(line["labels"], line["accuracy"], ms=4, label=benchmark, **look_of[benchmark])
         axes.set(
             title=label(model), xlabel="labels for each sense", xticks=lines["labels"].unique()
         )
@@ -169,9 +169,9 @@ def verdicts_against_gold(table: pd.DataFrame) -> Figure:
     table = table.dropna(subset="shift")
     table = table.assign(row=table["changed"] + np.resize([-0.15, 0, 0.15], len(table)))
     figure, (axes,) = panels(1, size=(6, 1.7))
-    for verdict, own in table.groupby("verdict"):
+    for verdict, line in table.groupby("verdict"):
         colour, marker = (PALETTE[5], "D") if verdict == CHANGED else (PALETTE[0], "o")
-        axes.plot(own["shift"], own["row"], marker, color=colour, label=f"verdict: {verdict}")
+        axes.plot(line["shift"], line["row"], marker, color=colour, label=f"verdict: {verdict}")
     axes.set_yticks([0, 1], ["stable by gold", "changed by gold"])
     axes.set(xlabel="shift", ylim=(-0.5, 1.5))
     shared_legend(figure)

@@ -14,8 +14,8 @@ _LOOK: dict[str, dict] = {
 
 
 def _by_method(axes: Axes, table: pd.DataFrame, x: str, y: str, size: float = 4) -> None:
-    for method, own in table.groupby("training"):
-        axes.plot(own[x], own[y], ms=size, lw=1.2, label=label(method), **_LOOK[method])
+    for method, results in table.groupby("training"):
+        axes.plot(results[x], results[y], ms=size, lw=1.2, label=label(method), **_LOOK[method])
     axes.set_ylabel("reliability, r@1" if y == "r@1" else f"analogy {y}")
     axes.set_ylim(bottom=0)
     axes.grid(axis="y", alpha=0.3)
@@ -85,11 +85,17 @@ def change_against_control(words: pd.DataFrame) -> Figure:
     """Each word's score between the real periods, against that between shuffled ones."""
     methods = words.groupby("training", sort=False)
     figure, grid = panels(len(methods), size=(3.5, 3.2))
-    for axes, (method, own) in zip(grid, methods, strict=True):
+    for axes, (method, results) in zip(grid, methods, strict=True):
         axes.scatter(
-            own["shuffled"], own["real"], s=5, alpha=0.35, lw=0, color=PALETTE[0], rasterized=True
+            results["shuffled"],
+            results["real"],
+            s=5,
+            alpha=0.35,
+            lw=0,
+            color=PALETTE[0],
+            rasterized=True,
         )
-        axes.axline((own["real"].median(),) * 2, slope=1, color=GREY, lw=1)
+        axes.axline((results["real"].median(),) * 2, slope=1, color=GREY, lw=1)
         axes.set(
             title=label(method),
             xlabel="distance, periods shuffled",

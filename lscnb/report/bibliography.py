@@ -18,7 +18,11 @@ def _entries_in(text: str) -> list[str]:
 
 def bibliography(citations: Iterable[str]) -> str:
     """A credit for which lscnb has no entry becomes a comment."""
-    parts = [p for own in citations for p in _entries_in(own) or [f"% No entry for: {own}\n"]]
+    parts = [
+        p
+        for citation in citations
+        for p in _entries_in(citation) or [f"% No entry for: {citation}\n"]
+    ]
     return "\n".join(dict.fromkeys(parts))
 
 

@@ -27,15 +27,15 @@ def _ours(cell: Any) -> str:
     return text + STORED_MARK * (cell.status == STORED)
 
 
-def _lines(own: pd.DataFrame) -> Iterator[dict[str, str]]:
-    cells, means = list(own.itertuples()), list(averages(own).itertuples())
+def _lines(group: pd.DataFrame) -> Iterator[dict[str, str]]:
+    cells, means = list(group.itertuples()), list(averages(group).itertuples())
     line = {"source": "ours"} | {cell.benchmark: _ours(cell) for cell in cells}
-    if own["value"].notna().any() or not own["model"].str.startswith("sota").all():
+    if group["value"].notna().any() or not group["model"].str.startswith("sota").all():
         yield line | {
             k: v for m in means for k, v in (("average", number(m.value)), ("over", m.covers))
         }
     for source in ("published", "difference"):
-        if own[source].notna().any():
+        if group[source].notna().any():
             values = {c.benchmark: getattr(c, source) for c in cells}
             values["average"] = getattr(means[0], source) if means else math.nan
             yield {"source": source} | {
@@ -65,8 +65,8 @@ def grid(
     cells = cells.sort_values(list(rows), key=lambda column: column.map(order[column.name]))
     lines = [
         dict(zip(rows, map(label, key), strict=True)) | line
-        for key, own in cells.groupby(list(rows), sort=False)
-        for line in _lines(own)
+        for key, group in cells.groupby(list(rows), sort=False)
+        for line in _lines(group)
     ]
     columns = [*rows, "source", *benchmarks, *(["average", "over"] if len(benchmarks) > 1 else [])]
     return pd.DataFrame(lines).reindex(columns=columns).fillna(NOTHING)
@@ -79,15 +79,15 @@ def by_layer(cells: pd.DataFrame) -> pd.DataFrame:
     means = means[means["covers"].str.contains(" ")]
     means = means.assign(benchmark="average", status="")
     lines = []
-    for key, own in pd.concat([cells, means]).groupby(
+    for key, group in pd.concat([cells, means]).groupby(
         ["measure", "model", "benchmark"], sort=False
     ):
         head = dict(zip(["measure", "model", "benchmark"], map(label, key), strict=True))
-        over = {"over": own["covers"].iloc[0]} if head["benchmark"] == "average" else {}
-        ours = {cell.layers: _ours(cell) for cell in own.itertuples()}
+        over = {"over": group["covers"].iloc[0]} if head["benchmark"] == "average" else {}
+        ours = {cell.layers: _ours(cell) for cell in group.itertuples()}
         lines.append(head | {"source": "ours"} | ours | over)
-        if own["published"].notna().any():
-            values = dict(zip(own["layers"], own["published"].map(number), strict=True))
+        if group["published"].notna().any():
+            values = dict(zip(group["layers"], group["published"].map(number), strict=True))
             lines.append(head | {"source": "published"} | values)
     order = {label(measure): n for n, measure in enumerate(cells["measure"].unique())}
     table = pd.DataFrame(lines).fillna(NOTHING)
@@ -109,10 +109,10 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
         notes.append(f"Trained for lscnb, and not in the paper: {', '.join(ours)}.")
     if (cells["status"] == STORED).any():
         notes.append(f"{STORED_MARK} Stored by an earlier run, and not computed by this one.")
-    for reason, own in cells[cells["status"] == NOT_RUN].groupby("reason", sort=False):
-        pairs = own[["model", "benchmark"]].drop_duplicates()
+    for reason, group in cells[cells["status"] == NOT_RUN].groupby("reason", sort=False):
+        pairs = group[["model", "benchmark"]].drop_duplicates()
         by_model = pairs.groupby("model", sort=False)["benchmark"]
-        which = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in by_model)
+        which = "; ".join(f"{label(model)} on {' '.join(group)}" for model, group in by_model)
         notes.append(f"Not run ({which}): {reason.removesuffix(DOWNLOAD_ADVICE)}.")
     if others := " ".join(cells["benchmark"][cells["other_words"]].unique()):
         notes.append(f"Scored on other words than the paper's, and so in no average: {others}.")
@@ -125,7 +125,7 @@ def footnotes(cells: pd.DataFrame | Sequence[Result]) -> list[str]:
     lines = cells.assign(footnote=cells["footnote"].str.split("\n")).explode("footnote")
     notes = [note for note in lines["footnote"].unique() if note and note != REDUCED]
     reduced = lines[lines["footnote"] == REDUCED].groupby("model", sort=False)["benchmark"]
-    where = "; ".join(f"{label(model)} on {' '.join(own.unique())}" for model, own in reduced)
+    where = "; ".join(f"{label(model)} on {' '.join(group.unique())}" for model, group in reduced)
     return [*notes, f"{REDUCED[:-1]}: {where}."] if where else notes
 
 
@@ -134,7 +134,7 @@ def coverage(results: Iterable[Result]) -> str:
     models: dict[str, dict[str, None]] = {}
     for result, _ in finished(results):
         models.setdefault(result.model, {})[result.benchmark] = None
-    over = "; ".join(f"{label(model)} on {' '.join(own)}" for model, own in models.items())
+    over = "; ".join(f"{label(model)} on {' '.join(group)}" for model, group in models.items())
     return f"Over {over}."
 
 

@@ -93,8 +93,8 @@ def grouped(entries: dict[str, T]) -> dict[str, list[T]]:
     """Entries by the name of their file become lists by the title of their part."""
     waiting, groups = {name: entries[name] for name in sorted(entries, key=_place)}, {}
     for prefixes, title in _GROUPS.items():
-        if own := [waiting.pop(name) for name in list(waiting) if name.startswith(prefixes)]:
-            groups[title] = own
+        if listed := [waiting.pop(name) for name in list(waiting) if name.startswith(prefixes)]:
+            groups[title] = listed
     return groups
 
 
@@ -109,8 +109,8 @@ def write_index(folder: Path) -> None:
     lines = [_INTRODUCTION]
     if (folder / "results.csv").exists():
         lines += ["## Matches\n", _matches(folder)]
-    for title, own in grouped(entries).items():
-        lines += [f"## {title}\n", *own, ""]
+    for title, listed in grouped(entries).items():
+        lines += [f"## {title}\n", *listed, ""]
     path = folder / "README.md"
     is_users = path.exists() and "`lscnb run paper` writes" not in path.read_text(
         "utf-8", "replace"

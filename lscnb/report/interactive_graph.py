@@ -32,8 +32,8 @@ def live_graph(graph: UsageGraph, places: pd.DataFrame, period: str | None = Non
     edges = graph.edges()
     edges = edges[shown[edges["first"]] & shown[edges["second"]]]
 
-    def lines(own: pd.DataFrame) -> str:
-        return "".join(map("M{}L{}".format, spots[own["first"]], spots[own["second"]]))
+    def lines(chosen: pd.DataFrame) -> str:
+        return "".join(map("M{}L{}".format, spots[chosen["first"]], spots[chosen["second"]]))
 
     nodes = [
         {

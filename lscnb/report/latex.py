@@ -37,10 +37,10 @@ def _best_cells(table: pd.DataFrame, within: Sequence[str]) -> set[tuple[int, in
     """The row and column of each column's highest value. Published ones do not compete."""
     table = table.reset_index(drop=True)
     ours = table[table["source"] == "ours"] if "source" in table else table
-    groups = [own for _, own in ours.groupby(list(within))] if within else [ours]
+    groups = [rivals for _, rivals in ours.groupby(list(within))] if within else [ours]
     best = set()
-    for own in (group for group in groups if len(group) > 1):
-        for place, (_, column) in enumerate(own.items()):
+    for rivals in (group for group in groups if len(group) > 1):
+        for place, (_, column) in enumerate(rivals.items()):
             values = cell_texts(column).str.extract(r"^(-?\d\.\d{3})", expand=False).astype(float)
             best |= {(row, place) for row in values.index[values == values.max()]}
     return best

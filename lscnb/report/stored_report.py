@@ -43,10 +43,10 @@ def _at_a_glance(folder: Path) -> str:
     published = cells[(cells["benchmark"] != AVERAGE) & cells["measure"].isin(MEASURES)]
     published = published[published["model"].isin(MODELS)].dropna(subset="published")
     rows = []
-    for measure, own in published.groupby("measure", sort=False):
-        alike = own["difference"][own["other_words"].eq(False)].dropna()
-        run, near = own["value"].count(), alike.abs().le(CLOSE).sum()
-        rows.append((measure, len(own), len(alike), near, run - len(alike), len(own) - run))
+    for measure, group in published.groupby("measure", sort=False):
+        alike = group["difference"][group["other_words"].eq(False)].dropna()
+        run, near = group["value"].count(), alike.abs().le(CLOSE).sum()
+        rows.append((measure, len(group), len(alike), near, run - len(alike), len(group) - run))
     columns = [
         "measure",
         "published",
@@ -102,19 +102,21 @@ def _figure(path: Path, text: str) -> _Entry:
 
 
 def _section(number: int, title: str, entries: list[_Entry]) -> Section:
-    body = "".join(f'<div id="{own.anchor}">{own.markup}</div>' for own in entries)
+    body = "".join(f'<div id="{entry.anchor}">{entry.markup}</div>' for entry in entries)
     # The contents have each numbered table and figure of a paper once, and nothing else.
     numbered: dict[str, tuple[str, str]] = {}
-    for own in entries:
-        if name := re.match(r"(Table|Figure) \d+", own.caption):
-            title_of = textwrap.shorten(own.caption, LONGEST_TITLE, placeholder=" …")
-            numbered.setdefault(name[0], (own.anchor, title_of))
+    for entry in entries:
+        if name := re.match(r"(Table|Figure) \d+", entry.caption):
+            title_of = textwrap.shorten(entry.caption, LONGEST_TITLE, placeholder=" …")
+            numbered.setdefault(name[0], (entry.anchor, title_of))
     return Section(f"part-{number}", title, body, contents=list(numbered.values()))
 
 
 def _last_computed(folder: Path) -> str:
     files = (json.loads(path.read_text("utf-8")) for path in folder.glob("store/*/*.json"))
-    return max((result["saved"][:10] for own in files for result in own["results"]), default="")
+    return max(
+        (result["saved"][:10] for content in files for result in content["results"]), default=""
+    )
 
 
 def write_stored_report(folder: Path, path: Path) -> Path:

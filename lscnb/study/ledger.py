@@ -88,6 +88,8 @@ class Ledger:
         revision = f"{short_name(model.source)}@{model.key}" if model else ""
         if model and model.precision == "bfloat16":
             footnote = _lines(footnote, REDUCED)
+        if model and model.precision == "int8":
+            footnote = _lines(footnote, f"{short_name(model.source)} ran with 8-bit products.")
         table = self.store.save(key, table, Provenance(fingerprint, revision, footnote, notes))
         return Result(key.data, key.model, measure, table, COMPUTED, footnote=footnote)
 
@@ -134,8 +136,8 @@ class Ledger:
         unselected = {*self.grid.models} - {*params.models}
 
         def one(name: str, model: str, measure: str) -> Result:
-            own = settings | self._note_measure(measure)
-            key = Key(f"{kind}-{measure}".strip("-"), short_name(name), short_name(model), own)
+            relevant = settings | self._note_measure(measure)
+            key = Key(f"{kind}-{measure}".strip("-"), short_name(name), short_name(model), relevant)
             if name not in params.benchmarks or model in unselected:
                 return self._stored(key, measure, self.store.reason(key) or NOT_SELECTED, None)
 

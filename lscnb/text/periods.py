@@ -30,17 +30,20 @@ def _ranks(labels: list[str]) -> dict[str, int] | None:
     """Only if the labels differ in one word of time each, unlike "Early Modern" and "Middle"."""
     words = {label: set(re.findall(r"[^\W\d]+", label.lower())) for label in labels}
     shared = set.intersection(*words.values())
-    ranks = {label: [_RANK.get(word) for word in own - shared] for label, own in words.items()}
-    if any(len(own) != 1 or own[0] is None for own in ranks.values()):
+    ranks = {
+        label: [_RANK.get(word) for word in label_words - shared]
+        for label, label_words in words.items()
+    }
+    if any(len(label_ranks) != 1 or label_ranks[0] is None for label_ranks in ranks.values()):
         return None
-    return {label: own[0] or 0 for label, own in ranks.items()}
+    return {label: label_ranks[0] or 0 for label, label_ranks in ranks.items()}
 
 
 def _label_order(labels: list[str]) -> list[str] | None:
     """Order labels such as "corpus2", "early" and "pre-1900" by their numbers, then words."""
     numbers = {label: [int(n) for n in re.findall(r"\d{1,18}", label)] for label in labels}
-    for own in numbers.values():
-        own.sort(key=lambda number: not 1000 <= number < 2200)  # a year counts first
+    for label_numbers in numbers.values():
+        label_numbers.sort(key=lambda number: not 1000 <= number < 2200)  # a year counts first
     if not all(numbers.values()):
         numbers = dict.fromkeys(labels, [])
     keys = {label: (numbers[label], 0, list[int]()) for label in labels}
@@ -74,7 +77,7 @@ def _refuse_unread_dates(labels: list[str]) -> None:
     if len(wordings) < 2 or not all(years) or _ranks(labels):
         return
     has_day = any(re.search(r"(?<![\d-])\d\d?(?!\d)", label) for label in labels)
-    if has_day or len({own[0] for own in years}) < len(labels):
+    if has_day or len({label_years[0] for label_years in years}) < len(labels):
         odd = next((label for label in labels if not parse_when(label)), labels[0])
         raise UnclearDate(f"the date {odd!r} is not understood; write dates as 1850-12-31", odd)
 

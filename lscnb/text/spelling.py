@@ -66,7 +66,7 @@ def latin_spelling(word: str) -> str:
     usual = re.sub(r"(?:^|(?<=[aeiou]))u(?=[aeiou])", "v", with_u)
     after_consonants = re.sub(r"(?:(?<=\w[lr]|^ad|^in)|(?<=^con))u(?=[aeiou])", "v", usual)
     spellings = (after_consonants, usual, with_u)
-    return next((own for own in spellings if is_known(own, "la")), usual)
+    return next((spelling for spelling in spellings if is_known(spelling, "la")), usual)
 
 
 def modern_spelling(word: str, language: str | None) -> str:

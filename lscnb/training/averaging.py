@@ -55,7 +55,7 @@ def average(out: str | Path, encoders: Sequence[str | Path]) -> Card:
     configs[0].r = sum(config.r for config in configs)
     configs[0].lora_alpha = sum(config.lora_alpha for config in configs)
     configs[0].save_pretrained(str(folder))
-    card = replace(cards[0], settings={"mean_of": [own.name for own in folders]}, held_out={})
+    card = replace(cards[0], settings={"mean_of": [member.name for member in folders]}, held_out={})
     for other_card in cards[1:]:
         card = card.with_data(other_card.data, [other_card.commercial_use])
     card.write(folder)

@@ -40,15 +40,15 @@ def _is_published(data: Data) -> bool:
 
 def _load_data(data: Sequence[Data]) -> list[TrainingSet]:
     """A user's own data comes first, so that a fault in it is found before any download."""
-    own = [item for item in data if not _is_published(item)]
-    for item in own:
+    supplied = [item for item in data if not _is_published(item)]
+    for item in supplied:
         if not isinstance(item, pd.DataFrame) and not Path(item).expanduser().exists():
             raise LscnbError(
                 f"The training data {str(item)!r} is not a file, a folder or one of "
                 f"{some(PUBLISHED_SETS)}."
             )
     published = [str(item) for item in data if _is_published(item)]
-    return [load_own(item) for item in own] + [load_published(name) for name in published]
+    return [load_own(item) for item in supplied] + [load_published(name) for name in published]
 
 
 def _with_lessons(

@@ -61,13 +61,13 @@ def explore_layers(study: Study) -> Explorer:
         scores = selection.scores(
             study.params.chosen_recipe().but(layers=choice, measure=measure.value)
         )
-        own = correlations(scores.to_frame(choice), selection.benchmark())
-        value, others = own["spearman"].iloc[0], table["spearman"].dropna()
+        chosen_row = correlations(scores.to_frame(choice), selection.benchmark())
+        value, others = chosen_row["spearman"].iloc[0], table["spearman"].dropna()
         return View(
             f"{choice if ':' in choice else f'Layer {choice}'} gives Spearman {value:.3f}, above "
             f"{(others < value - 1e-9).mean():.0%} of {len(others):,} combinations.",
             lambda: choice_among(others, value, selection.model_menu.value),
-            pd.concat([own, table]).drop_duplicates("layers"),
+            pd.concat([chosen_row, table]).drop_duplicates("layers"),
         )
 
     rows = [[selection.benchmark_menu, selection.model_menu, measure, join], ticks]

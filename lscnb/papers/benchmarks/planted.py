@@ -105,12 +105,12 @@ def plant(
         planted = round(share * per_period)
         parts = []
         for word, size in ((target, 2 * per_period - planted), (donor, planted)):
-            own = found[found["lemma"] == word]
-            if len(own) < size:
+            hits = found[found["lemma"] == word]
+            if len(hits) < size:
                 raise LscnbError(
-                    f"{corpus.name} has {len(own)} usages of {word!r}; {size} are needed."
+                    f"{corpus.name} has {len(hits)} usages of {word!r}; {size} are needed."
                 )
-            parts.append(own.sample(size, random_state=rng))
+            parts.append(hits.sample(size, random_state=rng))
         table = pd.concat(
             [parts[0].assign(cluster=0), _disguised(parts[1], target).assign(cluster=1)]
         )

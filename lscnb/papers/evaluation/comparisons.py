@@ -34,9 +34,9 @@ def as_cells(results: Iterable[Result]) -> Cells:
     """From tables of lemma, gold and scores. A column `score` is named after its measure."""
     cells: Cells = {}
     for result, table in finished(results):
-        own = table.set_index("lemma").rename(columns={"score": result.measure}).sort_index()
+        scored = table.set_index("lemma").rename(columns={"score": result.measure}).sort_index()
         key = result.benchmark, result.model
-        cells[key] = own.combine_first(cells[key]) if key in cells else own
+        cells[key] = scored.combine_first(cells[key]) if key in cells else scored
     return cells
 
 

@@ -146,9 +146,9 @@ def worth_of_choosing(sweeps: Iterable[Result], on_other_words: Iterable[Result]
     halves = {(r.benchmark, r.model, r.measure): t.iloc[0] for r, t in finished(on_other_words)}
     rows: list[tuple] = []
     for result, table in done:
-        own, key = combined(table), (result.benchmark, result.model, result.measure)
+        by_choice, key = combined(table), (result.benchmark, result.model, result.measure)
         others = {
-            other.benchmark: combined(t).reindex(own.index) * t["words"].iloc[0]
+            other.benchmark: combined(t).reindex(by_choice.index) * t["words"].iloc[0]
             for other, t in done
             if (other.model, other.measure) == key[1:]
             and _language(other.benchmark) != _language(result.benchmark)
@@ -156,9 +156,9 @@ def worth_of_choosing(sweeps: Iterable[Result], on_other_words: Iterable[Result]
         totals = pd.DataFrame(others).dropna().sum(axis=1)
         if len(totals):
             choice, last = totals.idxmax(), _by_choice(table)[_last_layer(table["layers"])]
-            rows.append((*key, own.max(), " ".join(others), choice, own[choice], last))
+            rows.append((*key, by_choice.max(), " ".join(others), choice, by_choice[choice], last))
         elif key in halves:
-            rows.append((*key, own.max(), "half of its words", "varies", *halves[key]))
+            rows.append((*key, by_choice.max(), "half of its words", "varies", *halves[key]))
     columns = ["best on the test words", "chosen on", "choice", "held-out score", "last layer"]
     table = pd.DataFrame(rows, columns=["benchmark", "model", "measure", *columns])
     return table.assign(gain=table["held-out score"] - table["last layer"])

@@ -16,14 +16,14 @@ def side_by_side(results: Iterable[Result]) -> Tables:
     """A system is named model/measure. Only the words that all systems scored are kept."""
     columns: dict[str, dict[str, pd.Series]] = {}
     for result, table in finished(results):
-        own, system = (
+        scored, system = (
             table.set_index("lemma"),
             "/".join(filter(None, [result.model, result.measure])),
         )
-        columns.setdefault(result.benchmark, {"gold": own["gold"]})[system] = own["score"]
+        columns.setdefault(result.benchmark, {"gold": scored["gold"]})[system] = scored["score"]
     if not columns:
         raise NotApplicable("no system scored any benchmark")
-    tables = {name: pd.DataFrame(own).sort_index() for name, own in columns.items()}
+    tables = {name: pd.DataFrame(scored).sort_index() for name, scored in columns.items()}
     for name, table in tables.items():
         if lacking := int(table.isna().any(axis=1).sum()):
             warn(f"{name}: left out {count(lacking, 'word')} that not every system scored.")

@@ -45,8 +45,8 @@ def summarise(
     rows = []
     for result in results:
         shared = {name: value for name, value in vars(result).items() if name != "table"}
-        own = blanks if result.table is None else summary(result.table)
-        rows += [shared | {"value": float("nan"), "words": 0} | cell for cell in own]
+        summed_up = blanks if result.table is None else summary(result.table)
+        rows += [shared | {"value": float("nan"), "words": 0} | cell for cell in summed_up]
     table = pd.DataFrame(rows)
     first = [*CELL, "value"]
     return table[[*first, *table.columns.drop(first)]]

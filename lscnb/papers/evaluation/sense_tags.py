@@ -30,11 +30,14 @@ def masc() -> tuple[pd.DataFrame, pd.DataFrame]:
     The senses were tagged by crowd workers (Yuan et al., 2016).
     """
     texts, tags = (pd.read_csv(_masc_folder() / f"{name}.csv.gz") for name in ("texts", "senses"))
-    tags = tags.merge(texts[["id", "register"]]).assign(lemma=lambda own: own["lemma"].str.lower())
+    tags = tags.merge(texts[["id", "register"]]).assign(
+        lemma=lambda table: table["lemma"].str.lower()
+    )
     counts = tags.value_counts(["lemma", "sense", "register"]).unstack(fill_value=0)
     common = counts[counts.groupby("lemma").transform("sum").min(axis=1) >= FEWEST_TAGGED]
     gold = common.groupby("lemma").apply(_distance).to_frame("distance")
     halves = [
-        "for reporting" if zlib.crc32(own.encode()) % 2 else "for choosing" for own in gold.index
+        "for reporting" if zlib.crc32(lemma.encode()) % 2 else "for choosing"
+        for lemma in gold.index
     ]
     return texts, gold.assign(half=halves)

@@ -62,4 +62,4 @@ def with_definitions(benchmark: Benchmark) -> tuple[pd.DataFrame, dict[str, dict
     table["gold"] = "gold " + table["cluster"].astype(str)
     usages = with_gold_senses(benchmark.usages, benchmark).merge(table[["lemma", "gold"]])
     by_word = table.set_index("gold").groupby("lemma")["definition"]
-    return usages, {lemma: own.to_dict() for lemma, own in by_word}
+    return usages, {lemma: texts.to_dict() for lemma, texts in by_word}

@@ -82,17 +82,17 @@ def recorded_gpt4(benchmark: Benchmark) -> Annotator:
     path = fetch(GPT4_ANSWERS)
     pairs = benchmark.judgments[PAIR].drop_duplicates().sort_values(PAIR)
     answers: list[float] = []
-    for lemma, own in pairs.groupby("lemma", sort=False):
+    for lemma, word_pairs in pairs.groupby("lemma", sort=False):
         try:
             with zipfile.ZipFile(path) as archive:
                 content = archive.read(f"chatgpt_annotation/dwug_en12/{lemma}.npy")
             values = np.load(io.BytesIO(content), allow_pickle=False)
         except (zipfile.BadZipFile, KeyError, ValueError) as error:
             raise LscnbError(f"{path} has no readable answers for {lemma}: {error}.") from error
-        if len(values) != len(own):
+        if len(values) != len(word_pairs):
             raise LscnbError(
                 f"{path} has {len(values)} answers for {lemma}, but this release of the benchmark "
-                f"has {len(own)} pairs. The answers belong to DWUG EN 2.0.1."
+                f"has {len(word_pairs)} pairs. The answers belong to DWUG EN 2.0.1."
             )
         answers += values.tolist()
     if unreadable := answers.count(UNREADABLE):

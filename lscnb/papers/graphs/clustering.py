@@ -28,18 +28,18 @@ def _move_nodes(graph: Graph, labels: np.ndarray, order: np.ndarray) -> None:
         for node in order:
             for edge in range(starts[node], starts[node + 1]):
                 pull[labels[neighbours[edge]]] += weights[edge]
-            own = labels[node]
-            best, strongest = own, pull[own]
+            current = labels[node]
+            best, strongest = current, pull[current]
             if strongest < -_GAIN:
                 best, strongest = -1, 0.0
             for edge in range(starts[node], starts[node + 1]):
                 label = labels[neighbours[edge]]
-                if label != own and pull[label] > max(strongest, 0.0) + _GAIN:
+                if label != current and pull[label] > max(strongest, 0.0) + _GAIN:
                     best, strongest = label, pull[label]
                 pull[label] = 0.0
-            if best != own:
+            if best != current:
                 labels[node] = best if best >= 0 else np.argmin(sizes)
-                sizes[own] -= 1
+                sizes[current] -= 1
                 sizes[labels[node]] += 1
                 moved = True
 

@@ -105,8 +105,8 @@ def weighted(judged: pd.DataFrame) -> pd.DataFrame:
 
 def model_graph(benchmark: Benchmark, pairs: pd.DataFrame, lemma: str) -> UsageGraph:
     """One word's graph from `weighted` pairs, not yet clustered."""
-    usages, own = (table[table["lemma"] == lemma] for table in (benchmark.usages, pairs))
-    return _graph(usages, own, "mean")
+    usages, word_pairs = (table[table["lemma"] == lemma] for table in (benchmark.usages, pairs))
+    return _graph(usages, word_pairs, "mean")
 
 
 def model_graphs(
@@ -114,14 +114,15 @@ def model_graphs(
 ) -> dict[str, UsageGraph]:
     """Each word's clustered graph, from pairs with a model's `judgment`."""
     words = weighted(judged).groupby("lemma")
-    graphs = {lemma: model_graph(benchmark, own, lemma) for lemma, own in words}
+    graphs = {lemma: model_graph(benchmark, word_pairs, lemma) for lemma, word_pairs in words}
     tasks = [(graph.weights,) for graph in graphs.values()]
     cluster = partial(correlation_clustering, seed=seed)
     senses = run_all(
         cluster, tasks, total=len(tasks), label="Clustering", workers=workers, threads=True
     )
     return {
-        lemma: graphs[lemma].with_senses(own) for lemma, own in zip(graphs, senses, strict=True)
+        lemma: graphs[lemma].with_senses(clusters)
+        for lemma, clusters in zip(graphs, senses, strict=True)
     }
 
 

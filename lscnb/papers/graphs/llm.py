@@ -135,7 +135,7 @@ def _answers(endpoint: Endpoint, questions: list[str]) -> list[str]:
                 finally:
                     pool.shutdown(cancel_futures=True)
     stored = (cache.load_arrays(paths[question]) for question in questions)
-    return [cache.unpack_json(own["answer"])[0] if own else "" for own in stored]
+    return [cache.unpack_json(entry["answer"])[0] if entry else "" for entry in stored]
 
 
 def llm_annotator(usages: pd.DataFrame, endpoint: Endpoint) -> Annotator:

@@ -45,10 +45,10 @@ def agreement(models: Sequence["KeyedVectors"], ns: Sequence[int] = (1,)) -> pd.
         raise LscnbError("Reliability needs at least two models, and an n of at least 1.")
     words = pd.Index(list(dict.fromkeys(w for model in models for w in model.index_to_key)))
     lists = np.full((len(models), len(words), max(ns)), -1)
-    for own, model in zip(lists, models, strict=True):
+    for listed, model in zip(lists, models, strict=True):
         numbers = words.get_indexer(model.index_to_key)
         top = neighbour_rows(unit_vectors(model), max(ns))
-        own[numbers, : top.shape[1]] = numbers[top]
+        listed[numbers, : top.shape[1]] = numbers[top]
     shares = {}
     for n in ns:
         first = lists[0, :, :n]

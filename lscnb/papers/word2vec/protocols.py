@@ -114,9 +114,9 @@ def text_runs(
     """
     runs = []
     for seed in design.seeds:
-        own = np.random.default_rng(seed).choice(ids, len(ids)).tolist() if resample else ids
+        drawn = np.random.default_rng(seed).choice(ids, len(ids)).tolist() if resample else ids
         runs.append(
-            Run((running_text(corpus, own),), replace(design.text_settings, method=method), seed)
+            Run((running_text(corpus, drawn),), replace(design.text_settings, method=method), seed)
         )
     return runs
 

@@ -45,7 +45,7 @@ def change_repeatability(
         mean = pd.concat(scores).groupby("word").mean()
         distances[method, periods] = mean["procrustes"]
         for measure, label in MEASURES.items():
-            repeats = ranking_agreement([own[measure] for own in scores], TOP)
+            repeats = ranking_agreement([run_scores[measure] for run_scores in scores], TOP)
             with_count = mean[measure].corr(mean["count"], method="spearman")
             rows.append(
                 (method, label, periods, len(mean), mean[measure].mean(), *repeats, with_count)

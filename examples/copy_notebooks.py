@@ -1,0 +1,43 @@
+"""Copies a run's executed notebooks here, small and with nothing of the machine that ran them.
+
+python examples/copy_notebooks.py runs/examples
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import nbformat
+
+from lscnb.report.privacy import without_local_paths
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+IN_PLACE_OF_WIDGET = "*In JupyterLab, there are controls here. They need a running kernel.*"
+# A code host runs no script, and offers no download.
+_UNUSED = re.compile(r'<a class="download".*?</a>|<script\b.*?</script>', re.DOTALL)
+_LATER_ROWS = re.compile(r"(<tbody>(?:\s*<tr\b.*?</tr>){12}).*?</tbody>", re.DOTALL)
+
+
+def cleaned(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    data = output["data"]
+    if WIDGET in data:
+        output["data"] = {"text/markdown": IN_PLACE_OF_WIDGET}
+    elif "text/html" in data:
+        markup = _UNUSED.sub("", data["text/html"])
+        if " sentences" in markup[:80]:
+            markup = _LATER_ROWS.sub(r"\1</tbody>", markup)
+        output["data"] = {"text/html": markup}
+    elif "text/plain" in data:
+        data["text/plain"] = without_local_paths(data["text/plain"])
+    return output
+
+
+for path in sorted(Path(sys.argv[1]).glob("*.ipynb")):
+    notebook = nbformat.read(path, 4)
+    notebook.metadata = {"kernelspec": notebook.metadata["kernelspec"]}
+    notebook.cells = [c for c in notebook.cells if "injected-parameters" not in c.metadata["tags"]]
+    for cell in notebook.cells:
+        cell.metadata = {}
+        if cell.cell_type == "code":
+            cell.outputs = [cleaned(output) for output in cell.outputs if "data" in output]
+    nbformat.write(notebook, Path(__file__).parent / "notebooks" / path.name)
