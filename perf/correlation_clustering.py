@@ -9,13 +9,13 @@ import time
 import numpy as np
 
 import lscnb
-from lscnb.papers.graphs.clustering import clustering_loss
+from lscnb.papers.graphs.clustering import clustering_loss, correlation_clustering
 from lscnb.papers.graphs.graphs import human_graph
 
 
 def timed(weights: np.ndarray) -> tuple[float, float]:
     start = time.thread_time()
-    labels = lscnb.correlation_clustering(weights)
+    labels = correlation_clustering(weights)
     return time.thread_time() - start, clustering_loss(weights, labels)
 
 

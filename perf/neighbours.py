@@ -9,7 +9,7 @@ import time
 import numpy as np
 from gensim.models import KeyedVectors
 
-import lscnb
+from lscnb.papers.word2vec.neighbours import reliability
 
 WORDS, SAMPLE = 100_000, 100
 
@@ -20,7 +20,7 @@ for seed in range(2):
     models[-1].add_vectors([f"w{number}" for number in range(WORDS)], vectors)
 
 start = time.process_time()
-lscnb.reliability(models)
+reliability(models)
 ours, start = time.process_time() - start, time.process_time()
 for model in models:
     for word in model.index_to_key[:SAMPLE]:

@@ -37,11 +37,11 @@ _NOT_OF_A_SCAN |= {"groups", "one_sense_per_document", "model", "device", "preci
 
 
 def _screening_score(texts: EmbeddedCorpus, word: Embedded) -> float:
-    """Take one standard error off the shift, and not two: a word missed here is never studied."""
+    """Add a standard error to the shift. A thin sample says least about a word with many senses."""
     design, periods = texts.design, word.rows["period"].to_numpy()
     units, _ = units_of(origins_of(word.rows), design.sides[periods], design.ranking_unit)
     comparison = Comparison(word.vectors, design.positions[periods], units)
-    return comparison.shift - comparison.error
+    return comparison.shift + comparison.error
 
 
 class _Scan:

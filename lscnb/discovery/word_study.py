@@ -28,7 +28,7 @@ from lscnb.measures.shift import Comparison, novelty
 from lscnb.parallel import one_thread
 
 LEAST_SHIFT = 0.02  # all words drift
-LARGEST_P = 0.01
+LARGEST_P = 0.05
 ERRORS = 2  # standard errors that are taken off a shift, to rank words
 SHUFFLES = 49_999  # so that a word's p can be small enough to stand alone among thousands
 LIKENESS = 0.8, 0.9  # at which groups are merged: the second only if the first explains nothing

@@ -1,4 +1,4 @@
-"""Two arrays become a change score."""
+"""Arrays become a change score, an interval or a test."""
 
 import lazy_loader
 

@@ -106,7 +106,7 @@ def novelty(vectors: np.ndarray, is_later: ArrayLike, documents: ArrayLike) -> f
     # The larger time gives more neighbours, or its own would be nearer by chance alone.
     taken = np.rint(np.minimum(sizes, NEIGHBOURS * sizes / sizes.min(axis=0).clip(min=1)))
     early, late = (
-        np.sum(np.sort(-own), axis=1, where=np.arange(to_side.shape[1]) < number[:, None])
+        np.sum(np.sort(-to_side), axis=1, where=np.arange(to_side.shape[1]) < number[:, None])
         / -number.clip(min=1)
         for to_side, number in zip(by_time, taken, strict=True)
     )

@@ -68,9 +68,7 @@ def test_a_rule_overrules_the_model_and_a_label_overrules_a_rule(bank):
 
 
 def test_a_rule_teaches_the_sorter(open_bank):
-    bank = open_bank(
-        examples=[("bank", "river", Path("letters/letter-1840.txt").open().readline()[:-1])]
-    )
+    bank = open_bank(examples=[("bank", "river", Path("letters/letter-1840.txt").read_text()[:40])])
     bank.add_rule("money", near="loan")
     untouched = bank.sorted().query("decided_by == 'model' and year >= 1900")
     assert (untouched["sense"] == "money").mean() > 0.9

@@ -55,7 +55,7 @@ def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
     found = discover(periods=40, words=["bank"])
     bank, usages = found.words.loc["bank"], found.usages
     for name, topic in ((bank["from"], WATER), (bank["to"], MONEY)):
-        quoted = found.quotations(["bank"]).query("name == @name")["context"].str.cat(sep=" ")
+        quoted = found.quotations(["bank"]).set_index("name")["context"][[name]].str.cat(sep=" ")
         assert set() < set(re.findall(r"\w+", quoted)) & (WATER | MONEY) <= topic
     assert (bank["kind"], bank["evidence"], bank["year"]) == ("new sense", "strong", 1900)
     last = usages[usages["period"] == "1920-1959"]

@@ -12,7 +12,7 @@ from transformers import AutoModel, AutoTokenizer, DistilBertConfig, DistilBertM
 from lscnb import LscnbError, embed
 from lscnb.embedding import encoder
 from lscnb.embedding.models import model_source, resolve_model
-from lscnb.embedding.packed import onednn_works
+from lscnb.embedding.products import onednn_works
 from lscnb.errors import InputWarning, Unavailable
 
 XLMR = "FacebookAI/xlm-roberta-base"
@@ -220,8 +220,8 @@ def test_half_precision_is_for_cuda_alone(model, monkeypatch, kind, precision):
 
 @pytest.mark.parametrize("changed", [None, lambda states, *_: states], ids=["gone", "other answer"])
 def test_if_torchs_private_operators_change_the_public_ones_serve(model, monkeypatch, changed):
-    monkeypatch.setattr("lscnb.embedding.packed._onednn_product", changed)
-    monkeypatch.setattr("lscnb.embedding.packed.onednn_works", onednn_works.__wrapped__)
+    monkeypatch.setattr("lscnb.embedding.products._onednn_product", changed)
+    monkeypatch.setattr("lscnb.embedding.products.onednn_works", onednn_works.__wrapped__)
     encoder.load_encoder.cache_clear()
     found = embed(one("the old bank", "bank"), model).of("w")[0]
     np.testing.assert_allclose(found, plain_usage(model, "the old bank", 8, 12), atol=1e-4)

@@ -66,7 +66,7 @@ def test_an_encoder_is_trained_further_and_its_old_vectors_are_not_served(
 
 
 def test_a_later_stage_holds_out_the_same_pairs_whatever_its_seed(model, make_labelled):
-    options = {"data": [make_labelled(random.Random(0))], "tokens": 1}
+    options = {"data": [make_labelled(random.Random(0))], "tokens": 1, "precision": "float32"}
     first = train("first", base=model, **options).held_out
     second = train("second", base="first", seed=1, **options).held_out
     assert second["pairs"] == first["pairs"]
@@ -83,7 +83,8 @@ def test_a_vector_is_the_head_of_the_last_four_layers(sense_encoder, model):
         mean = torch.stack(layers.hidden_states[-4:]).mean(dim=0)[0, 3]
         expected = load_head(Path(sense_encoder, "head.safetensors"))(mean).numpy()
     usage = pd.DataFrame({"lemma": ["bank"], "context": "the old bank", "start": 8, "end": 12})
-    assert lscnb.embed(usage, sense_encoder).of("bank")[0, 0] == pytest.approx(expected, abs=1e-5)
+    vectors = lscnb.embed(usage, sense_encoder, precision="float32")
+    assert vectors.of("bank")[0, 0] == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from lscnb import LscnbError, correlation_clustering
+from lscnb import LscnbError
+from lscnb.papers.graphs import correlation_clustering
 from lscnb.papers.graphs.clustering import clustering_loss
 
 N = np.nan
