@@ -8,6 +8,7 @@ The baseline has random weights, since only its time counts, and runs on our own
 import random
 import sys
 import time
+from itertools import product
 
 import pandas as pd
 import torch
@@ -15,12 +16,13 @@ import transformers
 
 import lscnb
 from lscnb.embedding.encoder import Encoder, load_encoder
-from lscnb.embedding.models import SENSE_ENCODERS, resolve_model
+from lscnb.embedding.models import resolve_model
+from lscnb.settings import ACCURATE_ENCODER, DEFAULT_ENCODER
 from lscnb.text.languages import function_words
 from lscnb.text.patterns import WORD
 from lscnb.text.words import sentences
 
-BASELINE_SENTENCES = 40
+BASELINE_SENTENCES = 20
 LARGE = {"hidden_size": 1024, "num_hidden_layers": 24, "num_attention_heads": 16}
 
 
@@ -42,16 +44,16 @@ def rate(encoder: Encoder, usages: list[tuple[str, int, int]], depth: int) -> fl
 
 
 def main(size: str = "200") -> None:
-    texts = [own for _, text in lscnb.read_corpus("sotu").paragraphs() for own in sentences(text)]
+    texts = [one for _, text in lscnb.read_corpus("sotu").paragraphs() for one in sentences(text)]
     chosen = filter(None, map(content_words, random.Random(0).sample(texts, int(size))))
     by_sentence = list(chosen)
     one_each = [words[len(words) // 2] for words in by_sentence]
     every = [word for words in by_sentence for word in words]
 
     rows = {}
-    for name in SENSE_ENCODERS:
-        encoder = load_encoder(resolve_model(name), "cpu")
-        rows[name] = [rate(encoder, usages, 1) for usages in (one_each, every)]
+    for name, precision in product((DEFAULT_ENCODER, ACCURATE_ENCODER), ("float32", "int8")):
+        encoder = load_encoder(resolve_model(name, precision=precision), "cpu")
+        rows[name, precision] = [rate(encoder, usages, 1) for usages in (one_each, every)]
     config = transformers.XLMRobertaConfig(
         vocab_size=len(encoder.tokenizer), intermediate_size=4096, **LARGE
     )

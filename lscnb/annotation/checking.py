@@ -13,7 +13,7 @@ import pandas as pd
 from lscnb.annotation.anchors import identity, marked
 from lscnb.annotation.senses import UNSORTED
 from lscnb.cache import content_key
-from lscnb.discovery.shares import CANNOT_TELL, FEWEST_CHECKS, draw_weights
+from lscnb.discovery.shares import CANNOT_TELL, draw_weights
 from lscnb.errors import count, some
 from lscnb.measures.agreement import alpha_interval, krippendorff_alpha
 from lscnb.measures.proportions import wilson
@@ -86,14 +86,6 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     )
     unread = sorted(set(usages["period"]) - set(drawn["period"]))
     return text + (f" None was read from {some(unread, 20)}." if unread else "")
-
-
-def uncorrected_periods(usages: pd.DataFrame) -> list[str]:
-    """List the periods with too few answers to correct their shares."""
-    usages = usages[~usages["is_reprint"]]
-    is_known = ~usages["checked_as"].isin(["", CANNOT_TELL])
-    by_period = is_known.groupby(usages["period"], observed=True).agg(["sum", "size"])
-    return list(by_period.index[by_period["sum"] < by_period["size"].clip(upper=FEWEST_CHECKS)])
 
 
 def describe_agreement(answers: pd.DataFrame, settled: pd.Series) -> str:

@@ -8,10 +8,9 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from scipy.cluster.hierarchy import fcluster, linkage
 
-from lscnb.annotation import checking, offers
-from lscnb.annotation.anchors import anchors_of, marked
+from lscnb.annotation import checking, offers, splitting
+from lscnb.annotation.anchors import anchors_of
 from lscnb.annotation.occurrences import Occurrences
 from lscnb.annotation.rules import COLUMN, Filters, describe_rule, matching
 from lscnb.annotation.sense_table import describe_labels, in_labelling_order, sense_table
@@ -22,12 +21,10 @@ from lscnb.corpus.choices import limited, word_forms
 from lscnb.corpus.matching import related_forms
 from lscnb.corpus.search import find, written_forms
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.induction import OTHER, SMALLEST_SENSE, representatives
-from lscnb.discovery.phrases import Phrases
+from lscnb.discovery.induction import OTHER, SMALLEST_SENSE
 from lscnb.discovery.scan import find_changes
 from lscnb.discovery.shares import CANNOT_TELL, sense_shares
 from lscnb.discovery.similar import similar_usages
-from lscnb.discovery.word_study import name_groups
 from lscnb.embedding.usage_encoder import Embedded, UsageEncoder
 from lscnb.errors import LscnbError, count, recording, unknown, warn
 from lscnb.settings import ACCURATE_ENCODER
@@ -315,35 +312,13 @@ class Word:
         if len(members) < 2 * SMALLEST_SENSE:
             raise LscnbError(f"“{name}” is too small to split. Label some usages with a new sense.")
         rows = members.sample(min(len(members), FIRST_SAMPLE), random_state=0).index
-        embedded = self._embed(self.encoder(), rows.union(members.query("labelled").index))
-        parts = pd.Series(
-            fcluster(linkage(embedded.vectors, "ward"), 2, "maxclust"), embedded.rows.index
-        )
-        is_smaller = (parts != parts.mode()[0]).to_numpy()
-        texts = marked(embedded.rows).str.replace("|", "/")
-        is_example = representatives(embedded.vectors, is_smaller.astype(str))
-        new_name = self._name_for(embedded.rows.index, is_smaller)
+        rows = rows.union(members.query("labelled").index)
+        is_new = splitting.smaller_part(embedded := self._embed(self.encoder(), rows))
+        to_name = self._embed(self.texts.encoder, rows), self._every.hits.loc[rows]
+        new_name = splitting.name_of_part(self.texts, *to_name, is_new)
         with self._editing(f"splitting “{name}”") as (step, senses):
-            for merged in (other for other in senses.entries if senses.final(other) == id):
-                senses.entries[merged] = senses.entries[merged] | {"examples": [], "ids": []}
-            senses.entries[id]["examples"] = list(texts[is_example & ~is_smaller])
-            new_name += " (2)" * bool(senses.find(new_name))
-            new = senses.add(new_name, examples=list(texts[is_example & is_smaller]))
-            for key, label in judged.all(LABEL).items():
-                if judged.rows.get(key) in parts.index[is_smaller]:
-                    step.set(self.key, LABEL, key, label | {"sense": new})
-            for kind in (k for k in step.kinds(self.key) if k.startswith((CHECK, SETTLEMENT))):
-                for key, answer in step.all(self.key, kind).items():
-                    if senses.final(answer["sense"]) == id:
-                        step.set(self.key, kind, key, None)
-
-    def _name_for(self, rows: pd.Index, is_member: Any) -> str:
-        embedded = self._embed(self.texts.encoder, rows)
-        hits = self._every.hits.loc[rows]
-        word = Embedded(embedded.rows.assign(passage=hits["passage"]), embedded.quantised)
-        phrases = Phrases(word.rows, hits["rank"].to_numpy(), self.texts.corpus.language)
-        groups = {"new": is_member, "old": ~is_member}
-        return name_groups(self.texts, word, phrases, groups)["name"]["new"]
+            new = splitting.split_off(senses, id, new_name, embedded, is_new)
+            splitting.move_judgments(step, judged, id, new, rows[is_new])
 
     def add_rule(
         self,

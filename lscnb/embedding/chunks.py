@@ -33,11 +33,6 @@ def _chunks(spans: Sequence[Span]) -> list[list[int]]:
     ]
 
 
-def load_ahead(model: Model, device: str) -> None:
-    """Load a model before it is needed."""
-    _encode(model, device, [("a", 0, 1)], 1, False)
-
-
 def _encode(
     model: Model,
     device: str,

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
@@ -77,18 +76,6 @@ class Comparison:
                 return math.nan
             done, as_large = done + number, as_large + int(np.sum(null >= observed - tolerance))
         return (1 + as_large) / (1 + done)
-
-
-def shift_between(vectors: np.ndarray, is_later: ArrayLike, units: ArrayLike) -> float:
-    """The shift of a word's unit vectors between two sides. Each unit counts once.
-
-    Examples
-    --------
-    >>> round(shift_between(np.eye(2)[[0, 0, 1, 1]], [False, False, True, True], list("abcd")), 6)
-    1.0
-    """
-    positions = np.asarray(is_later, dtype=float)[:, None]
-    return Comparison(vectors, positions, pd.factorize(np.asarray(units))[0]).shift
 
 
 def novelty(vectors: np.ndarray, is_later: ArrayLike, documents: ArrayLike) -> float:

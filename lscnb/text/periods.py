@@ -156,10 +156,6 @@ def period_sides(usages: pd.DataFrame, pair: Sequence[object] | None = None) -> 
     return usages["period"].astype(str).map(side).fillna(-1).astype(int)
 
 
-def span_of_year(spans: dict[str, When]) -> dict[int, str]:
-    return {y: name for name, span in spans.items() for y in range(span.year, span.last_year + 1)}
-
-
 def year_spans(periods: int | Sequence[str], first: int, last: int) -> dict[str, When]:
     """Named spans of years, earliest first: those given, or steps of so many years."""
     if isinstance(periods, int):

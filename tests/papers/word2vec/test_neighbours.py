@@ -6,9 +6,9 @@ from hypothesis import given, strategies as st
 from scipy.stats import ortho_group
 
 from lscnb import LscnbError
-from lscnb.papers.word2vec.neighbours import reliability
 from lscnb.papers.word2vec import neighbours
 from lscnb.papers.word2vec.analogies import analogy_accuracy, questions
+from lscnb.papers.word2vec.neighbours import reliability
 from lscnb.papers.word2vec.static_change import static_change
 
 

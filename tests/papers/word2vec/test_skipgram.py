@@ -11,9 +11,9 @@ from gensim.models import Word2Vec
 from scipy.stats import chisquare
 
 from lscnb import read_corpus
-from lscnb.papers.word2vec.neighbours import reliability
 from lscnb.papers.word2vec import skipgram, texts
 from lscnb.papers.word2vec.counting import cooccurrences, ppmi
+from lscnb.papers.word2vec.neighbours import reliability
 from lscnb.papers.word2vec.ngrams import ngrams_of_corpus
 from lscnb.papers.word2vec.protocols import (
     TABLE_1,

@@ -1,0 +1,50 @@
+"""Cuts one sense in two, and says what becomes of the judgments that named it."""
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from lscnb.annotation.anchors import marked
+from lscnb.annotation.senses import CHECK, LABEL, SETTLEMENT, Senses
+from lscnb.annotation.store import Step
+from lscnb.annotation.word_judgments import WordJudgments
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.induction import representatives
+from lscnb.discovery.phrases import Phrases
+from lscnb.discovery.word_study import name_groups
+from lscnb.embedding.usage_encoder import Embedded
+
+
+def smaller_part(members: Embedded) -> np.ndarray:
+    parts = fcluster(linkage(members.vectors, "ward"), 2, "maxclust")
+    return parts != np.bincount(parts).argmax()
+
+
+def name_of_part(
+    texts: EmbeddedCorpus, members: Embedded, hits: pd.DataFrame, is_in: np.ndarray
+) -> str:
+    word = Embedded(members.rows.assign(passage=hits["passage"]), members.quantised)
+    phrases = Phrases(word.rows, hits["rank"].to_numpy(), texts.corpus.language)
+    return name_groups(texts, word, phrases, {"new": is_in, "old": ~is_in})["name"]["new"]
+
+
+def split_off(senses: Senses, id: str, name: str, members: Embedded, is_in: np.ndarray) -> str:
+    """Give each part its own examples. Returns the id of the new sense."""
+    texts = marked(members.rows).str.replace("|", "/")
+    is_example = representatives(members.vectors, is_in.astype(str))
+    for merged in (other for other in senses.entries if senses.final(other) == id):
+        senses.entries[merged] = senses.entries[merged] | {"examples": [], "ids": []}
+    senses.entries[id]["examples"] = list(texts[is_example & ~is_in])
+    name += " (2)" * bool(senses.find(name))
+    return senses.add(name, examples=list(texts[is_example & is_in]))
+
+
+def move_judgments(step: Step, judged: WordJudgments, old: str, new: str, rows: pd.Index) -> None:
+    """Labels of these rows go to the new sense. Checks do not say which part they meant."""
+    for key, label in judged.all(LABEL).items():
+        if judged.rows.get(key) in rows:
+            step.set(judged.word, LABEL, key, label | {"sense": new})
+    for kind in (k for k in step.kinds(judged.word) if k.startswith((CHECK, SETTLEMENT))):
+        for key, answer in step.all(judged.word, kind).items():
+            if judged.senses.final(answer["sense"]) == old:
+                step.set(judged.word, kind, key, None)
