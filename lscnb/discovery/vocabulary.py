@@ -15,7 +15,7 @@ NAME_SHARE = 0.8  # of a name's occurrences within sentences have a capital; few
 FEWEST_SOLID = 5  # occurrences of "meantime" for "mean time" to be a spelling of it, and no slip
 SHORTEST_PART = 3  # letters; "a part" and "in deed" are mostly not "apart" and "indeed"
 GRAMMAR = "it is a function word or a number"
-A_NAME = "it is a name"
+A_NAME = "most of its occurrences have a capital, as in a name"
 
 _COMPOUNDS = """
 WITH parts AS (

@@ -31,6 +31,12 @@ def render(figure: Figure, kind: str, *, for_print: bool = False) -> bytes:
     return buffer.getvalue()
 
 
+def render_all(figure: Figure, *, for_print: bool) -> dict[str, bytes]:
+    """Give a figure as PNG and PDF. One for print has a finer PNG, and an SVG too."""
+    kinds = ["png", "pdf", "svg"] if for_print else ["png", "pdf"]
+    return {kind: render(figure, kind, for_print=for_print) for kind in kinds}
+
+
 def embedded(content: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 

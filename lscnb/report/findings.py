@@ -3,14 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+import lscnb
+from lscnb import cache
 from lscnb.cache import content_key
 from lscnb.corpus.sources import source_columns
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.induction import OTHER
 from lscnb.discovery.shares import sense_shares
 from lscnb.discovery.summaries import details, summary
+from lscnb.plots.images import render_all
 from lscnb.plots.sense_plots import sense_timeline
 from lscnb.report.article import describe_discovery, word_title
 from lscnb.report.charts import bars, line_chart, sense_lines, usages_link
@@ -96,6 +100,19 @@ def _lasting_groups(usages: pd.DataFrame, column: str, least: int) -> Iterator[p
         yield sense_shares(usages[usages[column] == value]).assign(**{column: value})
 
 
+def _timeline_files(found: Discovery, word: str) -> dict[str, np.ndarray]:
+    """These are cached, since drawing them is most of what a repeated command would do."""
+    senses, frequency = found.senses[found.senses["lemma"] == word], found.frequency(word)
+    title = word_title(word, found.texts)
+
+    def draw() -> dict[str, np.ndarray]:
+        files = render_all(sense_timeline(senses, frequency, title), for_print=True)
+        return {kind: np.frombuffer(content, np.uint8) for kind, content in files.items()}
+
+    drawn = senses.to_csv(), frequency.to_csv(), title, lscnb.__version__
+    return cache.cached_arrays(cache.entry("charts", *drawn), draw)
+
+
 def export_findings(
     page: Page, found: Discovery, charts: int = 30, group_by: Sequence[str] = ()
 ) -> pd.Series:
@@ -115,9 +132,8 @@ def export_findings(
     if found.tokens is not None:
         tables["per-million"] = (found.counts / found.tokens * 1e6).reset_index()
     for word in words[:charts]:
-        senses, title = found.senses[found.senses["lemma"] == word], word_title(word, found.texts)
-        figure = sense_timeline(senses, found.frequency(word), title)
-        page.save_figure(f"timeline-{word}", figure, for_print=True)
+        for kind, content in _timeline_files(found, word).items():
+            page.save(page.path("figures", f"timeline-{word}", f".{kind}"), content.tobytes())
         sample, least = usages[usages["lemma"] == word], found.texts.settings.min_usages
         for column in (column for column in sample if column.lower() in group_by):
             if groups := list(_lasting_groups(sample, column, least)):

@@ -14,7 +14,7 @@ from lscnb.cache import content_key, slug, write_text, writing
 from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.keeping import look_after, replace_text, replacing
 from lscnb.files.table_writer import replace_table, to_csv
-from lscnb.plots.images import embedded, image, render
+from lscnb.plots.images import embedded, image, render_all
 from lscnb.report.index import list_figure, list_table
 from lscnb.report.latex import to_latex
 from lscnb.report.markup import as_quotations, to_html, to_markdown
@@ -64,7 +64,7 @@ class Page:
     def shareable(self, table: pd.DataFrame) -> pd.DataFrame:
         return table if self.sentences or "context" not in table else without_sentences(table)
 
-    def _save(self, path: Path, content: bytes, *, private: bool = False) -> None:
+    def save(self, path: Path, content: bytes, *, private: bool = False) -> None:
         with replacing(path) as scratch:
             scratch.write_bytes(content)
         if self.tracked and not private:
@@ -149,20 +149,10 @@ class Page:
             "tex": to_latex(table, caption, notes, slug(name), best_within),
         }
         for ending, text in texts.items():
-            self._save(self.path("tables", name, f".{ending}"), text.encode(), private=private)
+            self.save(self.path("tables", name, f".{ending}"), text.encode(), private=private)
         if self.tracked and not private:
             list_table(self.tracked, slug(name), table, caption, notes)
         self.display(to_html(table, caption, notes))
-
-    def save_figure(
-        self, name: str, figure: Figure, *, for_print: bool = False
-    ) -> dict[str, bytes]:
-        """Save a figure as PNG and PDF. One `for_print` has a finer PNG, and an SVG too."""
-        kinds = ["png", "pdf", "svg"] if for_print else ["png", "pdf"]
-        files = {kind: render(figure, kind, for_print=for_print) for kind in kinds}
-        for kind, content in files.items():
-            self._save(self.path("figures", name, f".{kind}"), content)
-        return files
 
     def figure(
         self,
@@ -173,9 +163,11 @@ class Page:
         notes: Iterable[str] = (),
         for_print: bool = False,
     ) -> None:
-        """Show a figure, and save it as `save_figure` does."""
+        """Show a figure, and save it in each format."""
         notes = [without_local_paths(note) for note in notes]
-        files = self.save_figure(name, figure, for_print=for_print)
+        files = render_all(figure, for_print=for_print)
+        for kind, content in files.items():
+            self.save(self.path("figures", name, f".{kind}"), content)
         link = parts.pdf_link(slug(name), embedded(files["pdf"], "application/pdf"))
         self.show(
             image(figure, caption, None if for_print else files["png"]) + str(link), caption, notes
