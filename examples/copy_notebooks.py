@@ -18,6 +18,11 @@ _UNUSED = re.compile(r'<a class="download".*?</a>|<script\b.*?</script>', re.DOT
 _LATER_ROWS = re.compile(r"(<tbody>(?:\s*<tr\b.*?</tr>){12}).*?</tbody>", re.DOTALL)
 
 
+def is_result(output: nbformat.NotebookNode) -> bool:
+    """Streams, and widgets that a cell does not end in, are progress and warnings."""
+    return "data" in output and (WIDGET not in output["data"] or "execution_count" in output)
+
+
 def cleaned(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
     data = output["data"]
     if WIDGET in data:
@@ -39,5 +44,5 @@ for path in sorted(Path(sys.argv[1]).glob("*.ipynb")):
     for cell in notebook.cells:
         cell.metadata = {}
         if cell.cell_type == "code":
-            cell.outputs = [cleaned(output) for output in cell.outputs if "data" in output]
+            cell.outputs = [cleaned(output) for output in cell.outputs if is_result(output)]
     nbformat.write(notebook, Path(__file__).parent / "notebooks" / path.name)

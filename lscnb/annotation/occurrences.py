@@ -1,11 +1,12 @@
 """What counting alone says of one search: its forms, frequency, collocates and groups."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
+from lscnb.annotation.rules import Filters, matching
 from lscnb.corpus.concordance import usage_table
 from lscnb.corpus.index import Index
 from lscnb.corpus.neighbours import neighbours
@@ -25,9 +26,16 @@ class Occurrences:
 
     index: Index
     hits: pd.DataFrame
+    _masks: dict[str, pd.Series] = field(default_factory=dict)  # by their filters
 
     def __len__(self) -> int:
         return len(self.hits)
+
+    def matching(self, filters: Filters) -> pd.Series:
+        """Mark the hits that pass all filters. Rules are asked for again after every judgment."""
+        if (key := repr(filters)) not in self._masks:
+            self._masks[key] = matching(self.index, self.hits, filters)
+        return self._masks[key]
 
     def usages(self, rows: pd.Index | list[int]) -> pd.DataFrame:
         """Give some hits their sentences, and their `place` in characters within the document."""

@@ -12,7 +12,7 @@ import pandas as pd
 from lscnb.annotation import checking, offers, splitting
 from lscnb.annotation.anchors import anchors_of
 from lscnb.annotation.occurrences import Occurrences
-from lscnb.annotation.rules import COLUMN, Filters, describe_rule, matching
+from lscnb.annotation.rules import COLUMN, Filters, describe_rule
 from lscnb.annotation.sense_table import describe_labels, in_labelling_order, sense_table
 from lscnb.annotation.senses import CHECK, ENCODER, FORM, LABEL, RULE, SETTLEMENT, UNSORTED, Senses
 from lscnb.annotation.store import Step
@@ -222,7 +222,7 @@ class Word:
             raise unknown("order", order, ORDERS)
         filters, occurrences = dict(filters or {}), self.occurrences
         sense, word_class = filters.pop("sense", None), filters.pop("word_class", None)
-        rows = occurrences.hits.index[matching(self.texts.index, occurrences.hits, filters)]
+        rows = occurrences.hits.index[occurrences.matching(filters)]
         if sense:
             senses = self._current()["sense"]
             rows = rows.intersection(senses.index[senses == self.judged.senses.name(sense)])
@@ -334,7 +334,7 @@ class Word:
         `last_year`, `period`, and `where` for columns of metadata. A label overrules a rule.
         """
         filters |= {COLUMN + name: value for name, value in (where or {}).items()}
-        if not filters or not matching(self.texts.index, self._every.hits, filters).any():
+        if not filters or not self._every.matching(filters).any():
             raise LscnbError("A rule needs a filter that some usages pass.")
         if never:
             self._current()
@@ -342,8 +342,11 @@ class Word:
         with self._editing(action) as (step, senses):
             id = self._id_of(senses, sense) if never else senses.find_or_add(sense)
             rule = {"filters": filters, "sense": id, "never": never}
-            if rule not in step.all(self.key, RULE).values():
-                step.set(self.key, RULE, str(step.version + 1), rule)
+            if list(step.all(self.key, RULE).values())[-1:] == [rule]:
+                return
+            for key in (key for key, old in step.all(self.key, RULE).items() if old == rule):
+                step.set(self.key, RULE, key, None)  # so that it becomes the newest
+            step.set(self.key, RULE, str(step.version + 1), rule)
 
     def remove_rule(self, id: str) -> None:
         with self.bench.step("removing a rule") as step:
@@ -389,7 +392,8 @@ class Word:
 
     def check(self, row: int, sense: str) -> None:
         """Answer one usage of the random sample. The sorter never learns from it."""
-        draw = checking.in_drawn_order(self.sorted())["draw"].get(row, "")
+        usages = self._embed(self.encoder(), self.occurrences.hits.index).rows
+        draw = checking.in_drawn_order(usages)["draw"].get(row, "")
         self._judge(CHECK, "a check", [row], sense, draw=draw)
 
     def accuracy(self) -> str:

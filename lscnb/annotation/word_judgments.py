@@ -9,7 +9,6 @@ import pandas as pd
 from lscnb.annotation import checking
 from lscnb.annotation.anchors import Anchor, locate, marked
 from lscnb.annotation.occurrences import Occurrences
-from lscnb.annotation.rules import matching
 from lscnb.annotation.senses import CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sheet_kinds import examples_key
 from lscnb.annotation.store import Judgments
@@ -136,7 +135,7 @@ class WordJudgments:
         """Each rule, oldest first, with a mask of the hits that it covers."""
         hits, rules = self.occurrences.hits, sorted(self.all(RULE).items(), key=lambda r: int(r[0]))
         return {
-            key: (rule, matching(self.every.index, hits, rule["filters"])) for key, rule in rules
+            key: (rule, self.every.matching(rule["filters"])[hits.index]) for key, rule in rules
         }
 
     @functools.cached_property

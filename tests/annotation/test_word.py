@@ -67,6 +67,13 @@ def test_a_rule_overrules_the_model_and_a_label_overrules_a_rule(bank):
     assert bank.sorted().loc[0, ["sense", "decided_by"]].tolist() == ["money", "label"]
 
 
+def test_the_newest_rule_wins_and_a_repeated_one_is_the_newest(bank):
+    for sense, filters in [("money", {"near": "sail"}), ("river", {"last_year": 1899})] * 2:
+        bank.add_rule(sense, **filters)
+        assert len(bank.rules()) <= 2
+        assert set(bank.sorted()["sense"][bank.rows({"near": "sail"})]) == {sense}
+
+
 def test_a_rule_teaches_the_sorter(open_bank):
     bank = open_bank(examples=[("bank", "river", Path("letters/letter-1840.txt").read_text()[:40])])
     bank.add_rule("money", near="loan")

@@ -88,7 +88,7 @@ function filterBar(app, page, change) {
   const { about } = app;
   const filter = (name, value) => change({ filters: Object.fromEntries(Object.entries({ ...page.view.filters, [name]: value }).filter(([, set]) => set)) });
   const choice = (name, label, values) => [name, menu(label, [["", `any ${label}`], ...values], "", (value) => filter(name, value))];
-  const typed = (name, label, type) => [name, make("input", { type, ariaLabel: label, placeholder: label, onchange: ({ target }) => filter(name, target.value.trim()) })];
+  const typed = (name, label, type) => [name, make("input", { type, size: 26, ariaLabel: label, placeholder: label, onchange: ({ target }) => filter(name, target.value.trim()) })];
   const controls = Object.fromEntries([
     typed("near", "with this word or pattern", "search"),
     choice("sense", "sense", []),

@@ -32,6 +32,7 @@ function connect(model, { onPending, onLost }) {
     onPending(++edits);
     return ask(action, args, { slot: null }).finally(() => onPending(--edits));
   };
+  ask.pendingEdits = () => edits;
   ask.forget = (...slots) => slots.forEach((slot) => waiting.delete(slot));
   addEventListener("beforeunload", (event) => edits && event.preventDefault());
   return ask;

@@ -97,7 +97,7 @@ function wordPage(app, query, place) {
   page.edit = async (action, args) => {
     const answer = await ask.edit(action, { query, ...args }).catch((error) => app.say(problem(error)));
     if (answer?.notes.length) app.say(make("div", {}, notes(answer.notes)));
-    if (app.page !== page || ask.isLost) return answer;
+    if (app.page !== page || ask.isLost || ask.pendingEdits()) return answer;
     if (["count_form", "undo"].includes(action)) ask("word", { query }).then(showCounts, () => {});
     else page.loadSenses();
     return answer;
