@@ -113,8 +113,10 @@ class Workbench:
     def with_judgments(self, found: Discovery, *, offers_names: bool = True) -> Discovery:
         """Put the scholar's senses in place of the found ones, and offer the rest for naming."""
         judged, usages = set(self.judgments().words(SENSE)), found.usages
-        judged |= {self.sheets.word_key(word) for word in self.texts.settings.definitions}
-        queries = {query.split("/")[0]: query for query in self.texts.settings.words}
+        settings = self.texts.settings
+        described = [*settings.definitions, *(word for word, _, _ in settings.examples)]
+        judged |= {self.sheets.word_key(word) for word in described}
+        queries = {query.split("/")[0]: query for query in settings.words}
         is_judged = usages["lemma"].map(self.sheets.word_key).isin(judged)
         is_shown = usages["lemma"].isin(found.listed.index) | (not found.is_scan)
         if offers_names:

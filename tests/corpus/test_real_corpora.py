@@ -56,7 +56,8 @@ def test_a_sentence_of_a_narrow_column_is_whole_among_headlines():
     ("text", "left"),
     [
         ("[Chorus]\nSing on.", "Sing on."),
-        (r"<jats:p>It is $\sqrt{n}$ fast.</jats:p> https://a.org/b © 2020 Us.", "It is fast."),
+        (r"<jats:p>It is $\sqrt{n}$ fast.</jats:p> © 2020 Us.", "It is fast."),
+        ("Mostly https://example.org/a/long/address links.", "Mostly links."),
         ("2 THE SEA. We\n3 THE SEA. sailed\n4 THE SEA. home.", "We sailed home."),
     ],
 )

@@ -220,7 +220,7 @@ def test_half_precision_is_for_cuda_alone(model, monkeypatch, kind, precision):
 
 @pytest.mark.parametrize("changed", [None, lambda states, *_: states], ids=["gone", "other answer"])
 def test_if_torchs_private_operators_change_the_public_ones_serve(model, monkeypatch, changed):
-    monkeypatch.setattr("lscnb.embedding.products._onednn_product", changed)
+    monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", changed)
     monkeypatch.setattr("lscnb.embedding.products.onednn_works", onednn_works.__wrapped__)
     encoder.load_encoder.cache_clear()
     found = embed(one("the old bank", "bank"), model).of("w")[0]
