@@ -94,7 +94,9 @@ class Sheets:
         start = self._beside("check-").stem
         files = self.labels_file.parent.glob(f"{glob.escape(start)}*")
         readers = {file.stem.removeprefix(start) for file in files if file.suffix in ENDINGS}
-        yield from (self.names, self.labels, *map(self.checks, ["", *sorted(readers)]))
+        yield self.names
+        yield self.labels
+        yield from map(self.checks, ["", *sorted(readers)])
         yield self.settlements
         yield PinSheet(self.labels_file.with_name("pinned.csv"))
 

@@ -58,7 +58,8 @@ def _notebook_section(path: Path) -> Section:
         raise LscnbError(f"{path} is missing or cut short. Run the study again.") from None
     title, body = path.stem, []
     for cell in cells:
-        if _NOT_REPORTED & set(cell.metadata.get("tags", [])):
+        has_ended = any(output.output_type == "error" for output in cell.get("outputs", []))
+        if _NOT_REPORTED & set(cell.metadata.get("tags", [])) and not has_ended:
             continue
         if cell.cell_type == "markdown":
             prose = _prose(cell.source)
@@ -68,8 +69,8 @@ def _notebook_section(path: Path) -> Section:
         elif cell.cell_type == "code":
             body.append(f'<pre class="code">{html.escape(cell.source)}</pre>')
             body += map(_output, cell.outputs)
-            if any(output.output_type == "error" for output in cell.outputs):
-                break  # the notebook ended here, as "not run"
+            if has_ended:  # as "not run"
+                break
     return Section(f"notebook-{path.stem}", title, "\n".join(body))
 
 
