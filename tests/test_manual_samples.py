@@ -16,6 +16,8 @@ import typer
 
 import lscnb
 from lscnb.cli import app
+from lscnb.embedding import models
+from lscnb.settings import DEFAULT_ENCODER
 from lscnb.study.params import Params
 
 ROOT = Path(__file__).parents[1]
@@ -43,7 +45,8 @@ def test_the_python_samples_run(page, corpus_folder, sense_encoder, usages, monk
         Path(f"letters/more-{year}.txt").write_text(" ".join(lines))
     authors = {"file": [path.name for path in Path("letters").iterdir()], "author": "Ann"}
     lscnb.write_table(pd.DataFrame(authors), "letters/metadata.csv")
-    monkeypatch.setattr("lscnb.embedding.models.model_source", lambda *_: sense_encoder)
+    small = {DEFAULT_ENCODER: sense_encoder}
+    monkeypatch.setattr(models, "model_source", lambda name, *_: small.get(name, name))
     monkeypatch.setattr("lscnb.annotation.assigning.definition_vectors", defined_as_axes)
     scope = {"lscnb": lscnb, "usages": usages}
     for sample in blocks(page, "python"):
@@ -61,7 +64,7 @@ def defined_as_axes(word, definitions, encoder):
 
 @pytest.mark.parametrize("line", [line for page in PAGES for line in commands(page)])
 def test_each_command_has_only_options_that_exist(line):
-    _, name, *arguments = shlex.split(line, comments=True)
+    _, name, *arguments = shlex.split(line.partition(" && ")[0], comments=True)
     parsed = typer.main.get_command(app).commands[name].make_context(name, arguments).params
     for setting in parsed.get("overrides") or parsed.get("settings") or []:
         assert setting.partition("=")[0] in Params.model_fields
