@@ -40,7 +40,7 @@ def test_the_python_samples_run(page, corpus_folder, sense_encoder, usages, monk
     shutil.copytree(corpus_folder, "letters")
     for year in range(1790, 2020, 10):
         lines = (
-            f"The gay {year} car {n} gave up by a motor horse, to shew liberty." for n in "abc"
+            f"The gay {year} car {n} gave up by a motor horse, to shew liberty." for n in range(8)
         )
         Path(f"letters/more-{year}.txt").write_text(" ".join(lines))
     authors = {"file": [path.name for path in Path("letters").iterdir()], "author": "Ann"}
