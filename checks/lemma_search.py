@@ -15,7 +15,7 @@ import pandas as pd
 import lscnb
 from lscnb.corpus.search import find_all
 
-EVERY = 4  # one sentence in so many is used, since each lemma takes a search
+EVERY = 4  # the second sentence of so many is used; the first served for development
 CLASSES = "NOUN", "VERB", "ADJ", "ADV"
 
 
@@ -23,7 +23,7 @@ def tagged_tokens(treebank: str) -> pd.DataFrame:
     """Give each token its `start` in its sentence, with a space after every token."""
     rows = [
         (number, token["form"], token["lemma"], token["upos"])
-        for number, sentence in enumerate(conllu.parse(treebank)[::EVERY])
+        for number, sentence in enumerate(conllu.parse(treebank)[1::EVERY])
         for token in sentence.filter(id=lambda id: isinstance(id, int))
     ]
     tokens = pd.DataFrame(rows, columns=["rank", "form", "gold", "word_class"])

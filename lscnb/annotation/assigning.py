@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb.annotation.sorter import Evidence, definition_vectors, sort_usages
+from lscnb.annotation.topics import Topics
 from lscnb.corpus.sources import documents_of
 from lscnb.corpus.usages import check_spans, language_of
 from lscnb.embedding.usage_encoder import UsageEncoder
@@ -74,8 +75,8 @@ def assign_senses(
 ) -> pd.DataFrame:
     """Sort usages into senses, from a few labelled ones, from definitions, or from both.
 
-    Each usage goes to the sense whose examples' mean vector is nearest. One that is far from them
-    all gets the sense "other".
+    Each usage goes to the sense whose examples are nearest, by their mean vector and their topics.
+    One that is far from them all gets the sense "other".
 
     Parameters
     ----------
@@ -121,6 +122,7 @@ def assign_senses(
     encoder = UsageEncoder.of(checked, checked.language or language_of(usages))
     embedded, tables = encoder.embed_usages(usages.reset_index(drop=True)), []
     documents = documents_of(usages.assign(id=usages.get("id", range(len(usages))))).factorize()[0]
+    topics = Topics.of_usages(usages, encoder.language).around(usages)
     for lemma, rows in rows_of.items():
         table = pd.DataFrame({"sorted_as": "", "confidence": np.nan}, rows)
         if lemma not in unknown_words:
@@ -128,6 +130,7 @@ def assign_senses(
                 labels[rows],
                 definitions=definition_vectors(lemma, by_lemma.get(lemma, {}), encoder),
                 by_document=bool({lemma, bare(lemma)} & set(checked.one_sense_per_document)),
+                topics=topics[rows],
             )
             table = sort_usages(embedded.vectors[rows], documents[rows], evidence, encoder)
         tables.append(table.set_axis(rows))

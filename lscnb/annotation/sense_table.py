@@ -1,5 +1,7 @@
 """Gives each usage of a word its one sense: by a check, a label, a rule or else the sorter."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from lscnb.annotation import checking
 from lscnb.annotation.anchors import Anchor, marked, unmarked
 from lscnb.annotation.senses import CHECK, LABEL, UNSORTED
 from lscnb.annotation.sorter import Evidence, definition_vectors, sort_usages
+from lscnb.annotation.topics import Topics
 from lscnb.annotation.word_judgments import WordJudgments
 from lscnb.corpus.sources import documents_of
 from lscnb.discovery.embedded_corpus import is_another_word
@@ -58,6 +61,8 @@ def sense_table(judged: WordJudgments, embedded: Embedded, encoder: UsageEncoder
     """
     usages, hits, senses = embedded.rows, judged.occurrences.hits, judged.senses
     evidence = _evidence(judged, usages, encoder)
+    if judged.rules or any(evidence.labels):
+        evidence = replace(evidence, topics=Topics.of_index(judged.occurrences.index).around(usages))
     documents = documents_of(usages).factorize()[0]
     table = sort_usages(embedded.vectors, documents, evidence, encoder).set_axis(usages.index)
     is_taught = judged.rules or evidence.definitions or any(evidence.labels)

@@ -20,6 +20,7 @@ LEAST_COSINE = 0.45  # with the mean of a sense's examples; a usage below it for
 LEAST_DEFINITION_COSINE = 0.15
 STAND_INS = 5  # usages that best fit a definition, and then serve as its examples
 TYPICAL_WEIGHT, RULE_WEIGHT = 3, 10  # the most labels that a sense's examples, or rules, count as
+TOPIC_WEIGHT = 0.25  # of the cosine between topics, beside that between the encoder's vectors
 FEWEST_DOCUMENTS = 4  # with two labels each, before they can show that documents keep to one sense
 
 
@@ -35,6 +36,7 @@ class Evidence:
     sense_of: Mapping[str, str] = field(default_factory=dict)  # of a group, unless it is the same
     barred: Mapping[str, np.ndarray] = field(default_factory=dict)  # the usages that lack a sense
     by_document: bool = False
+    topics: np.ndarray | None = None  # a vector for each usage's sentence
 
 
 def definition_vectors(
@@ -89,6 +91,20 @@ def _sums(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]:
     return sums
 
 
+def _fit(vectors: np.ndarray, total: np.ndarray, is_member: np.ndarray) -> np.ndarray:
+    """Give each usage's cosine with a sum, less its own part in that; NaN if nothing is left."""
+    products = vectors @ total
+    own_part = is_member * (vectors**2).sum(axis=1)
+    squares = total @ total - 2 * is_member * products + own_part
+    return np.where(squares > 1e-3, (products - own_part) / np.sqrt(squares.clip(1e-3)), np.nan)
+
+
+def _topic_leads(topics: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Say how much better each usage's topic fits each sense than it fits the average sense."""
+    fits = pd.DataFrame([_fit(topics, topics[rows].sum(axis=0), rows) for rows in known.T])
+    return (fits - fits.mean()).fillna(0).to_numpy().T
+
+
 def _keep_to_one_sense(senses: np.ndarray, documents: np.ndarray) -> bool:
     """Say whether the labels show that a document has one sense throughout."""
     labelled = pd.Series(senses, documents)[senses != ""].groupby(level=0)
@@ -119,21 +135,19 @@ def sort_usages(
     cosines = np.full((len(vectors), len(senses)), -2.0)
     cosines[:, -1] = floor
     for group, total in sums.items():
-        is_member, products = evidence.labels == group, vectors @ total
-        squares = total @ total - is_member * (2 * products - 1)  # of the sum without the usage
-        fit = np.where(squares > 1e-3, (products - is_member) / np.sqrt(squares.clip(1e-3)), -2)
         column = senses.index(final(group))
-        cosines[:, column] = np.maximum(cosines[:, column], fit)
+        fit = _fit(vectors, total, evidence.labels == group)
+        cosines[:, column] = np.fmax(cosines[:, column], fit)
+    labelled = np.array([*map(final, evidence.labels)], object)
+    ruled = labelled if evidence.ruled is None else np.array([*map(final, evidence.ruled)], object)
+    known = np.where(labelled != "", labelled, ruled)[:, None] == np.array(senses, object)
+    if evidence.topics is not None:
+        cosines += TOPIC_WEIGHT * _topic_leads(evidence.topics, known)
     for sense in evidence.barred.keys() & senses:
         cosines[evidence.barred[sense], senses.index(sense)] = -np.inf
 
     shares = softmax(SHARPNESS * cosines, axis=1)
-    labelled = np.array([*map(final, evidence.labels)], object)
     if evidence.by_document or _keep_to_one_sense(labelled, documents):
-        ruled = (
-            labelled if evidence.ruled is None else np.array([*map(final, evidence.ruled)], object)
-        )
-        known = np.where(labelled != "", labelled, ruled)[:, None] == np.array(senses, object)
         shares = _with_documents(shares, known, documents)
     sorted_as = np.array(senses, object)[shares.argmax(axis=1)]
     typical = typicality(vectors, np.where(labelled != "", labelled, sorted_as))

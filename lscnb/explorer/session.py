@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from lscnb.annotation.topics import Topics
 from lscnb.annotation.workbench import Workbench
 from lscnb.corpus.reader import CORPORA
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
@@ -63,8 +64,9 @@ class Session:
         return about | {"pinned": bench.pinned()}
 
     def prepare(self) -> None:
-        """Embed what the first word's senses will need."""
+        """Compute what the first word's senses and the first label will need."""
         self.bench.texts.substitutes  # noqa: B018
+        Topics.of_index(self.bench.texts.index)
 
     def findings(self, by: str, retries: bool = False) -> Answer:
         """Give the findings or, until there are any, the state of the scan."""

@@ -3,6 +3,7 @@
 import functools
 import gzip
 import json
+from collections import Counter
 from collections.abc import Iterator
 from importlib import metadata, resources
 from typing import Any
@@ -15,6 +16,8 @@ from lscnb import cache
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "sh": "hbs"}
 _CLASSES = ("noun", "verb", "adj", "adv")
 _TABLE_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "sv")  # those of spaCy's lookup data
+_SHORTEST_ENDING, _FEWEST_MODELS = 3, 3  # letters and lemmas, for inflecting a word by analogy
+_GERMAN_ADJECTIVES = "isch", "lich", "ig", "igt"  # unlike "lieb", they have no noun such as "Liebe"
 _LEAST_LIKELY = 0.03  # pymorphy's probability of a reading that is worth listing
 
 
@@ -80,6 +83,29 @@ def _listed(language: str, given: str, word: str, wanted: str) -> list[str]:
     return sorted(table.filter(compute.equal(table[given], word))[wanted].to_pylist())
 
 
+def _by_analogy(lemma: str, language: str) -> list[str]:
+    """Inflect a word, such as a new compound, like the listed words with its longest ending."""
+    models, ending = _form_table(language), ""
+    for length in range(_SHORTEST_ENDING, len(lemma) + 1):
+        alike = models.filter(compute.ends_with(models["lemma"], lemma[-length:]))
+        if len(alike["lemma"].unique()) < _FEWEST_MODELS:
+            break
+        models, ending = alike, lemma[-length:]
+    if not ending:
+        return []
+    pairs = list(zip(models["form"].to_pylist(), models["lemma"].to_pylist(), strict=True))
+    stems = ((form, model.removesuffix(ending)) for form, model in pairs)
+    endings = Counter(form.removeprefix(stem) for form, stem in stems if form.startswith(stem))
+    least = len({model for _, model in pairs}) / 2
+    return [lemma.removesuffix(ending) + end for end, count in endings.items() if count >= least]
+
+
+def _is_another_word(form: str, lemma: str, language: str) -> bool:
+    """Say whether the dictionary has a form as a word of its own, or under an unrelated one."""
+    listed = look_up(form, language)
+    return is_known(form, language) and (listed == form or not listed.startswith(lemma[:-1]))
+
+
 @functools.cache
 def _russian() -> Any:
     from pymorphy3 import MorphAnalyzer
@@ -112,4 +138,9 @@ def forms_of(lemma: str, language: str) -> list[str]:
         parses = [p for p in _russian().parse(lemma) if p.normal_form.replace("ё", "е") == plain]
         forms = {form.word for parse in parses for form in parse.lexeme}
         return [f for f in sorted(forms) if parses[0].normal_form in lemmas_of(f, language)]
-    return _listed(language, "lemma", lemma, "form")
+    guessed = _by_analogy(lemma, language) if language in _TABLE_LANGUAGES else []
+    fitting = [form for form in guessed if not _is_another_word(form, lemma, language)]
+    forms = _listed(language, "lemma", lemma, "form") + fitting
+    if language == "de" and lemma.endswith(_GERMAN_ADJECTIVES):  # as in "Französische Revolution"
+        forms += [form.capitalize() for form in forms if form != lemma]
+    return forms
