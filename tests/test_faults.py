@@ -8,11 +8,13 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
 from lscnb import LscnbError, change_scores, embed
 from lscnb.embedding.models import resolve_model
 from lscnb.embedding.vectors import Vectors
+from lscnb.files.table_writer import write_table
 
 DIES_IN_ITS_SECOND_WRITE = """
 import os, pathlib, signal
@@ -25,6 +27,14 @@ def dying(path, content):
         os.kill(os.getpid(), signal.SIGKILL)
 pathlib.Path.write_bytes = dying
 main()
+"""
+KEEPS_WORKERS_BUSY = """
+import os, time
+from lscnb.parallel import run_all
+def work():
+    print(os.getpid(), flush=True)
+    time.sleep(600)
+list(run_all(work, [(), ()], total=2, label="", workers=2))
 """
 
 
@@ -70,3 +80,24 @@ def test_two_runs_on_one_cache(model, usages, expected):
         table = pd.read_csv(io.StringIO(process.communicate()[0]), index_col="lemma")
         assert process.returncode == 0 and table["score"].to_dict() == expected
     assert not unfinished(model, usages)
+
+
+def test_a_full_disk_keeps_the_earlier_workbook(monkeypatch):
+    def full(path, content):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    write_table(pd.DataFrame({"word": ["car"]}), "words.xlsx")
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(LscnbError, match="words.xlsx.*No space left"):
+        write_table(pd.DataFrame({"word": ["cart"]}), "words.xlsx")
+    assert pd.read_excel("words.xlsx", engine="openpyxl")["word"].tolist() == ["car"]
+
+
+def test_workers_end_with_a_run_that_is_killed():
+    with subprocess.Popen(
+        [sys.executable, "-c", KEEPS_WORKERS_BUSY], stdout=subprocess.PIPE
+    ) as run:
+        workers = [psutil.Process(int(run.stdout.readline())) for _ in range(2)]
+        run.kill()
+    _, alive = psutil.wait_procs(workers, timeout=60)
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)

@@ -13,7 +13,7 @@ from lscnb.corpus.neighbours import neighbours
 from lscnb.corpus.sources import column_named, writers_of
 from lscnb.discovery.company import SPAN, strongest
 from lscnb.errors import NotApplicable
-from lscnb.measures.proportions import Z, rate_difference_p, rate_interval, smoothed
+from lscnb.measures.proportions import rate_difference_p, rate_interval, smoothed_rate
 from lscnb.text.languages import sort_keys
 
 MILLION = 1e6
@@ -57,8 +57,7 @@ class Occurrences:
     def by_year(self) -> pd.DataFrame:
         """Give the rate in each year, and a smoothed curve with a 95% band.
 
-        The band is Poisson's, widened by as much as the years scatter around the curve. Texts
-        whose date spans several years are left out, and counted in `attrs["left out"]`.
+        Texts whose date spans several years are left out, and counted in `attrs["left out"]`.
         """
         times = self.index.corpus.times()
         years = self.index.documents["date"].map(
@@ -69,10 +68,7 @@ class Occurrences:
         table = self._documents[["words", "usages"]].groupby(years.rename("year")).sum()
         table = table[table["words"] > 0].rename(index=int)
         words, rates = table["words"].to_numpy(float), (table["usages"] / table["words"]).to_numpy()
-        curve, behind = smoothed(rates, words, table.index.to_numpy())
-        scatter = max(1, np.mean(words * (rates - curve) ** 2 / curve.clip(min=1e-12)))
-        reach = Z / 2 * np.sqrt(scatter / behind)  # of the square root, whose variance is constant
-        low, high = (np.sqrt(curve) - reach).clip(min=0) ** 2, (np.sqrt(curve) + reach) ** 2
+        curve, low, high = smoothed_rate(rates, words, table.index.to_numpy())
         columns = {"per million": rates, "smoothed": curve, "low": low, "high": high}
         table = table.assign(
             **{name: MILLION * rate for name, rate in columns.items()}

@@ -62,7 +62,9 @@ def sense_table(judged: WordJudgments, embedded: Embedded, encoder: UsageEncoder
     usages, hits, senses = embedded.rows, judged.occurrences.hits, judged.senses
     evidence = _evidence(judged, usages, encoder)
     if judged.rules or any(evidence.labels):
-        evidence = replace(evidence, topics=Topics.of_index(judged.occurrences.index).around(usages))
+        evidence = replace(
+            evidence, topics=Topics.of_index(judged.occurrences.index).around(usages)
+        )
     documents = documents_of(usages).factorize()[0]
     table = sort_usages(embedded.vectors, documents, evidence, encoder).set_axis(usages.index)
     is_taught = judged.rules or evidence.definitions or any(evidence.labels)

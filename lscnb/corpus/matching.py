@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from lscnb.corpus.index import Index
@@ -77,8 +78,8 @@ def matching_types(index: Index, term: Term) -> pd.DataFrame:
         certain, further = _lemma_types(index, term.word)
         key = key_of(term.word, language)
         shared = [_has_other_lemma(plain_form(f, language), key, language) for f in certain["form"]]
-        parts = certain.assign(is_shared=shared), further[further["is_plausible"]]
-        types = pd.concat(parts).fillna({"is_shared": True}).astype({"is_shared": bool})
+        plausible = further[further["is_plausible"]].assign(is_shared=True)
+        types = pd.concat([certain.assign(is_shared=np.array(shared, bool)), plausible])
         return types[["type", "occurrences", "is_shared"]]
     is_exact = term.match == "exact"
     column = "replace(form, '’', '''')" if is_exact else "lower"

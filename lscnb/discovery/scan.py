@@ -29,19 +29,21 @@ from lscnb.parallel import one_thread
 from lscnb.progress import announce, progress, silently
 from lscnb.settings import READING_OPTIONS, Settings
 
-METHOD = 1  # raise it when the same texts and settings would give other findings
+METHOD = 2  # raise it when the same texts and settings would give other findings
 BATCH = 40  # words that are embedded together, and then announced
 BY_COUNTS = 0.2  # the share of the candidates that the counts choose, before anything is embedded
+SPREAD_WEIGHT = 0.25  # beside the shift, in screening; chosen on MASC's development half
 _NOT_OF_A_SCAN = {"reader", "other_readers", "checks_per_period", "definitions", "examples"}
 _NOT_OF_A_SCAN |= {"groups", "one_sense_per_document", "model", "device", "precision"}
 
 
 def _screening_score(texts: EmbeddedCorpus, word: Embedded) -> float:
-    """Add a standard error to the shift. A thin sample says least about a word with many senses."""
+    """A thin sample shows how varied a word is more surely than how far it moved, so both count."""
     design, periods = texts.design, word.rows["period"].to_numpy()
     units, _ = units_of(origins_of(word.rows), design.sides[periods], design.ranking_unit)
-    comparison = Comparison(word.vectors, design.positions[periods], units)
-    return comparison.shift + comparison.error
+    shift = Comparison(word.vectors, design.positions[periods], units).shift
+    spread = 1 - float((word.vectors.mean(axis=0) ** 2).sum())
+    return shift + SPREAD_WEIGHT * spread
 
 
 class _Scan:

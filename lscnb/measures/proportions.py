@@ -66,14 +66,40 @@ def share_difference_p(hits: np.ndarray, sizes: np.ndarray, is_later: np.ndarray
     return (1 + as_large) / (1 + DRAWS)
 
 
+def _nearness(times: np.ndarray) -> np.ndarray:
+    width = max(1, SMOOTHED_OVER * np.ptp(times))
+    return np.exp(-0.5 * ((times[:, None] - times) / width) ** 2)
+
+
 def smoothed(
     values: np.ndarray, weights: np.ndarray, times: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Give each time's weighted mean over the times near it, and the weight behind that."""
-    width = max(1, SMOOTHED_OVER * np.ptp(times))
-    nearness = np.exp(-0.5 * ((times[:, None] - times) / width) ** 2)
+    nearness = _nearness(times)
     total = nearness @ weights
     return nearness @ (weights * values) / total, total**2 / (nearness**2 @ weights)
+
+
+def _dispersion(rates: np.ndarray, words: np.ndarray) -> float:
+    """Estimate a rate's relative variance beyond Poisson's, from each time and the next."""
+    noise, weights = rates / words, np.minimum(words[1:], words[:-1])
+    excess = weights @ (np.diff(rates) ** 2 - noise[1:] - noise[:-1])
+    alike = 2 * weights @ (rates[1:] * rates[:-1])
+    # With no usage in two times running, the word is as bursty as these times can show.
+    return np.clip(excess / max(alike, 1e-30), 0, len(rates))
+
+
+def smoothed_rate(
+    rates: np.ndarray, words: np.ndarray, times: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Give a curve, and the 95% band of a negative binomial count."""
+    curve, behind = smoothed(rates, words, times)
+    weights = _nearness(times) * words
+    concentration = (weights**2).sum(axis=1) / weights.sum(axis=1) ** 2
+    scale = 1 / behind + _dispersion(rates, words) * concentration * curve
+    worth = curve / scale
+    low = np.nan_to_num(gamma.ppf(0.025, worth))  # which is undefined at 0
+    return curve, low * scale, gamma.ppf(0.975, worth + 1) * scale
 
 
 def rate_difference_p(hits: np.ndarray, words: np.ndarray, is_second: np.ndarray) -> float:

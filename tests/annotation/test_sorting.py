@@ -2,11 +2,13 @@ import random
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
 import lscnb
 from lscnb.annotation.sorter import Evidence, sort_usages
+from lscnb.annotation.topics import Topics
 from lscnb.errors import LscnbWarning
 from lscnb.measures.graded import unit
 
@@ -102,3 +104,19 @@ def test_a_labelled_usage_is_judged_without_its_own_label():
     labels = [*"aaaabbbbcccc"]
     alone = [sort(vectors, [*labels[:n], "", *labels[n + 1 :]])[n] for n in range(12)]
     assert sort(vectors, labels) == alone
+
+
+def test_a_topic_settles_a_usage_that_could_be_either():
+    vectors, topics = unit(np.array([[1, 0], [0, 1], [1, 0.95]])), np.eye(2)[[0, 1, 1]]
+    assert [sort(vectors, ["a", "b", ""], topics=given)[-1] for given in (None, topics)] == [*"ab"]
+
+
+def test_words_that_keep_company_in_the_texts_share_a_topic(monkeypatch):
+    monkeypatch.setattr("lscnb.annotation.topics.DIMENSIONS", 2)
+
+    def cars(texts):
+        return pd.DataFrame({"context": [f"car {text}" for text in texts], "start": 0, "end": 3})
+
+    topics = Topics.of_usages(cars(["porter station"] * 9 + ["petrol wheel"] * 6), "en")
+    porter, station, wheel = topics.around(cars(["porter", "station", "wheel"]))
+    assert [porter @ station, porter @ wheel] == pytest.approx([1, 0], abs=1e-5)

@@ -29,6 +29,9 @@ def forms(source, query, language="en", **options):
         ("en", "On 9/11, and 9 days on.", "9/11", ["9/11"]),
         ("de", "Das Bewußtsein und das Bewusstsein.", "Bewusstsein", ["Bewußtsein", "Bewusstsein"]),
         ("de", "Eine Uebung, eine Übung.", "Übung", ["Uebung", "Übung"]),
+        ("de", "Die Hämoglobinwerte sanken.", "Hämoglobinwert", ["Hämoglobinwerte"]),
+        ("de", "Die Französische Revolution.", "französisch", ["Französische"]),
+        ("de", "Die Liebe der lieben Frau.", "lieb", ["lieben"]),
         ("fr", "Un ETAT, et l’état.", "état", ["ETAT", "état"]),
         ("fr", "Il porte la porte.", "porter", ["porte", "porte"]),
         ("ru", "Ёлка и елки.", "ёлка", ["Ёлка", "елки"]),
@@ -108,3 +111,9 @@ def test_a_date_that_spans_several_periods_is_in_none():
     with pytest.warns(match="1 document in none of the periods"):
         found = forms(read_corpus(table, language="en"), "car", periods=["1800-1849", "1850-1899"])
     assert found == ["car", "Car"]
+
+
+def test_a_table_whose_texts_could_be_in_two_columns_is_refused():
+    Path("a.csv").write_text("year,abstract,matter\n1900,A car.," + "A long story. " * 20)
+    with pytest.raises(LscnbError, match="could be in 'abstract', or in the longer 'matter'"):
+        read_corpus("a.csv")

@@ -8,9 +8,15 @@ import pandas as pd
 import pytest
 
 from lscnb.annotation.checking import accuracy_interval
+from lscnb.discovery.frequency_changes import LEAST_Z, least_excess
 from lscnb.measures.agreement import alpha_interval
 from lscnb.measures.dating import date_change
-from lscnb.measures.proportions import rate_difference_p, rate_interval, share_difference_p
+from lscnb.measures.proportions import (
+    rate_difference_p,
+    rate_interval,
+    share_difference_p,
+    smoothed_rate,
+)
 
 
 def rate(trial, times=200):
@@ -62,6 +68,29 @@ def test_a_groups_rate(number):
         return low <= 1e-4 <= high
 
     assert rate(covers) >= 0.92
+
+
+@pytest.mark.parametrize("years", [10, 40, 200])
+def test_the_band_around_a_yearly_rate(years):
+    def covers(rng):
+        hits, words = authors(rng, years)
+        _, low, high = smoothed_rate(hits / words, words, np.linspace(1800, 2000, years))
+        return np.mean((low <= 1e-4) & (high >= 1e-4))
+
+    assert rate(covers) >= 0.91
+
+
+@pytest.mark.parametrize("sizes", [(8, 30), (200, 200)])
+@pytest.mark.parametrize("evenness", [0.3, 2])
+def test_a_change_of_frequency_when_later_authors_wrote_less(sizes, evenness):
+    rng, sides = np.random.default_rng(0), np.repeat([0, 1], sizes)
+    words = rng.lognormal(10 - 2 * sides, 1)
+    rates = np.geomspace(3e-6, 3e-4, 4000)[:, None] * rng.gamma(
+        evenness, 1 / evenness, (4000, len(sides))
+    )
+    users = (rng.poisson(words * rates) > 0) @ np.eye(2)[sides]
+    excess = least_excess(users, pd.DataFrame({"side": sides, "words": words}))
+    assert np.mean(abs(excess) >= LEAST_Z) <= 0.0005
 
 
 @pytest.mark.parametrize("sizes", [(6, 6), (4, 30)])

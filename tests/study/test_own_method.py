@@ -88,3 +88,11 @@ def test_missing_and_extra_words_of_an_answer_are_named(usages):
         "1 missing word: tip_vb.",
         "1 extra word: sun.",
     ]
+
+
+def test_nor_is_an_edit_to_a_module_that_the_measure_imports(model, usages):
+    vectors = lscnb.embed(usages, model)
+    Path("outer.py").write_text("import inner\n\ndef constant(a, b):\n    return inner.VALUE\n")
+    for value in (1, 22):
+        Path("inner.py").write_text(f"VALUE = {value}\n")
+        assert set(sweep_layers(vectors, "outer:constant", ["last"], workers=2)["4"]) == {value}
