@@ -268,5 +268,5 @@ def browser_page():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
-        yield browser.new_page(viewport={"width": 1280, "height": 1000})
+        yield browser.new_context(viewport={"width": 1280, "height": 1000}).new_page()
         browser.close()

@@ -17,14 +17,14 @@ COLUMNS = ["lemma", "phrase", "from", "to", "before", "after", "score", "p"]
 
 # A neighbour is the next content word, if at most one other word stands between.
 _SHARES = """
-WITH own AS MATERIALIZED (FROM {source}),
+WITH sided AS MATERIALIZED (FROM {source}),
 pairs AS MATERIALIZED (
     SELECT side, unit, lemma AS head, lead(lemma) OVER next AS tail,
         lead(place) OVER next - place - 1 AS between_them
-    FROM own WINDOW next AS (PARTITION BY sentence ORDER BY place)
+    FROM sided WINDOW next AS (PARTITION BY sentence ORDER BY place)
     QUALIFY lead(place) OVER next <= place + 2 AND after IN (' ', '')
 ),
-usages AS (SELECT lemma, side, unit, count(*) AS usages FROM own GROUP BY ALL),
+usages AS (SELECT lemma, side, unit, count(*) AS usages FROM sided GROUP BY ALL),
 met AS (
     SELECT head AS lemma, tail AS neighbour, true AS follows, side, unit, count(*) AS met,
         sum(between_them) AS apart

@@ -101,6 +101,14 @@ class Design:
         early, late = (self.sides == 0).sum() - 1, self.sides.argmax()
         return np.interp(range(len(self.sides)), [early, late], [0, 1])[:, None]
 
+    def sides_of_words(self, counts: np.ndarray, least: int) -> np.ndarray:
+        """Give each word its sides. An end that has too few of its usages reaches further in."""
+        if self.by:
+            return np.tile(self.sides, (len(counts), 1))
+        before = counts.cumsum(axis=1) - counts
+        after = counts.sum(axis=1, keepdims=True) - before - counts
+        return np.where(np.minimum(before, after) < least, before > after, self.sides)
+
     def _farthest_groups(self, word: Embedded, least: int) -> Ends:
         groups = word.rows["period"].to_numpy()
         large = np.flatnonzero(np.bincount(groups) >= least)

@@ -94,18 +94,20 @@ class EmbeddedCorpus:
         sql = _USAGES.format(columns=columns, condition=condition)
         return self._with_units(self.index.query(sql, studied=studied, **tables))
 
-    def draw(self, words: pd.Index, groups: np.ndarray, quota: int) -> pd.DataFrame:
-        """Draw about `quota` usages of each word in each group of periods, from few passages.
+    def draw(self, words: pd.Index, sides: np.ndarray, quota: int) -> pd.DataFrame:
+        """Draw about `quota` usages of each word on each `side`, from few passages.
 
-        `groups` has a number for each period, or MIDDLE for one that is left out.
+        `sides` has a number for each word and period, or MIDDLE for a period that is left out.
         """
-        seed, periods = self.settings.seed, np.flatnonzero(groups != MIDDLE)
+        seed, is_taken = self.settings.seed, sides != MIDDLE
+        places, periods = np.nonzero(is_taken)
         cells = pd.DataFrame(
             {
-                "lemma": words.repeat(len(periods)).astype("string"),
-                "period": np.tile(periods, len(words)),
-                "cell": (groups[periods] + len(groups) * np.arange(len(words))[:, None]).ravel(),
-                "size": self.vocabulary.counts.loc[words].to_numpy()[:, periods].ravel(),
+                "lemma": words[places].astype("string"),
+                "period": periods,
+                "side": sides[is_taken],
+                "cell": sides[is_taken] + sides.shape[1] * places,
+                "size": self.vocabulary.counts.loc[words].to_numpy()[is_taken],
             }
         )
         # All words draw from the front of one random order, so that they share passages.
@@ -113,7 +115,7 @@ class EmbeddedCorpus:
         is_drawn = f"xor(passage, {salt(seed)}) < chance * 2 ** 63"
         pool = self._usages("passage, cell, rank, start", is_drawn, cells=cells)
         chosen = _passages(cover(pool, quota, seed))
-        columns = f"{TOKEN}, lemma, cell"
+        columns = f"{TOKEN}, lemma, side, cell"
         rows = self._usages(columns, "passage IN (FROM chosen)", cells=cells, chosen=chosen)
         rows = rows.sort_values(["rank", "start"]).drop_duplicates(["passage", "cell"])
         rows = spread(rows, seed).groupby("cell").head(FREE_USAGES * quota)
@@ -127,13 +129,14 @@ class EmbeddedCorpus:
     @functools.cached_property
     def screening_draw(self) -> pd.DataFrame:
         quota = max(SCREENED, self.settings.min_usages)
-        return self.draw(self.common_words, self.design.sides, quota)
+        counts = self.vocabulary.counts.loc[self.common_words].to_numpy()
+        return self.draw(self.common_words, self.design.sides_of_words(counts, quota), quota)
 
     @functools.cached_property
     def substitutes(self) -> Substitutes:
         counts = self.vocabulary.counts.sum(axis=1)
         commonest = counts[counts >= SUBSTITUTE_USAGES].nlargest(SUBSTITUTES).index
-        everywhere = np.zeros(len(self.index.periods), int)
+        everywhere = np.zeros((len(commonest), len(self.index.periods)), int)
         return Substitutes(self.embed(self.draw(commonest, everywhere, SUBSTITUTE_USAGES)))
 
     def sample(self, hits: pd.DataFrame, size: int | None = None) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from lscnb.discovery.vocabulary import Vocabulary
 
 CAME, WENT, ROSE, FELL, SPELLING = "came", "went", "rose", "fell", "spelling"
 LEAST_Z = 4  # chance gives that to about one word in 16,000
-EVENNESS = 100, 0.3  # of a word that every author uses alike, and of one that goes with a subject
+EVENNESS = 0.6  # a word goes with a subject, so most authors use it less than the mean
 LEAST_FACTOR = 2  # by which its rate moved; in a large corpus, any less is sure and dull
 RARE = 1e-5  # added to both rates, so that the rarest words do not have the largest ratios
 FEWEST_EXPECTED = 10  # occurrences where a word is absent; chance hides so many once in 22,000
@@ -32,12 +32,12 @@ COLUMNS = [
 ]
 
 
-def _excess(users: np.ndarray, sizes: pd.DataFrame, evenness: float) -> np.ndarray:
+def excess_of_users(users: np.ndarray, sizes: pd.DataFrame) -> np.ndarray:
     """For each word, by how many standard deviations the second side has more users than is due.
 
     An author who wrote more is likelier to use any word. So each word gets the one rate that would
     give its number of users, and that says how many of them each side should have. The authors'
-    rates vary around it by a gamma distribution, whose shape is `evenness`.
+    rates vary around it by a gamma distribution, whose shape is EVENNESS.
     """
     bands = sizes.groupby(["side", np.log2(sizes["words"]).round(1)])["words"].agg(["mean", "size"])
     is_second, authors = bands.index.get_level_values(0) == 1, bands["size"].to_numpy()
@@ -45,7 +45,7 @@ def _excess(users: np.ndarray, sizes: pd.DataFrame, evenness: float) -> np.ndarr
     for _ in range(20):  # bisection of the rate's logarithm
         middle = (low + high) / 2
         expected = np.exp(middle)[:, None] * bands["mean"].to_numpy()
-        chances = 1 - (1 + expected / evenness) ** -evenness
+        chances = 1 - (1 + expected / EVENNESS) ** -EVENNESS
         is_low = chances @ authors < users.sum(axis=1)
         low, high = np.where(is_low, middle, low), np.where(is_low, high, middle)
     first, second = (
@@ -53,12 +53,6 @@ def _excess(users: np.ndarray, sizes: pd.DataFrame, evenness: float) -> np.ndarr
     )
     variance = first * second / (first + second + 1e-9)
     return (users[:, 1] - chances @ (authors * is_second)) / np.sqrt(variance + 0.5)
-
-
-def least_excess(users: np.ndarray, sizes: pd.DataFrame) -> np.ndarray:
-    """Give the excess that holds whether a word is spread evenly, or kept to a few authors."""
-    even, bursty = (_excess(users, sizes, evenness) for evenness in EVENNESS)
-    return np.median([even, bursty, np.zeros(len(users))], axis=0)
 
 
 def _contrast(vocabulary: Vocabulary, design: Design, sides: np.ndarray) -> pd.DataFrame:
@@ -83,7 +77,7 @@ def _contrast(vocabulary: Vocabulary, design: Design, sides: np.ndarray) -> pd.D
     in_parts = pd.crosstab(compounds["lemma"], compounds["period"])
     solid = rates(vocabulary.counts)
     either = solid + rates(in_parts.reindex(columns=range(len(sides)), fill_value=0))
-    z = pd.Series(least_excess(users.to_numpy(), sizes), users.index, dtype=float)
+    z = pd.Series(excess_of_users(users.to_numpy(), sizes), users.index, dtype=float)
     has_risen = solid[1] > solid[0]
     kinds = has_risen.map({True: ROSE, False: FELL})
     kinds = kinds.mask(solid[0] == 0, CAME).mask(solid[1] == 0, WENT)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import lscnb
@@ -39,9 +40,9 @@ _NOT_OF_A_SCAN |= {"groups", "one_sense_per_document", "model", "device", "preci
 
 def _screening_score(texts: EmbeddedCorpus, word: Embedded) -> float:
     """A thin sample shows how varied a word is more surely than how far it moved, so both count."""
-    design, periods = texts.design, word.rows["period"].to_numpy()
-    units, _ = units_of(origins_of(word.rows), design.sides[periods], design.ranking_unit)
-    shift = Comparison(word.vectors, design.positions[periods], units).shift
+    sides = word.rows["side"].to_numpy()
+    units, _ = units_of(origins_of(word.rows), sides, texts.design.ranking_unit)
+    shift = Comparison(word.vectors, np.eye(sides.max() + 1)[sides] / np.sqrt(2), units).shift
     spread = 1 - float((word.vectors.mean(axis=0) ** 2).sum())
     return shift + SPREAD_WEIGHT * spread
 

@@ -22,6 +22,7 @@ from lscnb.study.params import Params
 from lscnb.study.texts import open_texts
 
 _scans: dict[Path, Scan] = {}  # by the file of their findings; they outlive a reload of the page
+_last_choices: dict[str, Answer] = {}  # by the first params; a new tab opens the same texts
 
 
 class Session:
@@ -49,7 +50,8 @@ class Session:
         return getattr(requests, action)(**arguments) or {}
 
     def start(self) -> Answer:
-        return {"builtIn": CORPORA, "choice": opening.choice_of(self._first)}
+        choice = _last_choices.get(self._first.model_dump_json())
+        return {"builtIn": CORPORA, "choice": choice or opening.choice_of(self._first)}
 
     def upload(self, name: str, offset: int, size: int, content: str) -> Answer:
         piece = base64.b64decode(content)
@@ -61,6 +63,7 @@ class Session:
         about = opening.describe(bench.texts, params)
         self.params, self._bench, self._found = params, bench, None
         self._compared = {"": bench.texts}
+        _last_choices[self._first.model_dump_json()] = choice
         return about | {"pinned": bench.pinned()}
 
     def prepare(self) -> None:

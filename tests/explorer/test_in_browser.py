@@ -61,7 +61,7 @@ def explore(browser_page, sense_encoder):
         command.terminate()  # not SIGINT, which a background job ignores
         command.communicate()
         _, left = psutil.wait_procs(children, timeout=30)
-        assert [own for own in left if own.status() != psutil.STATUS_ZOMBIE] == []
+        assert [child for child in left if child.status() != psutil.STATUS_ZOMBIE] == []
     assert elsewhere == [] and faults == []
 
 
@@ -94,6 +94,7 @@ def saved(page, name):
 def brings_texts(page):
     page.get_by_label("Or upload a table or a zip").set_input_files("letters.csv")
     expect(page.locator(".result")).to_contain_text("24 documents")
+    page.get_by_label("Or upload a table or a zip").set_input_files("letters.csv")  # replaces it
     expect(page.locator(".result")).to_contain_text("date from “year”, text from “text”")
     enter(page, "Column of the text", "summary")
     expect(page.locator(".result")).to_contain_text("24 documents and 48 words")
@@ -186,6 +187,21 @@ def names_and_labels(page):
     expect(page.locator('.chip[aria-pressed="true"]')).to_have_text([chosen] * 6)
 
 
+def renames_in_a_second_tab(page):
+    other = page.context.new_page()
+    other.goto(page.url)
+    wait_for_all_senses(other)
+    before = sense_names(other)
+    enter(other, "Name of first", "renamed")
+    expect(other.get_by_label("Name of renamed")).to_be_visible()
+    other.close()
+    page.locator(".usage").nth(7).get_by_role("button", name=re.compile("first|renamed")).click()
+    expect(page.get_by_label("Name of renamed")).to_be_visible()
+    assert sense_names(page) == [name.replace("first", "renamed") for name in before]
+    enter(page, "Name of renamed", "first")
+    expect(page.get_by_label("Name of first")).to_be_visible()
+
+
 def overrules_in_bulk(page):
     enter(page, "with this word or pattern", "sail")
     expect(page.locator(".usage").first).to_contain_text("sail", ignore_case=True)
@@ -250,6 +266,7 @@ def test_a_scholars_day(explore, browser_page, letters, markup):
     looks_up_and_reads(browser_page, letters, markup)
     browses_findings_and_groups(browser_page)
     names_and_labels(browser_page)
+    renames_in_a_second_tab(browser_page)
     overrules_in_bulk(browser_page)
     checks_and_follows(browser_page)
     leaves_with_files(browser_page)

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from lscnb.annotation.checking import accuracy_interval
-from lscnb.discovery.frequency_changes import LEAST_Z, least_excess
+from lscnb.discovery.frequency_changes import LEAST_FACTOR, LEAST_Z, excess_of_users
 from lscnb.measures.agreement import alpha_interval
 from lscnb.measures.dating import date_change
 from lscnb.measures.proportions import (
@@ -88,9 +88,13 @@ def test_a_change_of_frequency_when_later_authors_wrote_less(sizes, evenness):
     rates = np.geomspace(3e-6, 3e-4, 4000)[:, None] * rng.gamma(
         evenness, 1 / evenness, (4000, len(sides))
     )
-    users = (rng.poisson(words * rates) > 0) @ np.eye(2)[sides]
-    excess = least_excess(users, pd.DataFrame({"side": sides, "words": words}))
-    assert np.mean(abs(excess) >= LEAST_Z) <= 0.0005
+    hits, members = rng.poisson(words * rates), np.eye(2)[sides]
+    excess = excess_of_users((hits > 0) @ members, pd.DataFrame({"side": sides, "words": words}))
+    early, late = (hits @ members / (words @ members)).T
+    has_risen = (excess >= LEAST_Z) & (late >= LEAST_FACTOR * early)
+    has_fallen = (excess <= -LEAST_Z) & (early >= LEAST_FACTOR * late)
+    print(listed := np.sum(has_risen | has_fallen), end=" ")
+    assert listed <= 4
 
 
 @pytest.mark.parametrize("sizes", [(6, 6), (4, 30)])

@@ -22,7 +22,7 @@ function searchPatterns(query) {
 // A usage is {left, word, right, source}. Whatever the patterns match is marked too.
 function markedSentence({ left, word, right }, patterns = []) {
   const text = left + word + right;
-  const spans = patterns.flatMap((own) => [...text.matchAll(own)].map((m) => [m.index, m.index + m[0].length]));
+  const spans = patterns.flatMap((pattern) => [...text.matchAll(pattern)].map((m) => [m.index, m.index + m[0].length]));
   const cuts = [...new Set([0, left.length, left.length + word.length, text.length, ...spans.flat()])];
   return cuts.sort((a, b) => a - b).slice(1).map((end, number) => {
     const start = cuts[number];

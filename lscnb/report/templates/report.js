@@ -86,7 +86,7 @@ function concordanceFrom(table) {
     const page = fitting.slice(list.children.length, list.children.length + PAGE);
     list.append(...page.map((usage) => usageLine(usage, patterns, make("span", {}, usage.about.sense))));
     more.hidden = list.children.length === fitting.length;
-    const chosen = [search, ...menus, ...years].filter((own) => own.value).map((own) => `${own.ariaLabel}: ${own.value}`);
+    const chosen = [search, ...menus, ...years].filter((control) => control.value).map((control) => `${control.ariaLabel}: ${control.value}`);
     const shown = more.hidden ? "" : ` The first ${list.children.length} are shown.`;
     status.textContent = `${fitting.length} of ${usages.length} usages${chosen.length ? `, filtered by ${chosen.join("; ")}` : ""}.${shown}`;
   };
@@ -96,19 +96,19 @@ function concordanceFrom(table) {
       // Each menu lists what the ones before it leave.
       const [name, value] = [menu.ariaLabel, wanted(menu)];
       const options = [...new Set([...fitting.map((usage) => usage.about[name]), value])].filter(Boolean).sort(order.compare);
-      menu.replaceChildren(new Option(`any ${name}`, ""), ...options.map((own) => new Option(own, own)));
+      menu.replaceChildren(new Option(`any ${name}`, ""), ...options.map((option) => new Option(option, option)));
       menu.value = value;
       fitting = fitting.filter((usage) => !value || usage.about[name] === value);
     }
     const [first, last] = years.map((box) => box.valueAsNumber);
     patterns = searchPatterns(search.value);
-    const isFound = ({ left, word, right }) => patterns.every((own) => (left + word + right).search(own) >= 0);
+    const isFound = ({ left, word, right }) => patterns.every((pattern) => (left + word + right).search(pattern) >= 0);
     fitting = fitting.filter((usage) => !(usage.year < first || usage.year > last) && isFound(usage));
     list.replaceChildren();
     showMore();
   };
 
-  const bar = make("div", { className: "filters" }, search, menus, usages.some((own) => own.year) ? years : [], status);
+  const bar = make("div", { className: "filters" }, search, menus, usages.some((usage) => usage.year) ? years : [], status);
   // Another word has other senses.
   bar.oninput = ({ target }) => apply((menu) => (target.ariaLabel === "word" && menu.ariaLabel === "sense" ? "" : menu.value));
   more.onclick = showMore;
