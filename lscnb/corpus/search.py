@@ -20,7 +20,7 @@ JOINTS = ["", " ", "-", "'", "' ", ".", ". "]
 _HIT = """t0.place, {last}.place AS last, t0.sentence, rank, period, t0.start,
     {last}.start + length(split_part({last}.type, '\t', 1)) AS end,
     t0.type, t0.passage, t0.passage_start, t0.passage_end, t0.opens,
-    t0.before = '-' OR {last}.after = '-' AS is_hyphenated"""
+    t0.before IN ('-', '- ') OR {last}.after IN ('-', '- ') AS is_hyphenated"""
 TOKEN = _HIT.format(last="t0").replace("t0.", "t.")  # the same for a single token, called t
 
 

@@ -32,7 +32,7 @@ FREE_USAGES = 3  # times a quota: a common word's further usages in the passages
 _USAGES = """
 SELECT {columns} FROM stored_tokens t
 JOIN studied USING (type) JOIN ranks USING (document) JOIN cells USING (lemma, period)
-WHERE before != '-' AND after != '-' AND (opens OR NOT is_capital)
+WHERE before NOT IN ('-', '- ') AND after NOT IN ('-', '- ') AND (opens OR NOT is_capital)
     AND sentence NOT IN (FROM reprints) AND {condition}
 """
 
@@ -145,8 +145,10 @@ class EmbeddedCorpus:
         A word's sample does not depend on the other words. The two ends get a double share.
         """
         hits = hits[~self.index.is_reprint(hits)].assign(hit=lambda table: table.index)
-        is_odd = hits["is_hyphenated"] | (self._is_capitalised(hits["type"]) & ~hits["opens"])
-        rows = self._with_units(hits[_unless_most(is_odd, hits["lemma"])])
+        is_part = hits["is_hyphenated"]
+        hits = hits[~is_part | is_part.groupby(hits["lemma"]).transform("all")]
+        is_name = self._is_capitalised(hits["type"]) & ~hits["opens"]
+        rows = self._with_units(hits[_unless_most(is_name, hits["lemma"])])
         rows = spread(
             rows.assign(cell=rows.groupby(["lemma", "period"]).ngroup()), self.settings.seed
         )

@@ -230,3 +230,11 @@ def test_a_word_that_came_to_be_written_joined_is_ranked_as_spelling(discover, c
     changes = discover(table, periods=HALVES).frequency_changes.set_index("lemma")
     assert (changes["kind"]["seafowl"], changes["kind"]["loan"]) == ("spelling", "came")
     assert changes["also_written"]["seafowl"] == "sea fowl" and changes.index[-1] == "seafowl"
+
+
+def test_half_of_a_hyphenated_word_is_no_usage_however_common_it_is(discover):
+    texts = [f"The co-operation of {n}. A co- operation of {n}. " for n in range(40)]
+    texts[::4] = [f"An operation of {n}." for n in range(10)]
+    table = pd.DataFrame({"text": texts, "year": range(1880, 1920)})
+    usages = discover(table, periods=HALVES, words=["operation"]).usages
+    assert usages["context"].str[:12].tolist() == ["An operation"] * 10
