@@ -187,9 +187,9 @@ class EmbeddedCorpus:
         """Embed the hits, and store the other content words of their passages as well."""
         rows = hits.assign(word_class=stated_classes(hits)).reset_index(drop=True)
         spans = self._spans(rows)
+        if len(stored := self.encoder.stored(rows, spans)) == len(rows):
+            return stored
         lacking = self.encoder.lacks(spans)
-        if not lacking.any():
-            return self.encoder.embed(rows, spans)
         beside = self.index.query(
             f"""SELECT {TOKEN} FROM stored_tokens t SEMI JOIN chosen USING (passage)
             JOIN (FROM types WHERE has_content) USING (type) JOIN ranks USING (document)""",

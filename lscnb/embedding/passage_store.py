@@ -5,7 +5,7 @@ The key is the passage's text, so other periods, groups and edits of a corpus re
 
 import functools
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,31 +42,32 @@ class PassageStore:
         arrays = {"keys": keys, "vectors": to_bytes(vectors), "classes": classes.astype(np.int8)}
         cache.save_arrays(self.folder / f"{uuid.uuid4().hex}.safetensors", arrays)
 
-    def _files(self) -> list[Path]:
-        return sorted(self.folder.glob("*.safetensors"))
+    def _find(self, wanted: np.ndarray) -> Iterator[tuple[Path, np.ndarray, np.ndarray]]:
+        """Yield each file that has any of the sorted keys, a mask of its rows, and their places."""
+        for path in sorted(self.folder.glob("*.safetensors")) if len(wanted) else []:
+            rows = wanted.searchsorted(_keys_in(path)).clip(max=len(wanted) - 1)
+            if (is_wanted := wanted[rows] == _keys_in(path)).any():
+                yield path, is_wanted, rows[is_wanted]
 
     def holds(self, keys: np.ndarray) -> np.ndarray:
-        return np.isin(keys, np.concatenate([keys[:0], *map(_keys_in, self._files())]))
+        wanted, positions = np.unique(keys, return_inverse=True)
+        is_found = np.zeros(len(wanted), bool)
+        for _, _, rows in self._find(wanted):
+            is_found[rows] = True
+        return is_found[positions]
 
     def load(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Which of the keys were found, their vectors as bytes, and their classes."""
         wanted, positions = np.unique(keys, return_inverse=True)
         is_found, classes = np.zeros(len(wanted), bool), np.full(len(wanted), NO_CLASS)
         vectors = np.zeros((len(wanted), 0), np.int8)
-        for path in self._files() if len(wanted) else []:
-            rows = wanted.searchsorted(_keys_in(path)).clip(max=len(wanted) - 1)
-            is_wanted = wanted[rows] == _keys_in(path)
-            if not is_wanted.any():
-                continue
+        for path, is_wanted, rows in self._find(wanted):
             if (arrays := cache.load_arrays(path)) is None:
                 path.unlink(missing_ok=True)  # it is damaged, and its passages are read again
                 continue
             if not vectors.size:
                 vectors = np.zeros((len(wanted), arrays["vectors"].shape[1]), np.int8)
-            rows = rows[is_wanted]
             is_found[rows] = True
-            vectors[rows], classes[rows] = (
-                arrays["vectors"][is_wanted],
-                arrays["classes"][is_wanted],
-            )
+            vectors[rows] = arrays["vectors"][is_wanted]
+            classes[rows] = arrays["classes"][is_wanted]
         return is_found[positions], vectors[positions], classes[positions]

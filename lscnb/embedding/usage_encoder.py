@@ -121,12 +121,13 @@ class UsageEncoder:
         self, rows: pd.DataFrame, spans: Sequence[Span], beside: Sequence[Span] = ()
     ) -> Embedded:
         """Embed the spans. Words `beside` them cost nothing more, and are stored for later."""
-        for _ in range(2):  # a file that seemed to hold some may prove damaged
+        if len(embedded := self.stored(rows, spans)) < len(rows):
             missing = [span for span, lacks in zip(spans, self.lacks(spans), strict=True) if lacks]
             self._encode(list(dict.fromkeys(_modernised([*missing, *beside], self.language))))
-            if len(embedded := self.stored(rows, spans)) == len(rows):
-                return embedded
-        raise LscnbError(f"{self._store.folder} does not keep what is written.")
+            embedded = self.stored(rows, spans)
+        if len(embedded) < len(rows):
+            raise LscnbError(f"{self._store.folder} does not keep what is written.")
+        return embedded
 
     def embed_usages(self, usages: pd.DataFrame) -> Embedded:
         return self.embed(usages, windows(usages))
