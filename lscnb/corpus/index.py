@@ -3,6 +3,7 @@
 import functools
 import glob
 import os
+import re
 import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -36,16 +37,17 @@ CREATE TABLE keys AS SELECT unnest(keys) AS key, type FROM types;
 CREATE TABLE hyphenated AS SELECT DISTINCT head, tail, unnest(keys) AS key FROM stored_hyphenated
 """
 _VIEWS = """
-CREATE VIEW reprints AS
+CREATE TEMP VIEW reprints AS
     SELECT sentence FROM stored_sentences JOIN ranks USING (document)
     QUALIFY row_number() OVER (PARTITION BY wording ORDER BY rank, start) > 1;
-CREATE VIEW sentences AS
+CREATE TEMP VIEW sentences AS
     SELECT sentence, document, start, text, sentence IN (FROM reprints) AS is_reprint
     FROM stored_sentences SEMI JOIN ranks USING (document);
-CREATE VIEW tokens AS
+CREATE TEMP VIEW tokens AS
     SELECT place, document, sentence, start, form, lemma
     FROM stored_tokens SEMI JOIN ranks USING (document) JOIN types USING (type);
 """
+_NAMES_A_VIEW = re.compile(r"\b(reprints|sentences|tokens)\b", re.IGNORECASE)
 
 
 class Shards:
@@ -118,7 +120,8 @@ class Index:
             cursor.execute("SET enable_progress_bar = false")
             for name, table in {"ranks": self.ranks, **tables}.items():
                 cursor.register(name, table)
-            cursor.execute(_VIEWS.replace("CREATE VIEW", "CREATE TEMP VIEW"))
+            if _NAMES_A_VIEW.search(sql):  # making them takes longer than most queries
+                cursor.execute(_VIEWS)
             return cursor.execute(sql, parameters).df()
 
     def sql(self, sql: str, parameters: Sequence[object] | None = None) -> pd.DataFrame:
