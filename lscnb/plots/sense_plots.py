@@ -82,6 +82,7 @@ def sense_timeline(
     figure = Figure(figsize=(PRINT_WIDTH, 3.3), layout="constrained")
     widths = [1] if frequency is None else [2.2, 1]
     axes, *beside = figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0]
+    shares = shares[shares.groupby("sense", observed=True)["share"].transform("max") > 0]
     senses, looks = shares.groupby(shares["sense"].astype(str)), _looks()
     draw = _curve if len(periods) > MOST_POINTS else _points
     for number, (sense, line) in enumerate(senses):

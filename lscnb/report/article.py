@@ -93,7 +93,11 @@ def _sorting(word: Word) -> Iterator[str]:
         f"these definitions ({defined})" * bool(defined),
     ]
     documents = count(documents_of(usages).nunique(), "document")
-    yield f"{found}, in {documents}, were sorted from {' and '.join(filter(None, evidence))}."
+    *others, last = [*filter(None, evidence)] or ["no examples"]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    yield f"{found}, in {documents}, were sorted from {listed}."
+    if len(rules) or len(judged.labels):
+        yield "The sentences' topics counted too, by latent semantic analysis of the same texts."
     if forms := list(judged.all(FORM)):
         yield f"We left out the forms {some(forms, 30)}."
     if len(rules):

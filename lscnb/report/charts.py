@@ -146,6 +146,7 @@ def sense_lines(
             sense_colour(id),
         )
         for id, rows in shares.groupby("sense")
+        if rows["share"].any()  # checks share out the unsorted usages among the senses
     ]
 
 
