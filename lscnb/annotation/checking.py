@@ -79,7 +79,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     text += f"{right} had been sorted correctly"
     if unknown := (was_sorted["checked_as"] == CANNOT_TELL).sum():
         text += f" and {unknown} could not be told, were skipped or are disputed"
-    value = f"between {least:.0%} and {most:.0%}" if unknown else f"{least:.0%}"
+    value = f"between {least:.0%} and {most:.0%}" if most - least >= 0.01 else f"{least:.0%}"
     text += (
         f". Weighted by the periods' sizes, the accuracy is {value} "
         f"(95% interval {low:.0%} to {high:.0%})."

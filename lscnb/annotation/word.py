@@ -26,7 +26,7 @@ from lscnb.discovery.scan import find_changes
 from lscnb.discovery.shares import CANNOT_TELL, sense_shares
 from lscnb.discovery.similar import similar_usages
 from lscnb.embedding.usage_encoder import Embedded, UsageEncoder
-from lscnb.errors import LscnbError, count, recording, unknown, warn
+from lscnb.errors import LscnbError, count, muted, recording, unknown, warn
 from lscnb.settings import ACCURATE_ENCODER
 
 if TYPE_CHECKING:
@@ -377,7 +377,9 @@ class Word:
         """Say how often an encoder gets the labels right, each left out in turn."""
         if accurate in (None, self.is_accurate):
             return describe_labels(self._current())
-        return describe_labels(self._table(self.judged, self.encoder(accurate=accurate), False))
+        with muted():  # this sorts only a sample, which the checks were not drawn from
+            table = self._table(self.judged, self.encoder(accurate=accurate), False)
+        return describe_labels(table)
 
     def undo(self, *, redo: bool = False) -> str:
         """Take back this word's last step, or that undoing. Returns what the step was."""

@@ -211,8 +211,9 @@ def overrules_in_bulk(page):
     expect(page.locator(".usage").last).to_contain_text("by a rule")
     page.get_by_role("button", name="Label all").click()
     expect(page.locator(".usage").last.locator('[aria-pressed="true"]')).to_have_text("nautical")
-    for step in ("labelling", "the rule"):
-        page.get_by_role("button", name=f"Undo {step}").click()
+    page.get_by_role("button", name="Undo labelling").click()
+    expect(page.get_by_role("button", name="Undo the rule")).to_be_visible()
+    page.get_by_label("Use the large model").press("u")  # a tick box in focus holds nothing up
     expect(page.get_by_role("button", name="Redo the rule")).to_be_enabled()
     page.get_by_text("Clear the filters").click()
 

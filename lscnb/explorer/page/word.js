@@ -77,7 +77,7 @@ function wordPage(app, query, place) {
     panels[page.tab].refresh();
     return sensesView(app, page, answer);
   };
-  const isTyping = () => [...senses.querySelectorAll("input:focus")].some((input) => input.value !== input.defaultValue);
+  const isTyping = () => [...senses.querySelectorAll(".sense-list input:focus")].some((input) => input.value !== input.defaultValue);
   let timesAsked = 0;
   page.loadSenses = async (everything = false) => {
     const turn = ++timesAsked;
