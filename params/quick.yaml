@@ -1,4 +1,4 @@
-# Every notebook in about ten minutes, on text that comes with the package. It downloads two models.
+# Every notebook in about six minutes, on text that comes with the package. It downloads two models.
 name: quick
 
 benchmarks: [planted]
