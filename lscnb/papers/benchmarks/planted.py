@@ -46,6 +46,13 @@ def _choose_pairs(corpus: Corpus, words: int, needed: int) -> dict[str, str]:
     return pairs
 
 
+def _without_ellipses(usages: pd.DataFrame) -> pd.DataFrame:
+    """They mark a cut for a reader. A model should get the corpus's own words."""
+    cut = len("… ") * usages["context"].str.startswith("… ")
+    contexts = usages["context"].str.removeprefix("… ").str.removesuffix(" …")
+    return usages.assign(context=contexts, start=usages["start"] - cut, end=usages["end"] - cut)
+
+
 def _disguised(usages: pd.DataFrame, target: str) -> pd.DataFrame:
     contexts = [
         text[:start] + (target.capitalize() if text[start].isupper() else target) + text[end:]
@@ -99,7 +106,7 @@ def plant(
     forms = {word: [word] for pair in pairs.items() for word in pair}
     pool = replace(corpus, documents=pooled)
     found = search_corpus(pool, forms, per_period=2 * per_period, seed=seed).usages
-    rng = np.random.default_rng(seed)
+    found, rng = _without_ellipses(found), np.random.default_rng(seed)
     tables, gold = [], {}
     for (target, donor), share in zip(pairs.items(), shares, strict=True):
         planted = round(share * per_period)
