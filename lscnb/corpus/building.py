@@ -16,6 +16,7 @@ from lscnb.corpus.word_types import describe_hyphenated, describe_types
 from lscnb.parallel import release_workers, run_all
 
 LARGEST_SHARD = 2 * BATCH  # characters, which bounds a worker's memory
+DESCRIBED = "types", "hyphenated"  # the tables that depend on the language
 # Their next releases may read otherwise.
 _LIBRARIES = ("lemminflect", "opencc", "simplemma", "stopwordsiso")
 
@@ -92,6 +93,8 @@ def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
     )
     for key, contents in made:
         _save(key, contents)
+        for table in DESCRIBED:  # now, while the workers go on
+            described_file(key, table, corpus.language)
     if is_large:
         release_workers()
     # Only now is it known that no file was edited during the reading.

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb import cache
-from lscnb.corpus.building import build_shards, described_file, shard_file
+from lscnb.corpus.building import DESCRIBED, build_shards, described_file, shard_file
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.shards import PLACE_BITS, SCHEMAS, first_place
 from lscnb.corpus.sources import distinguishing_names
@@ -71,7 +71,7 @@ class Shards:
         self.database.execute("SET disabled_optimizers = 'join_order, build_side_probe_side'")
         for table in SCHEMAS:
             files = self.files(table)
-            if table in ("types", "hyphenated"):
+            if table in DESCRIBED:
                 paths = (described_file(key, table, corpus.language) for key in self.keys)
                 files = [glob.escape(str(path)) for path in paths]
             stored = self.database.read_parquet(files, hive_partitioning=False)
@@ -83,6 +83,16 @@ class Shards:
         wanted = holding is not None and set(np.unique(np.asarray(holding) >> PLACE_BITS))
         keys = [k for k in self.keys if not wanted or first_place(k) >> PLACE_BITS in wanted]
         return [glob.escape(str(shard_file(key, table))) for key in keys]
+
+    @functools.cached_property
+    def headings(self) -> pd.DataFrame:
+        with self.database.cursor() as cursor:
+            return cursor.execute(
+                """SELECT document, start, regexp_extract(text, $1, 1) AS chapter
+                FROM stored_sentences
+                WHERE opens_paragraph AND words < 15 AND regexp_matches(text, $1) ORDER BY start""",
+                [_CHAPTER],
+            ).df()
 
     def _stamps(self) -> list[tuple[int, int]]:
         files = (shard_file(key, table).stat() for key in self.keys for table in SCHEMAS)
@@ -202,15 +212,6 @@ class Index:
         return keys.duplicated(["lemma", "wording", "word"])
 
     @functools.cached_property
-    def _headings(self) -> pd.DataFrame:
-        return self.query(
-            """SELECT rank, start, regexp_extract(text, $1, 1) AS chapter
-            FROM stored_sentences JOIN ranks USING (document)
-            WHERE opens_paragraph AND words < 15 AND regexp_matches(text, $1) ORDER BY start""",
-            [_CHAPTER],
-        )
-
-    @functools.cached_property
     def text_names(self) -> pd.Series:
         """The names of the documents that author, title and date alone would not tell apart."""
         return distinguishing_names(self.documents)
@@ -218,7 +219,8 @@ class Index:
     def chapters(self, hits: pd.DataFrame) -> pd.Series:
         """Give the number of the chapter that each hit is in, where its text has headings."""
         places = hits[["rank", "start"]].astype(int).reset_index(names="hit").sort_values("start")
-        headings = self._headings.astype({"rank": int, "start": int, "chapter": str})
+        headings = self.shards.headings.astype(str).merge(self.ranks.astype({"document": str}))
+        headings = headings.astype({"rank": int, "start": int})
         found = pd.merge_asof(places, headings, on="start", by="rank")
         return found.set_index("hit")["chapter"].reindex(hits.index).fillna("")
 

@@ -117,3 +117,12 @@ def test_a_table_whose_texts_could_be_in_two_columns_is_refused():
     Path("a.csv").write_text("year,abstract,matter\n1900,A car.," + "A long story. " * 20)
     with pytest.raises(LscnbError, match="could be in 'abstract', or in the longer 'matter'"):
         read_corpus("a.csv")
+
+
+def test_a_usage_has_the_chapter_that_it_is_in():
+    texts = [
+        "A car.\n\nCHAPTER I.\n\nA car.\n\nChapter 2\n\nTwo cars.",
+        "It has no heading, but a car.",
+    ]
+    corpus = read_corpus(pd.DataFrame({"text": texts, "year": [1900, 1901]}), language="en")
+    assert find_usages(corpus, ["car"])["chapter"].tolist() == ["", "I", "2", ""]
