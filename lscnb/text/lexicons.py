@@ -136,8 +136,8 @@ def forms_of(lemma: str, language: str) -> list[str]:
     if language == "ru":
         plain = lemma.replace("ё", "е")
         parses = [p for p in _russian().parse(lemma) if p.normal_form.replace("ё", "е") == plain]
-        forms = {form.word for parse in parses for form in parse.lexeme}
-        return [f for f in sorted(forms) if parses[0].normal_form in lemmas_of(f, language)]
+        lexeme = {form.word for parse in parses for form in parse.lexeme}
+        return [f for f in sorted(lexeme) if parses[0].normal_form in lemmas_of(f, language)]
     guessed = _by_analogy(lemma, language) if language in _TABLE_LANGUAGES else []
     fitting = [form for form in guessed if not _is_another_word(form, lemma, language)]
     forms = _listed(language, "lemma", lemma, "form") + fitting
