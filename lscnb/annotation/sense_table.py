@@ -1,7 +1,5 @@
 """Gives each usage of a word its one sense: by a check, a label, a rule or else the sorter."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
@@ -40,10 +38,11 @@ def _evidence(judged: WordJudgments, usages: pd.DataFrame, encoder: UsageEncoder
         for id, entry in senses.entries.items()
     }
     definitions = {senses.find_or_add(name): text for name, text in judged.definitions.items()}
+    labels = judged.labels.query("teaches")["sense"].reindex(usages.index, fill_value="")
+    uses_topics = judged.rules or any(labels)
     return Evidence(
-        labels=judged.labels.query("teaches")["sense"]
-        .reindex(usages.index, fill_value="")
-        .to_numpy(object),
+        labels=labels.to_numpy(object),
+        topics=Topics.of_index(judged.occurrences.index).around(usages) if uses_topics else None,
         ruled=ruled[usages.index].to_numpy(object),
         examples={id: vectors(texts) for id, texts in lost.items()},
         typical={id: vectors(texts) for id, texts in typical.items() if texts},
@@ -61,10 +60,6 @@ def sense_table(judged: WordJudgments, embedded: Embedded, encoder: UsageEncoder
     """
     usages, hits, senses = embedded.rows, judged.occurrences.hits, judged.senses
     evidence = _evidence(judged, usages, encoder)
-    if judged.rules or any(evidence.labels):
-        evidence = replace(
-            evidence, topics=Topics.of_index(judged.occurrences.index).around(usages)
-        )
     documents = documents_of(usages).factorize()[0]
     table = sort_usages(embedded.vectors, documents, evidence, encoder).set_axis(usages.index)
     is_taught = judged.rules or evidence.definitions or any(evidence.labels)

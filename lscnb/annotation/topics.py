@@ -13,6 +13,7 @@ from scipy import sparse
 
 from lscnb import cache
 from lscnb.corpus.index import Index
+from lscnb.measures.graded import unit
 from lscnb.text.languages import has_content
 from lscnb.text.lemmas import lemma_of
 from lscnb.text.words import written_words
@@ -51,10 +52,6 @@ def _incidence(words: pd.DataFrame, lemmas: pd.Index, stretches: int) -> sparse.
     return sparse.csr_array((np.ones(len(cells[0]), np.float32), cells), (stretches, len(lemmas)))
 
 
-def _unit_or_zero(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
-
-
 def _learn(words: pd.DataFrame) -> dict[str, np.ndarray]:
     from sklearn.utils.extmath import randomized_svd
 
@@ -66,9 +63,8 @@ def _learn(words: pd.DataFrame) -> dict[str, np.ndarray]:
         rarity = np.log(stretches / spread.to_numpy(np.float32))
         weighted = _incidence(words, spread.index, stretches).multiply(rarity).tocsr()
         *_, axes = randomized_svd(weighted, DIMENSIONS, n_iter=2, random_state=0)
-        vectors = _unit_or_zero(axes.T) * rarity[:, None]
-    names = "".join(f"{lemma}\n" for lemma in spread.index).encode()
-    return {"lemmas": np.frombuffer(names, np.uint8), "vectors": vectors.astype(np.float32)}
+        vectors = unit(axes.T) * rarity[:, None]
+    return {"lemmas": cache.pack_json(list(spread.index)), "vectors": vectors.astype(np.float32)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +77,7 @@ class Topics:
 
     @classmethod
     def _of(cls, learnt: dict[str, np.ndarray], language: str | None) -> "Topics":
-        lemmas = learnt["lemmas"].tobytes().decode().split("\n")[:-1]
+        lemmas = cache.unpack_json(learnt["lemmas"])
         return cls(pd.Index(lemmas, dtype=str), learnt["vectors"], language)
 
     @classmethod
@@ -95,10 +91,10 @@ class Topics:
             return _learn(index.query(_STRETCHES, [step]))
 
         language, documents = index.corpus.language, sorted(index.documents["id"])
-        path = cache.entry("index", "topics", index.shards.keys, documents, language)
+        path = cache.entry("index", "topics", index.shards.keys, documents, language, DIMENSIONS)
         return cls._of(cache.cached_arrays(path, learn), language)
 
     def around(self, usages: pd.DataFrame) -> np.ndarray:
         """Give each usage a unit vector, or zeros if none of its words has a topic."""
         words = _incidence(_words_around(usages, self.language), self.lemmas, len(usages))
-        return _unit_or_zero(words @ self.vectors)
+        return unit(words @ self.vectors)
