@@ -187,16 +187,17 @@ class EmbeddedCorpus:
         """Embed the hits, and store the other content words of their passages as well."""
         rows = hits.assign(word_class=stated_classes(hits)).reset_index(drop=True)
         spans = self._spans(rows)
-        if len(stored := self.encoder.stored(rows, spans)) == len(rows):
-            return stored
-        lacking = self.encoder.lacks(spans)
-        beside = self.index.query(
-            f"""SELECT {TOKEN} FROM stored_tokens t SEMI JOIN chosen USING (passage)
-            JOIN (FROM types WHERE has_content) USING (type) JOIN ranks USING (document)""",
-            chosen=_passages(rows["passage"][lacking].unique()),
-        )
-        texts = {text for text, _, _ in spans}
-        return self.encoder.embed(rows, spans, [s for s in self._spans(beside) if s[0] in texts])
+
+        def beside(lacking: np.ndarray) -> list[Span]:
+            others = self.index.query(
+                f"""SELECT {TOKEN} FROM stored_tokens t SEMI JOIN chosen USING (passage)
+                JOIN (FROM types WHERE has_content) USING (type) JOIN ranks USING (document)""",
+                chosen=_passages(rows["passage"][lacking].unique()),
+            )
+            texts = {text for text, _, _ in spans}
+            return [span for span in self._spans(others) if span[0] in texts]
+
+        return self.encoder.embed(rows, spans, beside)
 
     def without_other_words(self, embedded: Embedded) -> Embedded:
         """Leave out what the encoder takes for names, function words or forms of other words."""

@@ -1,8 +1,9 @@
 """Turns words in passages into unit vectors and word classes, through the passage store."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -114,16 +115,17 @@ class UsageEncoder:
             found = rows["word_class"].where(rows["word_class"].fillna("") != "", found)
         return Embedded(rows.assign(word_class=found), vectors).take(is_found)
 
-    def lacks(self, spans: Sequence[Span]) -> np.ndarray:
-        return ~self._store.holds(span_keys(_modernised(spans, self.language)))
-
     def embed(
-        self, rows: pd.DataFrame, spans: Sequence[Span], beside: Sequence[Span] = ()
+        self,
+        rows: pd.DataFrame,
+        spans: Sequence[Span],
+        beside: Callable[[np.ndarray], Sequence[Span]] = lambda lacking: (),
     ) -> Embedded:
-        """Embed the spans. Words `beside` them cost nothing more, and are stored for later."""
+        """Embed the spans. Words `beside` the lacking ones cost nothing more, and are stored."""
         if len(embedded := self.stored(rows, spans)) < len(rows):
-            missing = [span for span, lacks in zip(spans, self.lacks(spans), strict=True) if lacks]
-            self._encode(list(dict.fromkeys(_modernised([*missing, *beside], self.language))))
+            lacking = ~self._store.holds(span_keys(_modernised(spans, self.language)))
+            wanted = [*compress(spans, lacking), *beside(lacking)]
+            self._encode(list(dict.fromkeys(_modernised(wanted, self.language))))
             embedded = self.stored(rows, spans)
         if len(embedded) < len(rows):
             raise LscnbError(f"{self._store.folder} does not keep what is written.")
