@@ -3,19 +3,29 @@
 python examples/copy_notebooks.py runs/examples
 """
 
+import base64
+import io
 import re
 import sys
 from pathlib import Path
 
 import nbformat
+from PIL import Image
 
 from lscnb.report.privacy import without_local_paths
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
-IN_PLACE_OF_WIDGET = "*In JupyterLab, there are controls here. They need a running kernel.*"
+IN_PLACE_OF_WIDGET = "*In JupyterLab, there are controls here. They do not work in this copy.*"
 # A code host runs no script, and offers no download.
 _UNUSED = re.compile(r'<a class="download".*?</a>|<script\b.*?</script>', re.DOTALL)
 _LATER_ROWS = re.compile(r"(<tbody>(?:\s*<tr\b.*?</tr>){12}).*?</tbody>", re.DOTALL)
+_PICTURE = re.compile(r'(?<=src="data:image/png;base64,)[^"]+')
+
+
+def in_256_colours(picture: re.Match) -> str:
+    image, smaller = Image.open(io.BytesIO(base64.b64decode(picture[0]))), io.BytesIO()
+    image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(smaller, "png")
+    return base64.b64encode(smaller.getvalue()).decode()
 
 
 def is_result(output: nbformat.NotebookNode) -> bool:
@@ -25,10 +35,10 @@ def is_result(output: nbformat.NotebookNode) -> bool:
 
 def cleaned(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
     data = output["data"]
-    if WIDGET in data:
+    if WIDGET in data or 'class="live-graph' in data.get("text/html", ""):
         output["data"] = {"text/markdown": IN_PLACE_OF_WIDGET}
     elif "text/html" in data:
-        markup = _UNUSED.sub("", data["text/html"])
+        markup = _PICTURE.sub(in_256_colours, _UNUSED.sub("", data["text/html"]))
         if " sentences" in markup[:80]:
             markup = _LATER_ROWS.sub(r"\1</tbody>", markup)
         output["data"] = {"text/html": markup}
