@@ -113,6 +113,11 @@ def load_arrays(path: Path, names: Iterable[str] | None = None) -> dict[str, np.
     return arrays if intact else None
 
 
+def array_names(path: Path) -> set[str]:
+    with safe_open(path, "numpy") as entry:
+        return set(entry.keys())
+
+
 def entry(kind: str, *content: object) -> Path:
     """Where the arrays that depend on this content are kept."""
     return folder(kind, f"{content_key(*content)}.safetensors")

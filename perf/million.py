@@ -17,7 +17,6 @@ import pandas as pd
 import lscnb
 from lscnb.embedding.chunks import CHUNK
 from lscnb.embedding.models import Model
-from lscnb.embedding.shards import usage_keys, word_folder, write_shard
 from lscnb.embedding.vectors import Vectors
 
 USAGES, WIDTH = 1_000_000, 768
@@ -34,16 +33,14 @@ def main(words: str = "1") -> None:
             "end": 1,
         }
     )
-    model = Model("synthetic", "synthetic", depth=1, local=True)
-    noise = np.random.default_rng(0).normal(1, 1, (CHUNK, 1, WIDTH)).astype(np.float32)
+    vectors = Vectors(usages, Model("synthetic", "synthetic", depth=1, local=True))
+    noise = np.random.default_rng(0).normal(1, 1, (CHUNK, WIDTH)).astype(np.float32)
     with tempfile.TemporaryDirectory() as os.environ["LSCNB_CACHE"]:
         for (lemma, _), own in usages.groupby(["lemma", rows // CHUNK]):
-            keys = usage_keys(zip(own["context"], own["start"], own["end"], strict=True))
-            write_shard(
-                word_folder(model, lemma), keys, noise[: len(own)], np.zeros(len(own), bool)
-            )
+            spans = zip(own["context"], own["start"], own["end"], strict=True)
+            vectors.store(lemma).add(spans, {"1": noise[: len(own)]})
         start = time.perf_counter()
-        scores = lscnb.change_scores(Vectors(usages, model), "apd")
+        scores = lscnb.change_scores(vectors, "apd")
         seconds = time.perf_counter() - start
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(f"mean APD {scores.mean():.3f} (0.5 is expected) in {seconds:.0f} s")

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import threading
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from lscnb.embedding.models import (
     NEEDS_ITS_ACCENTS,
     Model,
     download_errors,
+    download_weights,
     hub_file,
     model_folder,
     not_downloaded,
@@ -33,6 +35,8 @@ from lscnb.embedding.tokens import TARGET_MARKS, Tokens, marked_tokens, sense_to
 from lscnb.errors import LscnbError, Unavailable, count
 
 TOKEN_BUDGET = {"cpu": 512, "mps": 4096, "cuda": 16384}
+
+_packing = threading.Lock()  # or each thread would make its own copy of the weights
 
 
 def load_pretrained(loader: Any, model: Model, **options: Any) -> Any:
@@ -153,7 +157,9 @@ class Encoder:
         spans = [(s, span) for s, targets in zip(starts, pooled, strict=False) for span in targets]
         wanted = torch.tensor([start + i for start, span in spans for i in span], device=device)
         if pack:
-            states = list(self._packed.states(batch, wanted, depth))
+            with _packing:
+                network = self._packed
+            states = list(network.states(batch, wanted, depth))
         else:
             states = [layer.flatten(0, 1)[wanted] for layer in self._padded(batch)[1 : depth + 1]]
         kept = [states[depth // 2 - 1], *states[-TOP_LAYERS:]] if self.head else states
@@ -180,6 +186,7 @@ class Encoder:
 
 def _load_network(model: Model) -> Any:
     """transformers fills in what a checkpoint lacks with random numbers, so that is refused."""
+    download_weights(model)
     options = {"dtype": torch.float32, "output_loading_info": True}
     try:
         network, loading = load_pretrained(transformers.AutoModel, model, **options)
@@ -232,19 +239,29 @@ def load_adapters(network: Any, folder: Path, *, trainable: bool = False) -> Any
         raise LscnbError(f"The adapters in {folder} cannot be loaded: {error}") from error
 
 
-@functools.lru_cache(maxsize=1)
-def load_encoder(model: Model, device: str = "auto") -> Encoder:
-    target = choose_device(device)
+def _dtype(model: Model) -> torch.dtype:
     # Half precision has a key of its own, and `Model.on` asks for it. So "auto" is single here.
-    dtype = getattr(torch, model.precision.replace("auto", "float32"))
-    if model.tells_senses:
-        folder = model_folder(model.source)
-        card = read_card(folder)
-        tokenizer, network = load_base(card)
-        network = load_adapters(network, folder).merge_and_unload()
-        head = load_head(folder / HEAD)
-        return Encoder(tokenizer, network.eval().to(target), card.window, False, dtype, head)
+    return getattr(torch, model.precision.replace("auto", "float32"))
+
+
+@functools.lru_cache(maxsize=2)  # a quick and a large one take turns
+def _load_sense_encoder(model: Model, device: torch.device) -> Encoder:
+    folder = model_folder(model.source)
+    card = read_card(folder)
+    tokenizer, network = load_base(card)
+    network = load_adapters(network, folder).merge_and_unload().eval().to(device)
+    return Encoder(tokenizer, network, card.window, False, _dtype(model), load_head(folder / HEAD))
+
+
+@functools.lru_cache(maxsize=1)
+def _load_plain_encoder(model: Model, device: torch.device) -> Encoder:
     tokenizer, network = load_parts(model)
-    marked_length = _marked_length(model, tokenizer)
-    length = marked_length or max_length(tokenizer, network)
-    return Encoder(tokenizer, network.eval().to(target), length, marked_length is not None, dtype)
+    marked = _marked_length(model, tokenizer)
+    length = marked or max_length(tokenizer, network)
+    return Encoder(tokenizer, network.eval().to(device), length, marked is not None, _dtype(model))
+
+
+def load_encoder(model: Model, device: str = "auto") -> Encoder:
+    """Load a model. The last two sense encoders, and the last other model, stay in memory."""
+    load = _load_sense_encoder if model.tells_senses else _load_plain_encoder
+    return load(model, choose_device(device))

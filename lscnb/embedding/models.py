@@ -5,11 +5,13 @@ import json
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from lscnb.cache import content_key, file_key
 from lscnb.embedding.devices import cpu_is_x86, device_kind
 from lscnb.embedding.sense_folder import SHIPPED, is_sense_encoder, read_card
 from lscnb.errors import LscnbError, Unavailable, nearest, some, unknown
+from lscnb.progress import download_progress
 
 PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 DOWNLOAD_ADVICE = "; check the name and the connection, or give a folder that holds the model"
@@ -66,6 +68,7 @@ SENSE_ENCODERS = tuple(name for name, entry in MODELS.items() if entry.about)
 NEEDS_ITS_ACCENTS = {"af-ai-center/bert-base-swedish-uncased"}
 
 _MODEL_FILES = {".json", ".safetensors", ".bin", ".model", ".txt"}
+_WEIGHTS = ("model.safetensors", "model.safetensors.index.json", "pytorch_model.bin")
 _HUB_ID = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -165,17 +168,32 @@ def pinned_model(source: str, revision: str, precision: str = "auto") -> Model:
     return model
 
 
-def is_downloaded(source: str) -> bool:
+def is_downloaded(source: str, revision: str | None = None) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
-    revision = None
     if is_sense_encoder(model_folder(source)):
         card = read_card(model_folder(source))
         source, revision = card.base, card.revision
-    weights = ("model.safetensors", "pytorch_model.bin", "model.safetensors.index.json")
-    return Path(source).expanduser().is_dir() or any(
-        isinstance(try_to_load_from_cache(source, name, revision=revision), str) for name in weights
-    )
+    cached = (try_to_load_from_cache(source, name, revision=revision) for name in _WEIGHTS)
+    return Path(source).expanduser().is_dir() or any(isinstance(path, str) for path in cached)
+
+
+def download_weights(model: Model) -> None:
+    """Fetch the file that transformers will load, and show its size and progress."""
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    if model.local or is_downloaded(model.source, model.revision):
+        return
+    bar: Any = download_progress(Path(model.source).name)
+    for name in _WEIGHTS:
+        try:
+            hf_hub_download(model.source, name, revision=model.revision, tqdm_class=bar)
+        except RemoteEntryNotFoundError:
+            continue
+        except download_errors() as error:
+            raise not_downloaded(model.source) from error
+        return
 
 
 def hub_file(source: str, name: str, revision: str | None = None) -> Path:

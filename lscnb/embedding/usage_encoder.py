@@ -1,4 +1,4 @@
-"""Turns words in passages into unit vectors and word classes, through the passage store."""
+"""Turns words in passages into unit vectors and word classes, through the cache."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
@@ -13,13 +13,21 @@ from lscnb import cache
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import parse_layers
 from lscnb.embedding.models import Model, resolve_model
-from lscnb.embedding.passage_store import NO_CLASS, PassageStore, span_keys
 from lscnb.embedding.recipe import default_recipe
+from lscnb.embedding.store import VectorStore
 from lscnb.embedding.word_classes import CLASSES, classify, layer_file
 from lscnb.errors import LscnbError
 from lscnb.settings import Settings
 from lscnb.text.passages import window
 from lscnb.text.spelling import in_modern_spelling
+
+NO_CLASS = -1
+_ARRAYS = ("vectors", "classes")
+
+
+def to_bytes(vectors: np.ndarray) -> np.ndarray:
+    """Only direction counts, and one byte a dimension keeps that to a cosine of .9999."""
+    return np.rint(127 * vectors / abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
 
 
 def windows(usages: pd.DataFrame) -> list[Span]:
@@ -90,8 +98,8 @@ class UsageEncoder:
         return cache.content_key(self.model.key, default_recipe(self.model.depth).layers, layer)
 
     @property
-    def _store(self) -> PassageStore:
-        return PassageStore(cache.folder("passages", self.key))
+    def _store(self) -> VectorStore:
+        return VectorStore(cache.folder("vectors", self.key))
 
     def _encode(self, spans: list[Span]) -> None:
         """Store each chunk as it is done, so that a killed run resumes."""
@@ -104,12 +112,18 @@ class UsageEncoder:
             classes = np.full(len(rows), NO_CLASS)
             if self._class_layer:
                 vectors, classes = classify(self._class_layer, vectors)
-            self._store.add(span_keys(spans[row] for row in rows), vectors, classes)
+            arrays = {"vectors": to_bytes(vectors), "classes": classes.astype(np.int8)}
+            self._store.add((spans[row] for row in rows), arrays)
 
     def stored(self, rows: pd.DataFrame, spans: Sequence[Span]) -> Embedded:
         """Load the rows that have been embedded before. A class that they state is kept."""
-        keys = span_keys(_modernised(spans, self.language))
-        is_found, vectors, classes = self._store.load(keys)
+        is_found, classes = np.zeros(len(rows), bool), np.full(len(rows), NO_CLASS)
+        vectors = np.zeros((len(rows), 0), np.int8)
+        for places, arrays in self._store.read(_modernised(spans, self.language), _ARRAYS):
+            if not vectors.size:
+                vectors = np.zeros((len(rows), arrays[0].shape[1]), np.int8)
+            is_found[places] = True
+            vectors[places], classes[places] = arrays
         found = pd.Series(np.array([*CLASSES, ""])[classes], rows.index, dtype=str)
         if "word_class" in rows:
             found = rows["word_class"].where(rows["word_class"].fillna("") != "", found)
@@ -123,7 +137,7 @@ class UsageEncoder:
     ) -> Embedded:
         """Embed the spans. Words `beside` the lacking ones cost nothing more, and are stored."""
         if len(embedded := self.stored(rows, spans)) < len(rows):
-            lacking = ~self._store.holds(span_keys(_modernised(spans, self.language)))
+            lacking = self._store.lacks(_modernised(spans, self.language), _ARRAYS)
             wanted = [*compress(spans, lacking), *beside(lacking)]
             self._encode(list(dict.fromkeys(_modernised(wanted, self.language))))
             embedded = self.stored(rows, spans)

@@ -3,19 +3,19 @@
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import compress, groupby
 
 import numpy as np
 import pandas as pd
 
-from lscnb.cache import content_key
+from lscnb import cache
 from lscnb.corpus.usages import check_spans, language_of
 from lscnb.embedding.background import background_statistics
 from lscnb.embedding.chunks import Span, encode_all
 from lscnb.embedding.layers import LayerChoice, parse_layers
 from lscnb.embedding.models import Model, resolve_model
 from lscnb.embedding.recipe import PAPER, Recipe, find_recipe
-from lscnb.embedding.shards import list_shards, usage_keys, word_folder, write_shard
+from lscnb.embedding.store import VectorStore
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.settings import DEFAULT_ENCODER
 from lscnb.text.lemmas import bare
@@ -66,7 +66,7 @@ class Vectors:
 
     def key(self, lemma: str) -> str:
         """A hash of what the word's vectors depend on, for caching what is made of them."""
-        return content_key(self.model.key, self.recipe.standardise, self._spans(lemma))
+        return cache.content_key(self.model.key, self.recipe.standardise, self._spans(lemma))
 
     def of(self, lemma: str, layers: Sequence[int] | None = None) -> np.ndarray:
         """The word's vectors, in the order of `usages_of`: shape (usages, layers, width).
@@ -80,23 +80,29 @@ class Vectors:
             vectors[places] = block
         return vectors
 
-    def blocks(self, lemma: str, layers: Sequence[int]) -> Iterator[tuple[list[int], np.ndarray]]:
-        """The word's vectors a shard at a time, with their places among its usages.
+    def store(self, lemma: str) -> VectorStore:
+        """The word's store, which has an array for each layer, named by its number."""
+        return VectorStore(cache.folder("vectors", self.model.key, cache.content_key(lemma)))
+
+    def blocks(self, lemma: str, layers: Sequence[int]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The word's vectors a file at a time, with their places among its usages.
 
         What the cache has lost is embedded again.
         """
         if not all(1 <= layer <= self.depth for layer in layers):
             raise LscnbError(f"The model has layers 1 to {self.depth}, not {some(layers)}.")
-        unread: dict[bytes, list[int]] = {}
-        for place, key in enumerate(usage_keys(self._spans(lemma))):
-            unread.setdefault(key, []).append(place)
-        yield from self._read(lemma, unread, layers)
-        for _ in range(2):  # a shard that seemed to hold the rest may prove damaged too
-            if unread:
+        store, spans = self.store(lemma), self._spans(lemma)
+        is_unread = np.ones(len(spans), bool)
+        for attempt in range(3):  # a file that seemed to hold the rest may prove damaged too
+            if attempt:
                 self.fill([lemma], self.depth)
-                yield from self._read(lemma, unread, layers)
-        if unread:
-            raise LscnbError(f"{word_folder(self.model, lemma)} does not keep what is written.")
+            unread = np.flatnonzero(is_unread)
+            for places, arrays in store.read([spans[i] for i in unread], list(map(str, layers))):
+                is_unread[unread[places]] = False
+                yield unread[places], self._treated(np.stack(arrays, axis=1), layers)
+            if not is_unread.any():
+                return
+        raise LscnbError(f"{store.folder} does not keep what is written.")
 
     def _spans(self, lemma: str) -> list[Span]:
         """What the model reads for each of the word's usages."""
@@ -107,30 +113,20 @@ class Vectors:
         word = bare(lemma)
         return [(text[:s] + word + text[e:], s, s + len(word)) for text, s, e in spans]
 
-    def _read(
-        self, lemma: str, unread: dict[bytes, list[int]], layers: Sequence[int]
-    ) -> Iterator[tuple[list[int], np.ndarray]]:
-        """Yield what the cache has, and take it out of `unread`."""
-        for shard in list_shards(word_folder(self.model, lemma), max(layers)):
-            held = [key for key in shard.rows if key in unread]
-            if held and (arrays := shard.read(layers)) is not None:
-                rows = [shard.rows[key] for key in held for _ in unread[key]]
-                block = np.stack([array[rows] for array in arrays], axis=1)
-                if self.recipe.standardise:
-                    mean, deviation = background_statistics(self.model, self.device)
-                    block -= mean[np.array(layers) - 1]
-                    block /= deviation[np.array(layers) - 1]
-                yield [place for key in held for place in unread.pop(key)], block
+    def _treated(self, block: np.ndarray, layers: Sequence[int]) -> np.ndarray:
+        if self.recipe.standardise:
+            mean, deviation = background_statistics(self.model, self.device)
+            block -= mean[np.array(layers) - 1]
+            block /= deviation[np.array(layers) - 1]
+        return block
 
     def missing(self, lemmas: Iterable[str], depth: int) -> list[tuple[str, Span]]:
         """The distinct usages that the cache lacks, each with its lemma."""
         result = []
         for lemma in lemmas:
-            shards = list_shards(word_folder(self.model, lemma), depth)
-            stored = {key for shard in shards for key in shard.rows}
             spans = list(dict.fromkeys(self._spans(lemma)))
-            keys = usage_keys(spans)
-            result += [(lemma, s) for s, key in zip(spans, keys, strict=True) if key not in stored]
+            is_lacking = self.store(lemma).lacks(spans, [str(depth)])
+            result += [(lemma, span) for span in compress(spans, is_lacking)]
         return result
 
     def fill(self, lemmas: Iterable[str], depth: int) -> None:
@@ -139,11 +135,10 @@ class Vectors:
         spans = [span for _, span in missing]
         for rows, vectors, erased in encode_all(self.model, self.device, spans, depth):
             for lemma, group in groupby(enumerate(rows), key=lambda item: missing[item[1]][0]):
-                in_group = [place for place, _ in group]
-                keys = usage_keys(spans[rows[place]] for place in in_group)
-                write_shard(
-                    word_folder(self.model, lemma), keys, vectors[in_group], erased[in_group]
-                )
+                own = [place for place, _ in group]
+                layers = {str(layer + 1): vectors[own, layer] for layer in range(depth)}
+                own_spans = (spans[rows[place]] for place in own)
+                self.store(lemma).add(own_spans, {"erased": erased[own], **layers})
 
     def complete(self, depth: int | None = None) -> "Vectors":
         """Embed all that is missing, and warn of targets that the tokenizer drops."""
@@ -151,11 +146,11 @@ class Vectors:
         if self.recipe.standardise:
             background_statistics(self.model, self.device)
         dropped = []
-        for lemma in self.lemmas:
-            shards = list_shards(word_folder(self.model, lemma), 1)
-            if erased := set().union(*(shard.erased for shard in shards)):
-                lost = [key in erased for key in usage_keys(self._spans(lemma))]
-                dropped += [f"{lemma} (row {row})" for row in self.usages_of(lemma).index[lost]]
+        for lemma, rows in self.rows.items():
+            is_erased = np.zeros(len(rows), bool)
+            for places, (erased,) in self.store(lemma).read(self._spans(lemma), ["erased"]):
+                is_erased[places] = erased
+            dropped += [f"{lemma} (row {row})" for row in self.usages.index[rows[is_erased]]]
         if dropped:
             warn(
                 f"The tokenizer drops the target of {count(len(dropped), 'usage')} or does not "

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import threading
 
 import numpy as np
 import pandas as pd
@@ -97,9 +98,36 @@ def test_a_target_that_is_read_as_the_unknown_token_is_reported(model):
 
 def test_only_new_usages_are_embedded(model, usages, encoded):
     first = embed(usages[:30], model).of("bank")
+    assert sum(encoded) == 30
     again = embed(usages[::-1], model)
     np.testing.assert_array_equal(again.of("bank")[::-1], first)
-    assert encoded == [30, 42]
+    assert sum(encoded) == 72
+
+
+def test_a_small_request_is_shared_among_the_cores(model, usages, monkeypatch, tmp_path):
+    expected = embed(usages, model).of("post")
+    monkeypatch.setenv("LSCNB_CACHE", str(tmp_path / "fresh"))
+    together, encode = threading.Barrier(2, timeout=60), encoder.Encoder.encode
+    met = set()
+
+    def meeting(self, *arguments):
+        if threading.get_ident() not in met:
+            met.add(threading.get_ident())
+            together.wait()
+        return encode(self, *arguments)
+
+    monkeypatch.setattr(encoder.Encoder, "encode", meeting)
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 2)
+    monkeypatch.setattr(torch, "set_num_threads", lambda _: None)
+    np.testing.assert_array_equal(embed(usages, model, device="cpu").of("post"), expected)
+    assert len(met) == 2 and len(list(tmp_path.glob("fresh/*/vectors/*/*/*"))) == 3
+
+
+def test_two_sense_encoders_stay_loaded_beside_another_model(model, sense_encoder):
+    models = [resolve_model(sense_encoder, precision=p) for p in ("float32", "bfloat16")]
+    models.append(resolve_model(model))
+    loaded = [encoder.load_encoder(each) for each in models]
+    assert all(encoder.load_encoder(m) is first for m, first in zip(models, loaded, strict=True))
 
 
 def test_a_changed_model_is_another_model(make_model, usages):
@@ -222,7 +250,7 @@ def test_half_precision_is_for_cuda_alone(model, monkeypatch, kind, precision):
 def test_if_torchs_private_operators_change_the_public_ones_serve(model, monkeypatch, changed):
     monkeypatch.setattr(torch.ops.mkldnn, "_linear_pointwise", changed)
     monkeypatch.setattr("lscnb.embedding.products.onednn_works", onednn_works.__wrapped__)
-    encoder.load_encoder.cache_clear()
+    encoder._load_plain_encoder.cache_clear()
     found = embed(one("the old bank", "bank"), model).of("w")[0]
     np.testing.assert_allclose(found, plain_usage(model, "the old bank", 8, 12), atol=1e-4)
 

@@ -69,7 +69,7 @@ async function fill(box, request, show, { keep = false } = {}) {
   box.ariaBusy = "true";
   keep ? box.querySelector(":scope > .working")?.remove() : box.replaceChildren();
   box.append(Object.assign(bar, { className: "working" }));
-  // A download reports no progress, and a quick answer should not make the page flicker.
+  // Loading a model reports no progress, and a quick answer should not make the page flicker.
   setTimeout(() => bar.firstChild || bar.append(progressBar("")), 1500);
   try {
     const answer = await request((...progress) => (progress[0] || !keep) && bar.replaceChildren(progressBar(...progress)));
