@@ -6,6 +6,7 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import duckdb
@@ -50,6 +51,25 @@ CREATE TEMP VIEW tokens AS
 _NAMES_A_VIEW = re.compile(r"\b(reprints|sentences|tokens)\b", re.IGNORECASE)
 
 
+def _fetch(cursor: duckdb.DuckDBPyConnection, sql: str, parameters: Any = None) -> pd.DataFrame:
+    """Run a query, which Ctrl-C stops with a KeyboardInterrupt.
+
+    In the main thread, DuckDB would raise a RuntimeError in its place, and go on working.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return cursor.execute(sql, parameters).df()
+    with ThreadPoolExecutor(1) as pool:
+        answer = pool.submit(_fetch, cursor, sql, parameters)
+        try:
+            while wait([answer], 0.1).not_done:  # on Windows, Ctrl-C cannot end an endless wait
+                pass
+        finally:
+            while not answer.done():
+                cursor.interrupt()
+                wait([answer], 0.1)
+    return answer.result()
+
+
 class Shards:
     """The stored part of an index. It serves every choice of documents, periods and metadata."""
 
@@ -76,7 +96,7 @@ class Shards:
                 files = [glob.escape(str(path)) for path in paths]
             stored = self.database.read_parquet(files, hive_partitioning=False)
             stored.create_view(f"stored_{table}")
-        self.database.execute(_TYPES)
+        _fetch(self.database, _TYPES)
 
     def files(self, table: str, holding: Iterable[int] | None = None) -> list[str]:
         """All the files of a table, or those that hold these places or sentences."""
@@ -87,12 +107,13 @@ class Shards:
     @functools.cached_property
     def headings(self) -> pd.DataFrame:
         with self.database.cursor() as cursor:
-            return cursor.execute(
+            return _fetch(
+                cursor,
                 """SELECT document, start, regexp_extract(text, $1, 1) AS chapter
                 FROM stored_sentences
                 WHERE opens_paragraph AND words < 15 AND regexp_matches(text, $1) ORDER BY start""",
                 [_CHAPTER],
-            ).df()
+            )
 
     def _stamps(self) -> list[tuple[int, int]]:
         files = (shard_file(key, table).stat() for key in self.keys for table in SCHEMAS)
@@ -131,8 +152,8 @@ class Index:
             for name, table in {"ranks": self.ranks, **tables}.items():
                 cursor.register(name, table)
             if _NAMES_A_VIEW.search(sql):  # making them takes longer than most queries
-                cursor.execute(_VIEWS)
-            return cursor.execute(sql, parameters).df()
+                _fetch(cursor, _VIEWS)
+            return _fetch(cursor, sql, parameters)
 
     def sql(self, sql: str, parameters: Sequence[object] | None = None) -> pd.DataFrame:
         """Query the tables `documents`, `sentences` and `tokens`. Each ? takes a parameter."""

@@ -1,7 +1,5 @@
 """The words whose neighbours changed, from every occurrence, with each author counted once."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -24,8 +22,8 @@ pairs AS MATERIALIZED (
     FROM sided WINDOW next AS (PARTITION BY sentence ORDER BY place)
     QUALIFY lead(place) OVER next <= place + 2 AND after IN (' ', '')
 ),
-usages AS (SELECT lemma, side, unit, count(*) AS usages FROM sided GROUP BY ALL),
-met AS (
+usages AS MATERIALIZED (SELECT lemma, side, unit, count(*) AS usages FROM sided GROUP BY ALL),
+met AS MATERIALIZED (
     SELECT head AS lemma, tail AS neighbour, true AS follows, side, unit, count(*) AS met,
         sum(between_them) AS apart
     FROM pairs GROUP BY ALL
@@ -33,51 +31,56 @@ met AS (
     FROM pairs GROUP BY ALL
 ),
 authors AS (
-    SELECT lemma, list(unit::VARCHAR || side ORDER BY side, unit) AS units,
-        list(side ORDER BY side, unit) AS sides,
-        list(usages ORDER BY side, unit) AS sizes,
-        count(*) FILTER (side = 0) AS authors0, count(*) FILTER (side = 1) AS authors1
-    FROM usages GROUP BY lemma HAVING least(authors0, authors1) >= $1
+    SELECT lemma, count(*) FILTER (side = 0) AS authors0, count(*) FILTER (side = 1) AS authors1
+    FROM usages GROUP BY lemma HAVING least(authors0, authors1) >= $fewest
 ),
 summed AS (
     SELECT lemma, neighbour, follows, if(sum(apart) > sum(met) / 2, ' … ', ' ') AS gap,
-        list(unit::VARCHAR || side) AS met_by, list(met) AS times,
-        coalesce(sum(met / usages) FILTER (side = 0), 0) AS sum0,
-        coalesce(sum(met / usages) FILTER (side = 1), 0) AS sum1,
-        coalesce(sum((met / usages) ** 2) FILTER (side = 0), 0) AS squares0,
-        coalesce(sum((met / usages) ** 2) FILTER (side = 1), 0) AS squares1
-    FROM met JOIN usages USING (lemma, side, unit) GROUP BY ALL HAVING count(*) >= $1
+        sum((1 - side) * met / usages) AS sum0, sum(side * met / usages) AS sum1,
+        sum((met / usages) ** 2) AS squares
+    FROM met JOIN usages USING (lemma, side, unit) GROUP BY ALL HAVING count(*) >= $fewest
+),
+scored AS (
+    SELECT lemma, neighbour, follows,
+        if(follows, lemma || gap || neighbour, neighbour || gap || lemma) AS phrase,
+        sum0 / authors0 AS before, sum1 / authors1 AS after, authors0 + authors1 AS n,
+        -- The spread between all the word's authors, as it would be if the sides did not differ.
+        sqrt(greatest(0, squares / n - ((sum0 + sum1) / n) ** 2) * (1 / authors0 + 1 / authors1))
+            AS error,
+        -- It is rounded because DuckDB adds in no fixed order.
+        round(if($rises_only, after - before, abs(after - before)) - 2 * error, 9) AS score
+    FROM summed JOIN authors USING (lemma)
+),
+best AS MATERIALIZED (
+    FROM scored QUALIFY row_number() OVER (PARTITION BY lemma ORDER BY score DESC, phrase) = 1
+),
+large AS (SELECT lemma, neighbour, follows FROM best WHERE score >= $least),
+-- How many authors used the word so often, and so often beside its one best neighbour.
+tallies AS (
+    SELECT lemma, side, usages, coalesce(met, 0) AS met, count(*) AS authors
+    FROM usages SEMI JOIN large USING (lemma)
+    LEFT JOIN (FROM met SEMI JOIN large USING (lemma, neighbour, follows)) USING (lemma, side, unit)
+    GROUP BY ALL
 )
-SELECT * EXCLUDE (sum0, sum1, squares0, squares1, units, sides, sizes, met_by, times),
-    sum0 / authors0 AS before, sum1 / authors1 AS after, authors0 + authors1 AS n,
-    -- The spread between all the word's authors, as it would be if the sides did not differ.
-    sqrt(greatest(0, (squares0 + squares1) / n - ((sum0 + sum1) / n) ** 2)
-        * (1 / authors0 + 1 / authors1)) AS error,
-    if(abs(after - before) - 2 * error >= $2, (units, sides, sizes, met_by, times), NULL) AS counts
-FROM summed JOIN authors USING (lemma)
-QUALIFY counts IS NOT NULL
-    OR rank() OVER (PARTITION BY lemma ORDER BY round(abs(after - before) - 2 * error, 9) DESC) = 1
+SELECT lemma, phrase, before, after, score, tally FROM best LEFT JOIN (
+    SELECT lemma, flatten(list([met, usages, side, authors])) AS tally FROM tallies GROUP BY lemma
+) USING (lemma)
 """
 
 
-def _p_value(counts: Any) -> float:
-    units, sides, sizes, met_by, times = counts.values() if isinstance(counts, dict) else counts
-    hits = pd.Series(times, met_by).reindex(units, fill_value=0).to_numpy()
-    return share_difference_p(hits, np.array(sizes), np.array(sides) == 1)
+def _p_value(tally: np.ndarray) -> float:
+    rows = tally.reshape(-1, 4)
+    hits, sizes, sides = rows[:, :3].repeat(rows[:, 3], axis=0).T
+    return share_difference_p(hits, sizes, sides == 1)
 
 
 def _contrast(vocabulary: Vocabulary, design: Design, sides: np.ndarray) -> pd.DataFrame:
+    """Give each word's neighbour whose share moved most."""
     source, tables, _ = sided_tokens(vocabulary, design, sides)
-    sql = _SHARES.format(source=source)
-    pairs = vocabulary.index.query(sql, [FEWEST_AUTHORS, LEAST_MOVE], **tables)
-    moved = pairs["after"] - pairs["before"]
-    moved = moved.abs() if len(design.contrasts) == 1 else moved
-    lemma, neighbour, gap = (pairs[name].astype(str) for name in ("lemma", "neighbour", "gap"))
-    return pairs.assign(
-        phrase=(lemma + gap + neighbour).where(pairs["follows"], neighbour + gap + lemma),
-        score=(moved - 2 * pairs["error"]).round(9),  # DuckDB adds in no fixed order
-        **{"from": design.name_of(sides, 0), "to": design.name_of(sides, 1)},
-    )
+    limits = {"fewest": FEWEST_AUTHORS, "least": LEAST_MOVE}
+    parameters = limits | {"rises_only": len(design.contrasts) > 1}
+    pairs = vocabulary.index.query(_SHARES.format(source=source), parameters, **tables)
+    return pairs.assign(**{"from": design.name_of(sides, 0), "to": design.name_of(sides, 1)})
 
 
 def company_changes(vocabulary: Vocabulary, design: Design) -> tuple[pd.DataFrame, pd.Series]:
@@ -85,7 +88,7 @@ def company_changes(vocabulary: Vocabulary, design: Design) -> tuple[pd.DataFram
     pairs = pd.concat([_contrast(vocabulary, design, sides) for sides in design.contrasts])
     pairs = pairs.sort_values(["score", "phrase", "lemma"], ascending=[False, True, True])
     best = pairs.drop_duplicates("lemma")
-    large = best[(best["score"] >= LEAST_MOVE) & best["counts"].notna()]
-    large = large.assign(p=[_p_value(counts) for counts in large["counts"]])
+    large = best[best["score"] >= LEAST_MOVE]
+    large = large.assign(p=[_p_value(tally) for tally in large["tally"]])
     listed = large[large["p"] <= LARGEST_P].drop_duplicates("phrase").reset_index(drop=True)
     return listed[COLUMNS], best.set_index("lemma")["score"]

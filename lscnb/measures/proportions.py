@@ -9,6 +9,7 @@ from scipy.stats import gamma
 Z = 1.959964  # for 95%
 SMOOTHED_OVER = 0.04  # the width of the bell that smooths a curve, as a share of its length
 DRAWS = 4999  # so that a p of 0.001 can be told from a larger one
+MOST_CELLS = 1 << 21  # of the draws that are in memory at once
 
 
 def wilson(share: Any, size: Any) -> tuple[Any, Any]:
@@ -51,6 +52,24 @@ def rate_interval(hits: np.ndarray, words: np.ndarray) -> tuple[float, float]:
     return (gamma.ppf(0.025, worth) if total else 0) * scale, gamma.ppf(0.975, worth + 1) * scale
 
 
+def _shuffled_sums(values: np.ndarray, chosen: int, rng: np.random.Generator) -> np.ndarray:
+    """Sum so many randomly chosen rows, DRAWS times.
+
+    Equal rows are drawn together, so the work grows with the number of distinct ones.
+    """
+    distinct, counts = np.unique(values, axis=0, return_counts=True)
+    blocks = np.array_split(np.arange(DRAWS), 1 + DRAWS * len(counts) // MOST_CELLS)
+    draws = (rng.multivariate_hypergeometric(counts, chosen, len(block)) for block in blocks)
+    return np.concatenate([taken @ distinct for taken in draws])
+
+
+def _binomial_mean(sizes: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
+    """Draw the authors' mean share DRAWS times. Authors of one size are drawn together."""
+    distinct, counts = np.unique(sizes, return_counts=True)
+    hits = rng.binomial(distinct * counts, share, (DRAWS, len(distinct)))
+    return hits @ (1 / distinct) / len(sizes)
+
+
 def share_difference_p(hits: np.ndarray, sizes: np.ndarray, is_later: np.ndarray) -> float:
     """Test whether the authors' mean share differs between two sides.
 
@@ -58,11 +77,11 @@ def share_difference_p(hits: np.ndarray, sizes: np.ndarray, is_later: np.ndarray
     only once or twice. Binomial draws do the opposite, so the larger of the two p is returned.
     """
     rng, shares = np.random.default_rng(0), hits / sizes
-    contrast = np.where(is_later, 1 / is_later.sum(), -1 / (~is_later).sum())
-    shuffled = rng.permuted(np.tile(shares, (DRAWS, 1)), axis=1)
-    drawn = rng.binomial(sizes, shares.mean(), (DRAWS, len(sizes))) / sizes
-    observed = abs(shares @ contrast) - 1e-12
-    as_large = max((abs(null @ contrast) >= observed).sum() for null in (shuffled, drawn))
+    later = _shuffled_sums(shares, is_later.sum(), rng)
+    shuffled = later / is_later.sum() - (shares.sum() - later) / (~is_later).sum()
+    means = [_binomial_mean(sizes[side], shares.mean(), rng) for side in (is_later, ~is_later)]
+    observed = abs(shares[is_later].mean() - shares[~is_later].mean()) - 1e-9
+    as_large = max((abs(null) >= observed).sum() for null in (shuffled, means[0] - means[1]))
     return (1 + as_large) / (1 + DRAWS)
 
 
@@ -104,8 +123,9 @@ def smoothed_rate(
 
 def rate_difference_p(hits: np.ndarray, words: np.ndarray, is_second: np.ndarray) -> float:
     """Test whether two groups' rates differ, by shuffling their authors."""
-    members = np.random.default_rng(0).permuted(np.tile(is_second, (DRAWS + 1, 1)), axis=1)
-    members[0] = is_second
-    rates = [side @ hits / (side @ words).clip(min=1) for side in (members, ~members)]
+    counts = np.column_stack([hits, words])
+    shuffled = _shuffled_sums(counts, is_second.sum(), np.random.default_rng(0))
+    second = np.vstack([counts[is_second].sum(axis=0), shuffled])
+    rates = [side[:, 0] / side[:, 1].clip(min=1) for side in (second, counts.sum(axis=0) - second)]
     gaps = abs(rates[0] - rates[1])
     return float(np.mean(gaps >= gaps[0] * (1 - 1e-9)))
