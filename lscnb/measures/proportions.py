@@ -8,7 +8,8 @@ from scipy.stats import gamma
 
 Z = 1.959964  # for 95%
 SMOOTHED_OVER = 0.04  # the width of the bell that smooths a curve, as a share of its length
-DRAWS = 4999  # so that a p of 0.001 can be told from a larger one
+DRAWS = 4999
+FEW_DRAWS, MANY_DRAWS, SMALL_P = 1999, 19_999, 0.005  # only many can place a p of about 0.001
 MOST_CELLS = 1 << 21  # of the draws that are in memory at once
 
 
@@ -52,21 +53,25 @@ def rate_interval(hits: np.ndarray, words: np.ndarray) -> tuple[float, float]:
     return (gamma.ppf(0.025, worth) if total else 0) * scale, gamma.ppf(0.975, worth + 1) * scale
 
 
-def _shuffled_sums(values: np.ndarray, chosen: int, rng: np.random.Generator) -> np.ndarray:
-    """Sum so many randomly chosen rows, DRAWS times.
+def _shuffled_sums(
+    values: np.ndarray, chosen: int, draws: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Sum so many randomly chosen rows, once for each draw.
 
     Equal rows are drawn together, so the work grows with the number of distinct ones.
     """
     distinct, counts = np.unique(values, axis=0, return_counts=True)
-    blocks = np.array_split(np.arange(DRAWS), 1 + DRAWS * len(counts) // MOST_CELLS)
-    draws = (rng.multivariate_hypergeometric(counts, chosen, len(block)) for block in blocks)
-    return np.concatenate([taken @ distinct for taken in draws])
+    blocks = np.array_split(np.arange(draws), 1 + draws * len(counts) // MOST_CELLS)
+    taken = (rng.multivariate_hypergeometric(counts, chosen, len(block)) for block in blocks)
+    return np.concatenate([block @ distinct for block in taken])
 
 
-def _binomial_mean(sizes: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
-    """Draw the authors' mean share DRAWS times. Authors of one size are drawn together."""
+def _binomial_mean(
+    sizes: np.ndarray, share: float, draws: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Draw the authors' mean share. Authors of one size are drawn together."""
     distinct, counts = np.unique(sizes, return_counts=True)
-    hits = rng.binomial(distinct * counts, share, (DRAWS, len(distinct)))
+    hits = rng.binomial(distinct * counts, share, (draws, len(distinct)))
     return hits @ (1 / distinct) / len(sizes)
 
 
@@ -77,12 +82,16 @@ def share_difference_p(hits: np.ndarray, sizes: np.ndarray, is_later: np.ndarray
     only once or twice. Binomial draws do the opposite, so the larger of the two p is returned.
     """
     rng, shares = np.random.default_rng(0), hits / sizes
-    later = _shuffled_sums(shares, is_later.sum(), rng)
-    shuffled = later / is_later.sum() - (shares.sum() - later) / (~is_later).sum()
-    means = [_binomial_mean(sizes[side], shares.mean(), rng) for side in (is_later, ~is_later)]
     observed = abs(shares[is_later].mean() - shares[~is_later].mean()) - 1e-9
-    as_large = max((abs(null) >= observed).sum() for null in (shuffled, means[0] - means[1]))
-    return (1 + as_large) / (1 + DRAWS)
+    for draws in (FEW_DRAWS, MANY_DRAWS):
+        later = _shuffled_sums(shares, is_later.sum(), draws, rng)
+        shuffled = later / is_later.sum() - (shares.sum() - later) / (~is_later).sum()
+        drawn = _binomial_mean(sizes[is_later], shares.mean(), draws, rng)
+        drawn -= _binomial_mean(sizes[~is_later], shares.mean(), draws, rng)
+        as_large = max((abs(null) >= observed).sum() for null in (shuffled, drawn))
+        if (p := (1 + as_large) / (1 + draws)) > SMALL_P:
+            break
+    return p
 
 
 def _nearness(times: np.ndarray) -> np.ndarray:
@@ -124,7 +133,7 @@ def smoothed_rate(
 def rate_difference_p(hits: np.ndarray, words: np.ndarray, is_second: np.ndarray) -> float:
     """Test whether two groups' rates differ, by shuffling their authors."""
     counts = np.column_stack([hits, words])
-    shuffled = _shuffled_sums(counts, is_second.sum(), np.random.default_rng(0))
+    shuffled = _shuffled_sums(counts, is_second.sum(), DRAWS, np.random.default_rng(0))
     second = np.vstack([counts[is_second].sum(axis=0), shuffled])
     rates = [side[:, 0] / side[:, 1].clip(min=1) for side in (second, counts.sum(axis=0) - second)]
     gaps = abs(rates[0] - rates[1])

@@ -54,7 +54,7 @@ def test_drawing_equal_authors_together_gives_the_p_of_drawing_each(seed):
     shuffled = rng.permuted(np.tile(shares, (20_000, 1)), axis=1)
     drawn = rng.binomial(sizes, shares.mean(), (20_000, 40)) / sizes
     expected = max(plain_p(null @ contrast, shares @ contrast) for null in (shuffled, drawn))
-    assert share_difference_p(hits, sizes, is_later) == pytest.approx(expected, abs=0.025)
+    assert share_difference_p(hits, sizes, is_later) == pytest.approx(expected, abs=0.03)
 
     sides = np.vstack([is_later, rng.permuted(np.tile(is_later, (20_000, 1)), axis=1)])
     gaps = sides @ hits / (sides @ sizes) - ~sides @ hits / (~sides @ sizes)
