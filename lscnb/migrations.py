@@ -26,12 +26,16 @@ def params(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def sheet(table: pd.DataFrame, cell: str) -> pd.DataFrame:
-    """Read a sheet from before format 4. Its rows have no version, so each filled cell is new."""
+    """Read a sheet from before format 5. Before format 4, its rows have no version."""
     if table.empty:
         return table
     is_old = table["version"] == ""
+    if {"reader", "suggestion"} <= {*table}:  # 0.4.0 listed the params' examples among the labels
+        is_listed = table["reader"] == "the examples in the params"
+        table.loc[is_listed & (table[cell] == table["suggestion"]), cell] = ""
+        table.loc[is_listed, "reader"] = ""
     if cell == "pinned":  # all rows were pins
-        table["pinned"] = table["pinned"].mask(is_old, "yes")
+        table["pinned"] = table["pinned"].mask(is_old & (table["key"] == ""), "yes")
     if cell == "name":  # format 2 repeats a name in `sense`
         is_name = (table["name"] == "") & ~table["sense"].str.fullmatch(r"\d*")
         table["name"] = table["name"].mask(is_name, table["sense"])

@@ -91,6 +91,7 @@ def _take_corrections(sheets: Sheets, usages: pd.DataFrame) -> None:
         )
     is_edited = (usages["sense"] != usages["found as"]) & (usages["sense"] != "")
     dates = usages[find_column(usages, "date", "period")].astype(str)
+    sheets.sync()  # an earlier release's sheets are taken in only by an empty store
     with sheets.store.step("the corrections in the concordance") as step:
         for word, edited in usages[is_edited].groupby("lemma"):
             key, exported = sheets.word_key(str(word)), usages[usages["lemma"] == word]

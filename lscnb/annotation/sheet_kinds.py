@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from lscnb.annotation.anchors import SEPARATOR, Anchor, unmark
+from lscnb.annotation.lost_letters import LOST
 from lscnb.annotation.senses import DISPUTE, LABEL, PIN, SENSE, SETTLEMENT, Senses
 from lscnb.annotation.store import Judgments, Step
 from lscnb.cache import content_key
@@ -16,8 +17,8 @@ ONE_USAGE = "this usage"  # the scope of a label from which the sorter does not 
 Cells = Mapping[str, str]
 
 
-def anchor_cells(anchor: Anchor) -> dict[str, str]:
-    return {name: str(value) for name, value in anchor._asdict().items()} | {"key": anchor.key}
+def anchor_cells(anchor: Anchor, key: str = "") -> dict[str, str]:
+    return dict(zip(Anchor._fields, map(str, anchor), strict=True), key=key or anchor.key)
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ class UsageSheet:
     def listed(self, judgments: Judgments) -> Iterator[Cells]:
         for word in judgments.words(self.kind):
             for key, value in judgments.all(word, self.kind).items():
-                cells = anchor_cells(Anchor(*value["anchor"]))
-                yield cells | {"word": word, "key": key, "draw": value.get("draw", "")}
+                cells = anchor_cells(Anchor(*value["anchor"]), key)
+                yield cells | {"word": word, "draw": value.get("draw", "")}
 
 
 def examples_key(examples: list[str]) -> str:
@@ -114,6 +115,9 @@ class NameSheet:
         for other in rows if is_first and row["name"] else [row]:
             if not self._id(senses, self.key(other)):
                 examples, ids = (other[n].split(SEPARATOR) for n in ("examples", "anchors"))
+                is_edited = other["key"] not in ("", examples_key(examples))
+                if is_edited and LOST.search(f"{other['hint']} {other['examples']}"):
+                    raise LscnbError("saving has lost letters of its examples. Run again")
                 details = {"examples": [*filter(None, examples)], "ids": [*filter(None, ids)]}
                 name = other["hint"] or f"sense {len(senses.entries) + 1}"
                 senses.add(name, key=self.key(other), **details)

@@ -1,55 +1,57 @@
 """Keeps the sheets, in which a scholar can work with a spreadsheet, in step with the store.
 
-Each row carries the version of the store that it was written from. So reading a sheet back takes
-only the cells that were changed, however long it was open meanwhile.
+A file's edits are taken only if its rows show whom it was issued to, and from which version. Any
+other file is left as it is, with a notice, until the user takes it in on purpose.
 """
 
-import glob
+import functools
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from lscnb import migrations
+from lscnb.annotation import conflict_copies
+from lscnb.annotation.judgments import Judgments
+from lscnb.annotation.origins import origin_of
+from lscnb.annotation.readers import READER, doubtful_readers, readers_of
+from lscnb.annotation.refreshing import refreshed
 from lscnb.annotation.senses import CHECK, LABEL, SETTLEMENT
-from lscnb.annotation.sheet_kinds import Cells, NameSheet, PinSheet, Sheet, UsageSheet
-from lscnb.annotation.store import Judgments, Step, Store
+from lscnb.annotation.sheet_files import SheetFile, file_stamp, read_cells, word_key
+from lscnb.annotation.sheet_kinds import NameSheet, PinSheet, Sheet, UsageSheet
+from lscnb.annotation.stamps import Stamp, code
+from lscnb.annotation.store import Step, Store, command_for
 from lscnb.cache import slug
-from lscnb.errors import LscnbError, some, warn
+from lscnb.errors import LscnbError, count, muted, warn
 from lscnb.files import keeping
-from lscnb.files.table_reader import NoHeader, Schema, clean, read_table
 from lscnb.files.table_writer import ENDINGS, replace_table
 from lscnb.text.spelling import NOUNS_CAPITALISED
 
-FORMAT = 4
-_BOOKKEEPING = ("key", "version", "format")
-_FILLED_BY_LSCNB = {"suggestion", "confidence", "choose_from", "period", "order", "drawn_from"}
-_FILLED_BY_LSCNB |= {"chance", "reader", "usage", "scope", "like", *_BOOKKEEPING}
+ME = "me"  # the first reader, in a command
+LARGEST_STRAY = 5_000_000  # bytes; a larger table is opened only if it is named like a sheet
+# Rewriting a longer sheet would hold up a click. It waits until the texts are next opened.
+MOST_ROWS_AT_A_CLICK = {".csv": 5000, ".tsv": 5000, ".xlsx": 500}
 
 
-def _read(sheet: Sheet, path: Path) -> pd.DataFrame:
-    """Read all columns as text, indexed by row number. A file that is not there is empty."""
-    columns = [*sheet.columns, *_BOOKKEEPING]
-    try:
-        schema = Schema({column: column for column in columns}, [sheet.needed])
-        records = dict(read_table(path, schema)) if path.exists() else {}
-    except NoHeader as error:  # its advice, to choose another column, does not apply to a sheet
-        lacking = some(column for column in sheet.needed if column not in error.roles)
-        raise LscnbError(f"{path} has no column headed {lacking}. Put the header back.") from error
-    table = pd.DataFrame(list(records.values()), list(records), dtype=str).fillna("").map(clean)
-    table = table.reindex(
-        columns=list(dict.fromkeys([*sheet.needed, *table, *columns])), fill_value=""
-    )
-    if len(later := table.index[pd.to_numeric(table["format"], errors="coerce") > FORMAT]):
-        raise LscnbError(f"{path}, row {later[0]}: this is from a later lscnb. Upgrade to read it.")
-    return migrations.sheet(table.astype(str), sheet.cell)
+class Notice(NamedTuple):
+    """Something that waits for the user: a `file` to take in, or a `reader` to remove or keep."""
+
+    text: str
+    file: str = ""
+    reader: str = ""
+    asks_reader: bool = False  # the file has checks, and cannot show whose
 
 
-def _version(row: Cells, judgments: Judgments) -> int:
-    """A row that was typed in, or is from another store, counts as blank when it was written."""
-    identity, _, number = row["version"].partition("-")
-    return int(number) if identity == judgments.identity and number.isdigit() else 0
+@dataclass
+class _Seen:
+    stamp: tuple[int, int] | None  # of the file, when it was read or written
+    file: SheetFile | None = None  # only if it may be rewritten
+    notice: Notice | None = None
+    shows: int | None = None  # the checksum of the store that it was last compared with
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,14 @@ class Sheets:
     names_file: Path
     reader: str
     language: str | None
+    sentences: bool = True  # whether the sheets may show those that nobody has judged
+    _seen: dict[Path, _Seen] = field(default_factory=dict, compare=False, repr=False)
+    _told: set[str] = field(default_factory=set, compare=False, repr=False)
 
     def _beside(self, ending: str) -> Path:
         return self.labels_file.with_stem(f"{self.labels_file.stem}-{ending}")
 
-    @property
+    @functools.cached_property
     def store(self) -> Store:
         prefix = "" if self.labels_file.stem == "labels" else f"{self.labels_file.stem}-"
         return Store(self.labels_file.with_name(f"{prefix}judgments.sqlite"), self.reader)
@@ -81,114 +86,199 @@ class Sheets:
     def settlements(self) -> UsageSheet:
         return UsageSheet(self._beside("settle"), SETTLEMENT)
 
+    @property
+    def pins(self) -> PinSheet:
+        return PinSheet(self.labels_file.with_name("pinned.csv"))
+
     def checks(self, reader: str = "") -> UsageSheet:
         """Give the user's own sheet of checks, or another reader's."""
         suffix = f"-{slug(reader)}" if reader else ""
         return UsageSheet(self._beside(f"check{suffix}"), CHECK + suffix, reader)
 
     def word_key(self, word: str) -> str:
-        """A search ignores case, except in German and within quotation marks."""
-        return word if self.language in NOUNS_CAPITALISED or '"' in word else word.lower()
+        return word_key(word, self.language)
 
-    def _sheets(self) -> Iterator[Sheet]:
-        start = self._beside("check-").stem
-        files = self.labels_file.parent.glob(f"{glob.escape(start)}*")
-        readers = {file.stem.removeprefix(start) for file in files if file.suffix in ENDINGS}
-        yield self.names
-        yield self.labels
-        yield from map(self.checks, ["", *sorted(readers)])
-        yield self.settlements
-        yield PinSheet(self.labels_file.with_name("pinned.csv"))
+    def _sheets(self, judgments: Judgments) -> list[Sheet]:
+        readers = (judgments.get("", READER, name) or name for name in readers_of(judgments))
+        checks = map(self.checks, ["", *readers])
+        return [self.names, self.labels, *checks, self.settlements, self.pins]
 
-    def _files(self) -> Iterator[tuple[Sheet, Path]]:
-        """A sheet may have been saved in a second format. Each copy is read and kept up to date."""
-        for sheet in self._sheets():
-            copies = [path for path in map(sheet.path.with_suffix, ENDINGS) if path.exists()]
-            yield from ((sheet, path) for path in copies or [sheet.path])
+    def _tables(self) -> list[Path]:
+        """List the files that could be sheets, the names first, since the others use them."""
+        folder, twins = self.labels_file.parent, map(self.names_file.with_suffix, ENDINGS)
+        others = {
+            path.name.removesuffix("-judgments.sqlite")
+            for path in folder.glob("*-judgments.sqlite")
+            if path != self.store.path
+        }
+        paths = [
+            path
+            for path in sorted(folder.glob("[!.~]*"), key=lambda path: len(path.name))
+            if path.suffix.lower() in (*ENDINGS, ".ods")
+            and not others & {path.stem, re.sub("-(check|settle).*", "", path.stem)}
+        ]
+        return [path for path in dict.fromkeys([*twins, *paths]) if path.is_file()]
 
     def stamps(self) -> list[tuple]:
-        return [(p, p.stat().st_mtime_ns, p.stat().st_size) for _, p in self._files() if p.exists()]
+        paths = [*self._tables(), *conflict_copies.copies_of(self.store)]
+        return [(path, file_stamp(path)) for path in paths]
 
-    def _take_edit(
-        self, step: Step, sheet: Sheet, path: Path, row: Cells, rows: list[Cells]
-    ) -> None:
-        word, key, typed = self.word_key(row["word"]), sheet.key(row), row[sheet.cell]
-        version, origin = _version(row, step), f"{path.name} {row['version']} "
-        written = sheet.shown(step, word, key, version)
-        taken = [
-            r.origin for r in step.history(word, sheet.kind, key) if r.origin.startswith(origin)
-        ]
-        before = taken[-1].removeprefix(origin) if taken else written
-        if typed == before:
+    def by_name(self, path: Path) -> Sheet | None:
+        """Give the sheet that a file's name suggests, which may be that of an unknown reader."""
+        name = re.escape(self._beside("check").stem)
+        if match := re.search(rf"{name}(?:-([\w-]+))?", path.stem):
+            return self.checks(match[1] or "")
+        sheets = self.names, self.settlements, self.labels, self.pins
+        return next((sheet for sheet in sheets if sheet.path.stem in path.stem), None)
+
+    def by_stamps(self, cells: pd.DataFrame, judgments: Judgments) -> Sheet | None:
+        kinds = Counter(Stamp.read(cell).kind for cell in cells.get("version", []))
+        sheets = {code(sheet.kind): sheet for sheet in self._sheets(judgments)}
+        return next((sheets[kind] for kind, _ in kinds.most_common() if kind in sheets), None)
+
+    def _tell(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            warn(message)
+
+    def _notice(self, path: Path, fault: str, *, asks_reader: bool = False) -> Notice:
+        options = f" --language {self.language}" * (self.language in NOUNS_CAPITALISED)
+        options += f" --reader NAME (the name is {ME} if they are your own)" * asks_reader
+        how = f'{command_for(self.store.path)} --take "{path.name}"{options}'
+        text = f"{path} {fault}. If they should not count, delete it. To take them in, run: {how}"
+        return Notice(text, path.name, asks_reader=asks_reader)
+
+    def _look_at(self, step: Step, path: Path) -> _Seen:
+        """Read a file, and take the edits that it can answer for."""
+        seen, named = _Seen(file_stamp(path)), self.by_name(path)
+        if not named and path.stat().st_size > LARGEST_STRAY:
+            return seen
+        with muted():  # what an odd encoding did to the cells is found by comparing them
+            cells, code_page = read_cells(path)
+        stamped = self.by_stamps(cells, step)
+        if not (sheet := stamped or named):
+            return seen
+        file = SheetFile.of(sheet, path, cells, self.language, code_page)
+        readers_before = readers_of(step)
+        origin = origin_of(file, step, named, is_stamped=bool(stamped))
+        step.action = "" if origin.is_import else f"the edits in {path.name}"
+        file.take(step, origin.shown, self.reader)
+        step.action = ""
+        if origin.is_import:
+            file.take_first_answers(step)
+        is_new_reader = origin.is_import or slug(sheet.reader) not in readers_before
+        if origin.is_issued and sheet.reader and is_new_reader:
+            step.set("", READER, slug(sheet.reader), sheet.reader)
+        if origin.fault:
+            seen.notice = self._notice(path, origin.fault, asks_reader=sheet.kind.startswith(CHECK))
+        elif origin.is_issued:
+            seen.file = file
+        elif named and named.path.stem == path.stem:  # it has no news, and can make way
+            seen.file = SheetFile(named, path, {}, self.language)
+        return seen
+
+    def _look_at_store(self, step: Step, path: Path) -> _Seen:
+        seen, theirs = _Seen(file_stamp(path)), Store(path, self.reader, is_read_only=True).read()
+        lacking = theirs.since(conflict_copies.parting(step, theirs))
+        if lacking and (theirs.identity == step.identity or path.name.startswith("judgments")):
+            held = count(len(lacking), "judgment")
+            seen.notice = self._notice(path, f"is a copy of the store, with {held} of its own")
+        return seen
+
+    def take_edits(self) -> None:
+        stamps = dict(self.stamps())
+        for path in self._seen.keys() - stamps.keys():
+            del self._seen[path]
+        changed = [p for p in stamps if p not in self._seen or self._seen[p].stamp != stamps[p]]
+        if not changed:
             return
-        now = sheet.shown(step, word, key, step.first_version)
-        newest = step.history(word, sheet.kind, key)[-1:]
-        was_changed = newest and newest[0].number > version or sheet.kind == NameSheet.kind
-        step.reader = sheet.reader or row.get("reader") or self.reader
-        step.set(word, sheet.kind, key, sheet.apply(step, word, key, row, rows), origin + typed)
-        if was_changed and now not in (before, typed, "") and row["version"] + "".join(taken):
-            warn(
-                f"{path}: the sheet says {typed!r} for {row.get('text') or word!r}, which had "
-                f"meanwhile become {now!r}. The sheet's holds. Both are kept, and Undo goes back."
-            )
-
-    def _take_edits(self, sheet: Sheet, path: Path, table: pd.DataFrame) -> set[int]:
-        """Store the edited cells. Returns the rows that could not be used."""
-        rows, faulty = table.to_dict("index"), set()
-        by_word: dict[str, list[Cells]] = {}
-        for row in rows.values():
-            by_word.setdefault(row["word"], []).append(row)
-        with self.store.step(f"the edits in {path.name}") as step:
-            for number, row in rows.items():
+        seen = {}
+        with self.store.step("", from_sheets=True) as step:
+            for path in changed:
+                look = self._look_at_store if ".sqlite" in path.suffixes else self._look_at
                 try:
-                    self._take_edit(step, sheet, path, row, by_word[row["word"]])
-                    if isinstance(sheet, UsageSheet):
-                        sheet.keep_first_answers(
-                            step, self.word_key(row["word"]), sheet.key(row), row
-                        )
-                except LscnbError as error:
-                    warn(f"{path}, row {number}: kept, but not used: {str(error).rstrip('.')}.")
-                    faulty.add(number)
-        return faulty
+                    seen[path] = look(step, path)
+                except (LscnbError, OSError) as error:
+                    seen[path], named = _Seen(stamps[path]), self.by_name(path)
+                    if named and (named.path.stem == path.stem or named.kind.startswith(CHECK)):
+                        seen[path].notice = Notice(f"{error} Nothing was taken from it.")
+        self._seen.update(seen)
 
-    def _refreshed(
-        self, sheet: Sheet, table: pd.DataFrame, faulty: set[int], offer: pd.DataFrame | None
-    ) -> pd.DataFrame:
-        """Show what the store now holds. An `offer` replaces its words' rows that are unused."""
-        judgments = self.store.read()
-        listed = pd.DataFrame(list(sheet.listed(judgments)), dtype=str)
-        table = table.assign(key=[sheet.key(row) for row in table.to_dict("records")])
-        kept = table.loc[sorted(faulty)]
-        table = table.drop(kept.index)
-        if offer is not None:
-            notes = table.drop(columns=[*sheet.columns, *_FILLED_BY_LSCNB], errors="ignore")
-            is_used = (notes != "").any(axis=1) | (table[sheet.cell] != "")
-            table = table[is_used | ~table["word"].isin(offer["word"])]
-        table = pd.concat([table, offer, listed], ignore_index=True).fillna("").astype(str)
-        words = table["word"].map(self.word_key)
-        table = table[~table.assign(word=words).duplicated(["word", "key"])]
-        shown = [sheet.shown(judgments, words[n], key) for n, key in table["key"].items()]
-        written = [
-            sheet.shown(judgments, words[n], row["key"], _version(row, judgments))
-            for n, row in table.to_dict("index").items()
+    def _files(self, judgments: Judgments) -> Iterator[tuple[Sheet, Path]]:
+        """A sheet may have been saved in a second format. Each is kept up to date."""
+        for sheet in self._sheets(judgments):
+            twins = [path for path in map(sheet.path.with_suffix, ENDINGS) if path.exists()]
+            yield from ((sheet, path) for path in twins or [sheet.path])
+
+    def _refresh(self, sheet: Sheet, path: Path, offer: pd.DataFrame | None) -> None:
+        judgments, empty = self.store.read(), SheetFile(sheet, path, {}, self.language)
+        seen = self._seen.setdefault(path, _Seen(None, empty))
+        shows = judgments.checksums[judgments.version]
+        if (file := seen.file) is None:
+            return
+        is_long = len(file.rows) > MOST_ROWS_AT_A_CLICK[path.suffix] and seen.shows is not None
+        if offer is None and (seen.shows == shows or is_long):
+            return
+        file.sheet = sheet
+        shown, faulty = refreshed(file, judgments, offer, sentences=self.sentences)
+        rows = [*shown, *faulty]
+        if rows != list(file.rows.values()) or file.code_page:
+            if file_stamp(path) != seen.stamp:  # it was saved just now, and is read the next time
+                return
+            if not self.sentences and path.suffix != ".xlsx" and path.exists():
+                keeping.note_written(path)  # a kept copy would have the sentences, and no more
+            replace_table(pd.DataFrame(rows, columns=None if rows else sheet.needed), path)
+            numbered, spoilt = dict(enumerate(rows, 2)), set(range(len(shown) + 2, len(rows) + 2))
+            seen.file = SheetFile(sheet, path, numbered, self.language, faulty=spoilt)
+            seen.stamp = None if faulty and offer is not None else file_stamp(path)
+        seen.shows = shows
+
+    def notices(self) -> list[Notice]:
+        """List what waits for the user, as of the last `sync`."""
+        how = command_for(self.store.path)
+        readers = [
+            Notice(
+                f"The reader “{reader}” may be only a copy of a sheet, since {doubt}. If so, run: "
+                f'{how} --remove-reader "{reader}". If not, run it with --keep-reader.',
+                reader=reader,
+            )
+            for reader, doubt in doubtful_readers(self.store.read()).items()
         ]
-        is_stale = (table[sheet.cell] != shown) | (table[sheet.cell] != written)
-        is_stale |= ~table["version"].str.startswith(judgments.identity)
-        version = table["version"].mask(is_stale, f"{judgments.identity}-{judgments.version}")
-        table = table.assign(**{sheet.cell: shown}, version=version, format=str(FORMAT))
-        return pd.concat([table, kept]).fillna("")
+        return [seen.notice for seen in list(self._seen.values()) if seen.notice] + readers
 
     def sync(self, offers: Mapping[Sheet, pd.DataFrame] | None = None) -> None:
         """Take every sheet's edits into the store, and then bring every sheet up to date."""
-        offers = offers or {}
-        with keeping.locked(self.labels_file):
-            files = dict.fromkeys(self._files())
-            listed = {sheet.kind for sheet, _ in files}
-            files |= {(sheet, sheet.path): None for sheet in offers if sheet.kind not in listed}
-            tables = {(sheet, path): _read(sheet, path) for sheet, path in files}
-            faulty = {file: self._take_edits(*file, table) for file, table in tables.items()}
-            by_kind = {sheet.kind: offer for sheet, offer in offers.items()}
-            for (sheet, path), table in tables.items():
-                fresh = self._refreshed(sheet, table, faulty[sheet, path], by_kind.get(sheet.kind))
-                if fresh.to_numpy().tolist() != table.to_numpy().tolist():
-                    replace_table(fresh, path)
+        offers = offers if offers and self.sentences else {}
+        by_kind = {sheet.kind: offer for sheet, offer in offers.items()}
+        is_read_only = self.store.is_read_only
+        if not self._seen:
+            self.store.read()  # which fails if the store is lost
+            self.store.keep_copy()
+        with nullcontext() if is_read_only else keeping.locked(self.labels_file):
+            self.take_edits()
+            for sheet in offers if not is_read_only else []:
+                self.record_reader(sheet.reader)
+            for sheet, path in self._files(self.store.read()) if not is_read_only else []:
+                try:
+                    self._refresh(sheet, path, by_kind.get(sheet.kind))
+                except LscnbError as error:
+                    self._tell(f"{error} Is it open elsewhere? Your judgments are saved.")
+        for notice in self.notices():
+            self._tell(notice.text)
+
+    def record_reader(self, name: str) -> None:
+        if name:
+            with self.store.step("") as step:
+                step.set("", READER, slug(name), name)
+
+    def path_of(self, notice: Notice) -> Path:
+        return next(path for path in self._seen if path.name == notice.file)
+
+    def accept(self, file: SheetFile) -> None:
+        """Let a file be rewritten, now that its edits were taken on purpose."""
+        self._seen[file.path] = _Seen(file_stamp(file.path), file)
+
+    def forget(self) -> None:
+        """Have every file read again, and its notice given again."""
+        self._seen.clear()
+        self._told.clear()

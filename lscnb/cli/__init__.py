@@ -12,6 +12,7 @@ from lscnb.cli.caching import cache_app
 from lscnb.cli.checking import check
 from lscnb.cli.discovering import discover, explore
 from lscnb.cli.encoders import average, train
+from lscnb.cli.judging import judgments
 from lscnb.cli.scoring import evaluate, score
 from lscnb.cli.shared import TakesLists
 from lscnb.cli.studies import init, report, run
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (run, report, score, evaluate, check, init, average):
+for command in (run, report, score, evaluate, check, init, average, judgments):
     app.command()(command)
 for command_with_lists in (explore, discover, train):
     app.command(cls=TakesLists)(command_with_lists)

@@ -208,6 +208,8 @@ def point_out_sheets(folder: Path, paths: Collection[str]) -> None:
         listed = set()
         with suppress(LscnbError, OSError), muted():
             if sheet.stat().st_size <= LARGEST_SHEET:
-                listed = {clean(row["file"]) for _, row in read_table(sheet, METADATA)}
+                rows = (row for _, row in read_table(sheet, METADATA))
+                # A sheet of labels names its texts too.
+                listed = {clean(row["file"]) for row in rows if "fingerprint" not in row}
         if sum(not names.isdisjoint(_aliases(name)) for name in listed) > len(paths) / 2:
             warn(f"{sheet.name} lists these texts, and is not used. Name it as the metadata.")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import functools
+import os
 import platform
 import sys
 from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lscnb import cache
 from lscnb.errors import LscnbError
 
 if TYPE_CHECKING:
@@ -43,7 +45,30 @@ def cpu_is_x86() -> bool:
     return platform.machine() in ("x86_64", "AMD64")
 
 
+@functools.cache
+def _cpu_flags() -> list[str]:
+    lines = CPU_INFO.read_text().splitlines() if CPU_INFO.exists() else []
+    return next((line.split() for line in lines if line.startswith("flags")), [])
+
+
 def cpu_has_bfloat16() -> bool:
     """In hardware, as far as Linux tells. Emulated, it is slower than single precision."""
-    flags = CPU_INFO.read_text().split() if CPU_INFO.exists() else []
-    return "avx512_bf16" in flags or "amx_bf16" in flags
+    return "avx512_bf16" in _cpu_flags() or "amx_bf16" in _cpu_flags()
+
+
+def _try_int8() -> str:
+    from lscnb.embedding.products import int8_levels
+
+    return f"int8-{levels}" if (levels := int8_levels()) else "float32"
+
+
+@functools.cache
+def _stored_int8_trial() -> str:
+    limits = [os.environ.get(f"{name}_MAX_CPU_ISA") for name in ("ONEDNN", "DNNL")]
+    machine = metadata.version("torch"), platform.uname()[1:], _cpu_flags(), limits
+    return cache.cached_json(cache.entry("devices", "int8", machine), _try_int8)
+
+
+def int8_as_run() -> str:
+    """Say what "int8" comes to here: weights up to 127 or up to 63, or single precision."""
+    return _try_int8() if "torch" in sys.modules else _stored_int8_trial()

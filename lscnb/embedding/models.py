@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lscnb.cache import content_key, file_key
-from lscnb.embedding.devices import cpu_is_x86, device_kind
+from lscnb.embedding.devices import cpu_is_x86, device_kind, int8_as_run
 from lscnb.embedding.sense_folder import SHIPPED, is_sense_encoder, read_card
 from lscnb.errors import LscnbError, Unavailable, nearest, some, unknown
 from lscnb.progress import download_progress
@@ -90,7 +90,8 @@ class Model:
     def key(self) -> str:
         """What its vectors depend on."""
         key = f"{self.revision}-accents" if self.source in NEEDS_ITS_ACCENTS else self.revision
-        return key if self.precision == "auto" else f"{key}-{self.precision}"
+        precision = int8_as_run() if self.precision == "int8" else self.precision
+        return key if precision == "auto" else f"{key}-{precision}"
 
     def on(self, device: str) -> "Model":
         """As it runs on a device, where "auto" may be a reduced precision, whose vectors differ."""

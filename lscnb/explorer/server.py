@@ -6,9 +6,11 @@ import logging
 import os
 import secrets
 import socket
+import tempfile
 import webbrowser
 from contextlib import suppress
 from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from tornado.httpserver import HTTPServer
@@ -29,6 +31,11 @@ _PAGE = """<!doctype html>
 <style>{style}</style>
 <body class="lscnb-alone">
 <script type="module">{script}</script>
+"""
+_REDIRECT = """<!doctype html>
+<meta charset="utf-8">
+<meta http-equiv="refresh" content="0; url={address}">
+<a href="{address}">Open lscnb</a>
 """
 
 
@@ -75,6 +82,13 @@ def _listen(wanted: int | None) -> socket.socket:
     raise LscnbError(f"Cannot listen on port {wanted}: {cause}. Name another with --port.")
 
 
+def _open_in_browser(address: str, folder: str) -> None:
+    """Open a private file that redirects, since any user can read a browser's command line."""
+    path = Path(folder, "lscnb.html")
+    path.write_text(_REDIRECT.format(address=address), encoding="utf-8")
+    webbrowser.open(path.as_uri())
+
+
 def serve(params: Params, port: int | None, *, opens_browser: bool) -> None:
     """Print the address, and serve until the process is interrupted."""
     listener, token = _listen(port), secrets.token_hex(24)
@@ -82,14 +96,14 @@ def serve(params: Params, port: int | None, *, opens_browser: bool) -> None:
     address = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
     logging.getLogger("tornado.access").disabled = True
 
-    async def run() -> None:
+    async def run(private: str) -> None:
         application = Application([("/", _Page), ("/socket", _Socket)], token=token, params=params)
         HTTPServer(application).add_socket(listener)
         print(address, flush=True)
         if opens_browser:
-            await asyncio.to_thread(webbrowser.open, address)
+            await asyncio.to_thread(_open_in_browser, address, private)
         await asyncio.Event().wait()
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(run())
+    with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="lscnb-") as private:
+        asyncio.run(run(private))
     os._exit(0)  # a thread may be minutes into embedding; each edit is on disk once it is answered

@@ -4,7 +4,10 @@ A hidden file in the folder holds the hash of each file as lscnb wrote it. A fil
 that is copied to the subfolder `kept` before anything is done to it.
 """
 
+import filecmp
+import glob
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -72,12 +75,21 @@ def look_after(folder: Path) -> None:
             _record(folder, {})
 
 
+def can_write(path: Path) -> bool:
+    """Say whether a file may be changed, or made. So must its folder, for a safe write."""
+    folder = next(folder for folder in path.absolute().parents if folder.exists())
+    return all(os.access(place, os.W_OK) for place in (folder, path) if place.exists())
+
+
 def is_as_written(path: Path) -> bool:
     return path.is_file() and written_in(_root(path)).get(_name(path)) == file_key(path)
 
 
 def _keep(path: Path) -> None:
     folder, time = _root(path) / KEPT, f"{datetime.now():%Y-%m-%d-%H%M}"
+    earlier = folder.glob(f"{glob.escape(path.stem)}-*")
+    if any(filecmp.cmp(path, copy, shallow=False) for copy in earlier):
+        return  # as when Excel holds the file, so that it could not be replaced the last time
     copies = (folder / f"{path.stem}-{time}-{number}{path.suffix}" for number in count(1))
     copy = next(copy for copy in copies if not copy.exists())
     with writing(copy) as scratch:

@@ -172,12 +172,6 @@ def test_a_nul_in_a_text_and_a_sheet_that_is_a_link(open_bank):
     assert Path("labels.csv").is_symlink() and "river" in Path("elsewhere.csv").read_text()
 
 
-def test_the_sheets_alone_restore_a_store_that_was_deleted(bank, open_bank):
-    expected = labels_of(bank)
-    Path("judgments.sqlite").unlink()
-    assert labels_of(open_bank()) == expected
-
-
 def test_a_cache_that_is_cleared_under_an_open_word_is_built_again(bank):
     expected = bank.sorted()["sense"]
     shutil.rmtree("cache")
@@ -189,17 +183,3 @@ def test_a_cache_that_is_cleared_under_an_open_word_is_built_again(bank):
 def test_a_marked_target_is_found_again_whatever_surrounds_it(left, word, right):
     text, start, end = unmark(mark(left + word + right, len(left), len(left) + len(word)))
     assert text[start:end] == word and text[:start].replace(" ", "") == left.replace(" ", "")
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("word,sense,text,format\nbank,a,A [[bank]].,3\nbank,b,My [[bank]].,9", "row 3: .* later"),
-        ("word,meaning,text\nbank,a,A [[bank]].", "no column headed sense"),
-    ],
-)
-def test_a_sheet_that_cannot_be_read_is_refused_with_the_place(open_bank, text, message):
-    Path("labels.csv").write_text(text)
-    with pytest.raises(lscnb.LscnbError, match=message):
-        open_bank()
-    assert Path("labels.csv").read_text() == text

@@ -1,7 +1,7 @@
 """What users stored with each release opens whole. Each zip was written by its release.
 
 That of 0.1.0 has a run's folder, its cache, and the texts and the model behind it. For the later
-ones, see write_files.py.
+ones, see write_files.py and write_store.py.
 """
 
 import json
@@ -18,7 +18,7 @@ from lscnb.study.run_folder import apart_from_other_runs
 from lscnb.study.store import Key, Store
 from lscnb.workbench import open_workbench
 
-LATER = ["0.2.0", "0.3.0", "0.4.0"]
+LATER = ["0.2.0", "0.3.0", "0.4.0", "0.5.0"]
 pytestmark = pytest.mark.filterwarnings("ignore:Too few usages")
 
 
