@@ -16,7 +16,6 @@ from lscnb.explorer import opening, views
 from lscnb.explorer.scanning import Scan
 from lscnb.explorer.views import Answer
 from lscnb.explorer.word_requests import WordRequests
-from lscnb.report.charts import line_chart
 from lscnb.report.lists import counted_apart, finding_lists
 from lscnb.study.params import Params
 from lscnb.study.texts import open_texts
@@ -90,9 +89,7 @@ class Session:
         return {"lists": lists, "summary": counted_apart(found), "cautions": cautions}
 
     def compare(self, queries: list[str]) -> Answer:
-        words = map(self.bench.word, queries)
-        lines = [views.rate_line(word.query, word.occurrences.by_period()) for word in words]
-        return {"chart": line_chart(lines, self.bench.texts.index.periods, views.PER_MILLION)}
+        return {"chart": views.rates_chart([self.bench.word(query) for query in queries])}
 
     def passage(self, document: str, start: int, end: int, reach: int) -> Answer:
         text, first, last = self.bench.texts.index.around(document, start, end, reach)

@@ -1,6 +1,6 @@
 """Tables become what the page shows: lines as plain data, and charts as the report draws them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,9 +10,10 @@ from lscnb.annotation.rules import COLUMN
 from lscnb.annotation.word import Word
 from lscnb.corpus.sources import references
 from lscnb.errors import NotApplicable
-from lscnb.report.charts import Line, line_chart, sense_lines, year_chart
+from lscnb.plots.charts import PER_MILLION, SCREEN_HEIGHT, SHARE, Line, line_chart
+from lscnb.plots.linked_svg import linked_svg
+from lscnb.plots.sense_plots import frequency_curve, sense_lines
 
-PER_MILLION, SHARE = "per million words", "share of usages"
 FEWEST_YEARS = 8  # with fewer, periods make the clearer chart
 MOST_GROUPS = 8  # whose names fit under a chart
 
@@ -53,13 +54,19 @@ def rate_line(name: str, table: pd.DataFrame, filters: Mapping[str, str] | None 
 def frequency_chart(word: Word) -> str:
     with suppress(NotApplicable):  # the texts have periods, and no years
         if len(years := word.occurrences.by_year()) >= FEWEST_YEARS and not years.attrs["left out"]:
-            return year_chart(years, word.query)
-    line = rate_line(word.query, word.occurrences.by_period())
-    return line_chart([line], word.texts.index.periods, PER_MILLION)
+            return linked_svg(frequency_curve(years, word=word.query, height=SCREEN_HEIGHT))
+    return rates_chart([word])
+
+
+def rates_chart(words: Sequence[Word]) -> str:
+    charted = [rate_line(word.query, word.occurrences.by_period()) for word in words]
+    return linked_svg(line_chart(charted, words[0].texts.index.periods, PER_MILLION))
 
 
 def senses_chart(word: Word) -> str:
-    return line_chart(sense_lines(word.shares(), word.query), word.texts.index.periods, SHARE)
+    """It has no legend, since the list of senses stands below it."""
+    charted, periods = sense_lines(word.shares(), word.query), word.texts.index.periods
+    return linked_svg(line_chart(charted, periods, SHARE, has_legend=False))
 
 
 def group_charts(word: Word, rates: pd.DataFrame, pair: list[str]) -> list[str]:
@@ -74,7 +81,7 @@ def group_charts(word: Word, rates: pd.DataFrame, pair: list[str]) -> list[str]:
         shares = shares[shares[column].astype(str).isin(groups)]
         if senses := sense_lines(shares, word.query, column):
             charts.append(line_chart(senses, groups, SHARE, **options))
-    return charts
+    return list(map(linked_svg, charts))
 
 
 def concept_chart(similar: pd.DataFrame, tokens: pd.Series, words: list[str]) -> str:
@@ -86,4 +93,4 @@ def concept_chart(similar: pd.DataFrame, tokens: pd.Series, words: list[str]) ->
         counts = counts.reindex(tokens.index, fill_value=0)
         rates = counts.assign(usages=counts["size"], value=1e6 * counts["sum"] / tokens.clip(1))
         charted.append(Line(word, rates, {"similar": word}))
-    return line_chart(charted, list(tokens.index), f"{PER_MILLION}, in this meaning")
+    return linked_svg(line_chart(charted, list(tokens.index), f"{PER_MILLION}, in this meaning"))

@@ -2,11 +2,12 @@
 
 import functools
 import math
+import threading
 import zlib
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import cycle
-from typing import Any, ParamSpec
+from typing import Any, ParamSpec, TypeVar
 
 import matplotlib as mpl
 import numpy as np
@@ -19,6 +20,9 @@ from lscnb.errors import NotApplicable
 from lscnb.measures.graded import MEASURES
 
 P = ParamSpec("P")
+F = TypeVar("F", bound=Figure)
+
+_drawing = threading.RLock()  # Matplotlib has one set of settings for all threads
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"]
@@ -84,7 +88,8 @@ def _fonts() -> list[str]:
     return ["DejaVu Sans", *installed()[:1]]
 
 
-def house_style() -> AbstractContextManager:
+@contextmanager
+def house_style() -> Iterator[None]:
     settings: dict[Any, Any] = {
         "font.family": _fonts(),
         "font.size": 9,
@@ -99,12 +104,13 @@ def house_style() -> AbstractContextManager:
         "pdf.fonttype": 42,
         "svg.hashsalt": "lscnb",
     }
-    return mpl.rc_context(settings)
+    with _drawing, mpl.rc_context(settings):
+        yield
 
 
-def styled(draw: Callable[P, Figure]) -> Callable[P, Figure]:
+def styled(draw: Callable[P, F]) -> Callable[P, F]:
     @functools.wraps(draw)
-    def in_style(*args: P.args, **kwargs: P.kwargs) -> Figure:
+    def in_style(*args: P.args, **kwargs: P.kwargs) -> F:
         with house_style():
             return draw(*args, **kwargs)
 

@@ -15,9 +15,9 @@ from lscnb.discovery.induction import OTHER
 from lscnb.discovery.shares import sense_shares
 from lscnb.discovery.summaries import details, summary
 from lscnb.plots.images import render_all
+from lscnb.plots.linked_svg import linked_svg, usages_link
 from lscnb.plots.sense_plots import sense_timeline
 from lscnb.report.article import describe_discovery, word_title
-from lscnb.report.charts import bars, line_chart, sense_lines, usages_link
 from lscnb.report.lists import SHOWN, describe_findings, finding_lists, ranked_lines
 from lscnb.report.look_up import describe_sample, look_up_data, look_up_quotations
 from lscnb.report.markup import as_quotations, to_html
@@ -32,6 +32,23 @@ def _carded_words(found: Discovery, open_cards: int) -> list[str]:
     return list(studied[: max(open_cards, min(MOST_CARDS, len(found.listed)))])
 
 
+def _timeline(found: Discovery, word: str, *, for_print: bool) -> dict[str, bytes]:
+    """Give a word's chart by format. It is cached, as most of what a repeated command would do."""
+    senses, frequency = found.senses[found.senses["lemma"] == word], found.frequency(word)
+    title, by = word_title(word, found.texts), found.texts.settings.by or ""
+
+    def draw() -> dict[str, np.ndarray]:
+        chart = sense_timeline(senses, frequency, title, word=word, groups_of=by)
+        files = (
+            render_all(chart, for_print=True) if for_print else {"svg": linked_svg(chart).encode()}
+        )
+        return {kind: np.frombuffer(content, np.uint8) for kind, content in files.items()}
+
+    drawn = senses.to_csv(), frequency.to_csv(), title, by, for_print, lscnb.__version__
+    arrays = cache.cached_arrays(cache.entry("charts", *drawn), draw)
+    return {kind: content.tobytes() for kind, content in arrays.items()}
+
+
 def _card(found: Discovery, word: str, quotations: pd.DataFrame) -> dict[str, Any]:
     row, shares = found.words.loc[word], found.senses[found.senses["lemma"] == word]
     senses = shares[shares["sense"] != OTHER].drop_duplicates("sense").to_dict("records")
@@ -39,13 +56,11 @@ def _card(found: Discovery, word: str, quotations: pd.DataFrame) -> dict[str, An
         is_of_sense = (quotations["lemma"] == word) & (quotations["sense"] == sense["sense"])
         sense["quotations"] = as_quotations(quotations[is_of_sense])
         sense["link"] = usages_link(word=word, sense=sense["name"])
-    lines, by = sense_lines(shares, word, link_by="name"), found.texts.settings.by
     return {
         "word": word,
         "summary": summary(row),
         "details": details(row),
-        "chart": line_chart(lines, list(found.counts), "share of usages", groups_of=by or ""),
-        "bars": bars(found.frequency(word)),
+        "chart": _timeline(found, word, for_print=False)["svg"].decode(),
         "senses": senses,
         "numbers": describe_sample(row),
         "link": usages_link(word=word),
@@ -100,19 +115,6 @@ def _lasting_groups(usages: pd.DataFrame, column: str, least: int) -> Iterator[p
         yield sense_shares(usages[usages[column] == value]).assign(**{column: value})
 
 
-def _timeline_files(found: Discovery, word: str) -> dict[str, np.ndarray]:
-    """These are cached, since drawing them is most of what a repeated command would do."""
-    senses, frequency = found.senses[found.senses["lemma"] == word], found.frequency(word)
-    title = word_title(word, found.texts)
-
-    def draw() -> dict[str, np.ndarray]:
-        files = render_all(sense_timeline(senses, frequency, title), for_print=True)
-        return {kind: np.frombuffer(content, np.uint8) for kind, content in files.items()}
-
-    drawn = senses.to_csv(), frequency.to_csv(), title, lscnb.__version__
-    return cache.cached_arrays(cache.entry("charts", *drawn), draw)
-
-
 def export_findings(
     page: Page, found: Discovery, charts: int = 30, group_by: Sequence[str] = ()
 ) -> pd.Series:
@@ -132,8 +134,8 @@ def export_findings(
     if found.tokens is not None:
         tables["per-million"] = (found.counts / found.tokens * 1e6).reset_index()
     for word in words[:charts]:
-        for kind, content in _timeline_files(found, word).items():
-            page.save(page.path("figures", f"timeline-{word}", f".{kind}"), content.tobytes())
+        for kind, content in _timeline(found, word, for_print=True).items():
+            page.save(page.path("figures", f"timeline-{word}", f".{kind}"), content)
         sample, least = usages[usages["lemma"] == word], found.texts.settings.min_usages
         for column in (column for column in sample if column.lower() in group_by):
             if groups := list(_lasting_groups(sample, column, least)):

@@ -9,7 +9,6 @@ from lscnb.corpus.sources import references
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.summaries import details, summary
 from lscnb.errors import count
-from lscnb.report.charts import bars
 
 MOST_FORMS = 40_000  # about 2 MB
 QUOTED = 110  # characters on either side of a word
@@ -38,12 +37,15 @@ def _forms(found: Discovery) -> dict[str, list]:
 def look_up_data(found: Discovery, anchors: Mapping[str, str]) -> dict[str, Any]:
     words = found.words.drop(list(anchors))
     is_sampled = words["screened"] | (words["sampled"] > 0) | (not found.is_scan)
-    entries = {word: {"card": anchor} for word, anchor in anchors.items()}
+    entries: dict[str, Any] = {word: {"card": anchor} for word, anchor in anchors.items()}
     for word, row in words[is_sampled].iterrows():
         text = ". ".join(filter(None, [summary(row), details(row), describe_sample(row)]))
-        entries[str(word)] = {"text": text, "bars": bars(found.frequency(str(word)))}
+        rates = [f"{rate:,.0f}" for rate in found.frequency(str(word))]
+        entries[str(word)] = {"text": text, "frequency": rates}
+    unit = found.frequency(found.words.index[0]).name
+    known = {"entries": entries, "periods": list(map(str, found.counts)), "unit": unit}
     if not found.is_scan:
-        return {"entries": entries, "reasons": {}, "forms": {}, "absent": "was not asked for"}
+        return known | {"reasons": {}, "forms": {}, "absent": "was not asked for"}
     forms = _forms(found)
     totals = found.texts.index.counts.sum(axis=1)
     totals = totals[totals.index.isin([lemma for _, *lemmas in forms.values() for lemma in lemmas])]
@@ -53,7 +55,7 @@ def look_up_data(found: Discovery, anchors: Mapping[str, str]) -> dict[str, Any]
         for reason, lemmas in reasons.groupby(reasons).groups.items()
     }
     absent = "is not in the texts" + ", or is very rare there" * (len(forms) == MOST_FORMS)
-    return {"entries": entries, "reasons": by_reason, "forms": forms, "absent": absent}
+    return known | {"reasons": by_reason, "forms": forms, "absent": absent}
 
 
 def _shortened(text: str, start: int, end: int) -> tuple[str, str, str]:

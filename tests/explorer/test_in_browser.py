@@ -232,7 +232,7 @@ def checks_and_follows(page):
 
     page.get_by_label("Follow first").click()
     expect(page.locator("label.inline", has_text="about").first).to_be_visible()
-    expect(page.get_by_role("tabpanel").last.locator(".legend")).to_contain_text("bank")
+    expect(page.get_by_role("tabpanel").last.locator(".chart .entry").first).to_contain_text("bank")
 
 
 def leaves_with_files(page):

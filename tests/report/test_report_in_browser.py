@@ -101,7 +101,7 @@ def test_any_word_can_be_looked_up(report):
     answer = report.locator(".finder .answer")
     report.get_by_label("Look up any word").fill("Stock")
     expect(answer.locator("mark").first).to_have_text("stock")
-    expect(answer.locator(".bars")).to_be_visible()
+    expect(answer.locator(".rates")).to_be_visible()
     report.get_by_label("Look up any word").fill("constructor")
     expect(answer).to_contain_text("was not asked for")
 
@@ -110,18 +110,19 @@ def test_a_cards_chart_can_be_saved_with_its_legend(report):
     with report.expect_download() as download:
         report.locator("section .card .save-chart").first.click()
     svg = ElementTree.parse(download.value.path()).getroot()
-    assert svg.tag.endswith("svg") and "● river" in "".join(svg.itertext())
+    texts = [text.text for text in svg.iterfind(".//{*}text")]
+    assert "river" in texts and any(text.startswith("“bank” in") for text in texts)
 
 
-def test_search_matches_whole_words_and_marks_them(report, run):
+def test_the_box_keeps_the_lines_with_its_text_and_marks_it(report, run):
     usages, concordance = pd.read_csv(run / "tables/concordance.csv"), concordance_of(report)
-    concordance.get_by_label("search").fill("LOAN")
-    expected = usages["context"].str.contains(r"(?i)\bloan\b").sum()
+    concordance.get_by_label("text").fill("LOA")
+    expected = usages["context"].str.contains("(?i)loa").sum()
     assert 0 < lines_of(report).count() == expected <= concordance.locator("mark.found").count()
-    for absent in ("loa", "1920"):
-        concordance.get_by_label("search").fill(absent)
+    for absent in ("loa*", '"loan"', "lo.n", "loan|cash", "(", "1920"):
+        concordance.get_by_label("text").fill(absent)
         assert lines_of(report).count() == 0
-    concordance.get_by_label("search").fill("")
+    concordance.get_by_label("text").fill("")
     years = [int(cite[-4:]) for cite in lines_of(report).locator("cite").all_inner_texts()]
     assert years == sorted(usages["year"])
 
@@ -152,7 +153,7 @@ def test_a_phrase_and_a_year_are_found_copied_and_printed_as_such(report, run):
     usages = pd.read_csv(run / "tables/concordance.csv")
     phrase, year = " ".join(usages["context"][0].split()[3:6]), usages["year"][0]
     concordance = concordance_of(report)
-    concordance.get_by_label("search").fill(f"“{phrase}”")
+    concordance.get_by_label("text").fill(phrase)
     concordance.get_by_label("to year").fill(str(year))
     expected = usages[usages["context"].str.contains(phrase) & (usages["year"] <= year)]
     assert lines_of(report).count() == len(expected)
@@ -163,7 +164,7 @@ def test_a_phrase_and_a_year_are_found_copied_and_printed_as_such(report, run):
     concordance.get_by_role("button", name="Copy").last.click()
     assert re.fullmatch(f"“.*{phrase}.*” .*{year}.", report.evaluate("window.copied"))
     report.emulate_media(media="print")
-    assert "filtered by search" in concordance.get_by_role("status").inner_text()
+    assert "filtered by text" in concordance.get_by_role("status").inner_text()
     assert concordance.get_by_role("status").is_visible()
 
 

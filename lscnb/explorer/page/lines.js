@@ -40,7 +40,7 @@ function labelledLine(app, usage, { senses = [], onLabel, ticked, onTick }) {
   };
   const tick = ticked && make("input", { type: "checkbox", ariaLabel: "Tick this usage", tabIndex: -1, checked: ticked.has(usage.row) });
   if (tick) tick.onchange = () => (tick.checked ? ticked.add(usage.row) : ticked.delete(usage.row), onTick());
-  const element = usageLine(usage, [], tick, make("span", {}, usage.word_class), how, make("span", { className: "chips" }, chips));
+  const element = usageLine(usage, "", tick, make("span", {}, usage.word_class), how, make("span", { className: "chips" }, chips));
   const toggle = () => {
     const open = element.querySelector(".passage");
     open ? open.remove() : usage.document && element.append(passageOf(app, usage));

@@ -1,28 +1,20 @@
-// A concordance's lines and its search, for the report and the explorer. All text goes in as text.
+// A concordance's lines, for the report and the explorer. All text goes in as text.
 function make(tag, values = {}, ...children) {
   const element = Object.assign(document.createElement(tag), values);
   element.append(...children.flat().filter((child) => child || child === 0));
   return element;
 }
 
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-
-// One pattern for each word, or each phrase in quotation marks. A star stands for any letters.
-function searchPatterns(query) {
-  const terms = [...query.replace(/[“”„«»]/g, '"').matchAll(/"([^"]+)"?|[^\s"]+/g)];
-  return terms.map(([word, phrase]) => {
-    const term = (phrase ?? word).trim();
-    const literal = term.replace(/[\\^$.+?()[\]{}|/]/g, "\\$&").replace(/['‘’]/g, "['‘’]");
-    const source = literal.replace(/\s+/g, "\\s+").replace(/\*+/g, "[\\p{L}\\p{N}]*");
-    const edge = "[\\p{L}\\p{M}\\p{N}]";
-    return new RegExp(UNSPACED.test(term) ? source : `(?<!${edge})${source}(?!${edge})`, "giu");
-  });
+// Where a text has this one, in any case.
+function spansOf(sought, text) {
+  const literal = new RegExp(sought.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
+  return sought ? [...text.matchAll(literal)].map((match) => [match.index, match.index + match[0].length]) : [];
 }
 
-// A usage is {left, word, right, source}. Whatever the patterns match is marked too.
-function markedSentence({ left, word, right }, patterns = []) {
+// A usage is {left, word, right, source}. Any text that was sought is marked too.
+function markedSentence({ left, word, right }, sought = "") {
   const text = left + word + right;
-  const spans = patterns.flatMap((pattern) => [...text.matchAll(pattern)].map((m) => [m.index, m.index + m[0].length]));
+  const spans = spansOf(sought, text);
   const cuts = [...new Set([0, left.length, left.length + word.length, text.length, ...spans.flat()])];
   return cuts.sort((a, b) => a - b).slice(1).map((end, number) => {
     const start = cuts[number];
@@ -45,11 +37,11 @@ function copyButton(usage) {
   return button;
 }
 
-function usageLine(usage, patterns, ...details) {
+function usageLine(usage, sought, ...details) {
   return make(
     "li",
     { className: "usage" },
-    make("p", { dir: "auto" }, markedSentence(usage, patterns)),
+    make("p", { dir: "auto" }, markedSentence(usage, sought)),
     make("div", { className: "source" }, make("cite", {}, usage.source), details, copyButton(usage)),
   );
 }

@@ -73,18 +73,17 @@ function usagesIn(table) {
 function concordanceFrom(table) {
   const figure = table.closest("figure");
   const usages = usagesIn(table).sort((one, other) => one.year - other.year || 0);
-  const search = make("input", { type: "search", placeholder: "whole words", ariaLabel: "search" });
+  const search = make("input", { type: "search", placeholder: "has this text", ariaLabel: "text" });
   const menus = MENUS.filter((name) => name in (usages[0]?.about ?? {})).map((name) => make("select", { ariaLabel: name }));
   const years = ["from year", "to year"].map((name) => make("input", { type: "number", placeholder: name, ariaLabel: name }));
   const status = make("span", { className: "meta", role: "status" });
   const list = make("ol", { className: "usages" });
   const more = make("button", { className: "more" }, "Show more");
   let fitting = usages;
-  let patterns = [];
 
   const showMore = () => {
     const page = fitting.slice(list.children.length, list.children.length + PAGE);
-    list.append(...page.map((usage) => usageLine(usage, patterns, make("span", {}, usage.about.sense))));
+    list.append(...page.map((usage) => usageLine(usage, search.value, make("span", {}, usage.about.sense))));
     more.hidden = list.children.length === fitting.length;
     const chosen = [search, ...menus, ...years].filter((control) => control.value).map((control) => `${control.ariaLabel}: ${control.value}`);
     const shown = more.hidden ? "" : ` The first ${list.children.length} are shown.`;
@@ -101,8 +100,7 @@ function concordanceFrom(table) {
       fitting = fitting.filter((usage) => !value || usage.about[name] === value);
     }
     const [first, last] = years.map((box) => box.valueAsNumber);
-    patterns = searchPatterns(search.value);
-    const isFound = ({ left, word, right }) => patterns.every((pattern) => (left + word + right).search(pattern) >= 0);
+    const isFound = ({ left, word, right }) => !search.value || spansOf(search.value, left + word + right).length;
     fitting = fitting.filter((usage) => !(usage.year < first || usage.year > last) && isFound(usage));
     list.replaceChildren();
     showMore();
@@ -139,8 +137,10 @@ function addWordFinder(finder) {
       return copy;
     }
     if (entry) {
-      const lines = quotations.filter(([of]) => of === lemma).map(([, left, word, right, source]) => usageLine({ left, word, right, source }, []));
-      return make("div", {}, title, make("p", {}, entry.text), make("div", { innerHTML: entry.bars }), make("ol", { className: "usages" }, lines));
+      const lines = quotations.filter(([of]) => of === lemma).map(([, left, word, right, source]) => usageLine({ left, word, right, source }, ""));
+      const row = (tag, first, cells) => make("tr", {}, make("th", {}, first), cells.map((cell) => make(tag, {}, cell)));
+      const rates = make("div", { className: "rates" }, make("table", {}, row("th", "", words.periods), row("td", words.unit, entry.frequency)));
+      return make("div", {}, title, make("p", {}, entry.text), rates, make("ol", { className: "usages" }, lines));
     }
     const [reason, counts] = Object.entries(words.reasons).find(([, listed]) => Object.hasOwn(listed, lemma)) ?? [];
     return reason && make("div", {}, title, make("p", {}, `${reason} Occurrences: ${counts[lemma].toLocaleString("en")}.`));
@@ -164,36 +164,13 @@ function addWordFinder(finder) {
   }
 }
 
-// A saved chart has no style sheet, and its legend is not part of the drawing on the page.
-function standaloneSvg(chart) {
-  const copy = chart.cloneNode(true);
-  const copies = copy.querySelectorAll("*");
-  chart.querySelectorAll("*").forEach((element, number) => {
-    const style = getComputedStyle(element);
-    for (const name of ["fill", "stroke", "stroke-width", "opacity", "text-anchor", "font"]) {
-      copies[number].style.setProperty(name, style.getPropertyValue(name));
-    }
-  });
-  const { width, height } = chart.viewBox.baseVal;
-  const entries = [...chart.parentNode.querySelectorAll(".legend a")];
-  entries.forEach((entry, row) => {
-    const text = document.createElementNS(chart.namespaceURI, "text");
-    text.textContent = `● ${entry.textContent}`;
-    text.setAttribute("y", height + 16 * (row + 1));
-    text.style.cssText = `font: 12px sans-serif; fill: ${entry.firstChild.style.background}`;
-    copy.append(text);
-  });
-  copy.setAttribute("viewBox", `0 0 ${width} ${height + 16 * entries.length + 8}`);
-  return new XMLSerializer().serializeToString(copy);
-}
-
 for (const chart of document.querySelectorAll(".card svg.chart")) {
   const download = `${chart.closest(".card").querySelector("h4").textContent}.svg`;
   chart.parentNode.append(make("a", { className: "download save-chart", href: "#", download }, "Download this figure (SVG)"));
 }
 addEventListener("click", ({ target }) => {
   if (!target.matches(".save-chart")) return;
-  const svg = standaloneSvg(target.parentNode.querySelector("svg"));
+  const svg = new XMLSerializer().serializeToString(target.parentNode.querySelector("svg"));
   target.href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
 });
 
