@@ -1,19 +1,20 @@
 """Cuts training data into batches, in an order that depends on nothing but the seed."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lscnb.embedding.tokens import Tokens, sense_tokens, target_tokens
-from lscnb.training.examples import Lesson, Pair, TaggedUsage, TrainingSet
+from lscnb.training.examples import LabelledWord, Lesson, Pair, Span, TaggedUsage, TrainingSet
 from lscnb.training.swaps import swap_some
 from lscnb.training.teaching import word_of
 
 BATCH_TOKENS = 1024
 PAIR_WINDOW = 48
+WORDS_AT_ONCE, USAGES_OF_A_SENSE = 4, 7
 SORTED_TOGETHER = 1024  # batches are of one length to save padding, but not of one subject
 
 
@@ -37,7 +38,15 @@ class LessonBatch:
     words: np.ndarray  # a number for each word that the teacher saw
 
 
-Batch = PairBatch | SenseBatch | LessonBatch
+@dataclass(frozen=True)
+class WordBatch:
+    targets: list[Tokens]
+    words: np.ndarray  # a number for each usage's word
+    senses: np.ndarray  # and for its sense within that
+    defined: dict[int, TaggedUsage]  # by row, the usages whose senses have definitions
+
+
+Batch = PairBatch | SenseBatch | LessonBatch | WordBatch
 
 
 def token_count(batch: Batch) -> int:
@@ -121,24 +130,57 @@ def _lesson_batches(
             )
 
 
-def _stream(
-    data: TrainingSet, tokenizer: Any, window: int, rng: np.random.Generator
+def _word_batches(
+    words: Sequence[LabelledWord],
+    definitions: Mapping[str, int],
+    tokenizer: Any,
+    rng: np.random.Generator,
 ) -> Iterator[Batch]:
-    if data.tagged:
-        return _sense_batches(data.tagged, tokenizer, window, rng)
-    if data.lessons:
-        return _lesson_batches(data.lessons, tokenizer, window, rng)
-    return _pair_batches(data.pairs, tokenizer, rng)
+    stock = defaultdict(list)
+    for word in words:
+        stock[word.language] += [text[a:b] for sense in word.senses for text, a, b in sense]
+    for block in _shuffled_blocks(len(words), rng):
+        for places in np.array_split(block, -(-len(block) // WORDS_AT_ONCE)):
+            spans: list[Span] = []
+            numbers, defined = [], {}
+            for place in places:
+                word = words[place]
+                candidates = tuple(definitions[text] for text in word.definitions)
+                for number, sense in enumerate(word.senses):
+                    for row in rng.permutation(len(sense))[:USAGES_OF_A_SENSE]:
+                        if candidates:
+                            usage = TaggedUsage(sense[row], candidates[number], candidates)
+                            defined[len(spans)] = usage
+                        spans += swap_some([sense[row]], stock[word.language], rng)
+                        numbers.append((place, number))
+            of_word, of_sense = np.transpose(numbers)
+            targets = target_tokens(tokenizer, spans, PAIR_WINDOW)
+            yield WordBatch(targets, of_word, of_sense, defined)
 
 
 def plan_batches(
-    sets: Sequence[TrainingSet], tokenizer: Any, *, tokens: int, window: int, seed: int
+    sets: Sequence[TrainingSet],
+    definitions: Sequence[str],
+    tokenizer: Any,
+    *,
+    tokens: int,
+    window: int,
+    seed: int,
 ) -> list[Batch]:
     """Batches that hold `tokens` tokens in all, drawn from the sets by their shares."""
+
+    def stream(data: TrainingSet, rng: np.random.Generator) -> Iterator[Batch]:
+        if data.tagged:
+            return _sense_batches(data.tagged, tokenizer, window, rng)
+        if data.lessons:
+            return _lesson_batches(data.lessons, tokenizer, window, rng)
+        if data.words:
+            positions = {text: position for position, text in enumerate(definitions)}
+            return _word_batches(data.words, positions, tokenizer, rng)
+        return _pair_batches(data.pairs, tokenizer, rng)
+
     chooser, *generators = np.random.default_rng(seed).spawn(len(sets) + 1)
-    streams = [
-        _stream(data, tokenizer, window, rng) for data, rng in zip(sets, generators, strict=True)
-    ]
+    streams = list(map(stream, sets, generators))
     shares = np.array([data.share for data in sets], dtype=float)
     batches: list[Batch] = []
     while tokens > 0:

@@ -1,4 +1,4 @@
-"""The three kinds of training data."""
+"""The kinds of training data."""
 
 from dataclasses import dataclass
 
@@ -25,6 +25,15 @@ class TaggedUsage:
     candidates: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class LabelledWord:
+    """The usages of one word, sense by sense."""
+
+    senses: tuple[tuple[Span, ...], ...]
+    definitions: tuple[str, ...]  # one for each sense, or none at all
+    language: str
+
+
 @dataclass(frozen=True, eq=False)
 class Lesson:
     """A few sentences that share a word, and a teacher's vector for each of their words."""
@@ -42,6 +51,14 @@ class TrainingSet:
     pairs: tuple[Pair, ...] = ()
     tagged: tuple[TaggedUsage, ...] = ()
     lessons: tuple[Lesson, ...] = ()
+    words: tuple[LabelledWord, ...] = ()
+
+    @property
+    def spans(self) -> list[Span]:
+        """Every labelled usage, as often as it is listed."""
+        spans = [span for pair in self.pairs for span in (pair.first, pair.second)]
+        spans += [usage.span for usage in self.tagged]
+        return spans + [span for word in self.words for sense in word.senses for span in sense]
 
     def __len__(self) -> int:
-        return len(self.pairs or self.tagged or self.lessons)
+        return len(self.pairs or self.lessons or self.spans)

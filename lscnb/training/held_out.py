@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -18,22 +19,33 @@ MOST_PAIRS = 300
 _USAGES_AT_ONCE = 32
 
 
+def _split_words(data: TrainingSet, wanted: int) -> tuple[TrainingSet, list[Pair]]:
+    rng, words, pairs = np.random.default_rng(0), list(data.words), []
+    for place in rng.permutation(len(words))[: wanted // 2]:
+        word = words[place]
+        usages = [(span, number) for number, sense in enumerate(word.senses) for span in sense]
+        size = min(max(4, 2 * wanted // len(words)), len(usages) // 4)
+        held = dict(usages[row] for row in rng.permutation(len(usages))[:size])
+        pairs += [Pair(a, b, float(held[a] == held[b])) for a, b in combinations(held, 2)]
+        kept = (tuple(span for span in sense if span not in held) for sense in word.senses)
+        words[place] = replace(word, senses=tuple(kept))
+    return replace(data, words=tuple(words)), pairs
+
+
 def split(data: TrainingSet) -> tuple[TrainingSet, list[Pair]]:
     """The set without its held-out pairs, and those pairs, which share no usage with the rest.
 
     The run's seed has no say, or a later stage would be scored on pairs that an earlier one learnt.
     """
+    wanted = min(MOST_PAIRS, len(set(data.spans)) // 16)
+    if data.words:
+        return _split_words(data, wanted)
     held: set = set()
-    for position in np.random.default_rng(0).permutation(len(data.pairs))[: _wanted(data)]:
+    for position in np.random.default_rng(0).permutation(len(data.pairs))[:wanted]:
         held |= {data.pairs[position].first, data.pairs[position].second}
     kept = tuple(pair for pair in data.pairs if not held & {pair.first, pair.second})
     apart = [pair for pair in data.pairs if {pair.first, pair.second} <= held]
     return replace(data, pairs=kept), apart[: 2 * MOST_PAIRS]
-
-
-def _wanted(data: TrainingSet) -> int:
-    usages = {span for pair in data.pairs for span in (pair.first, pair.second)}
-    return min(MOST_PAIRS, len(usages) // 16)
 
 
 @torch.no_grad()

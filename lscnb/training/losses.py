@@ -5,12 +5,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lscnb.training.batches import Batch, LessonBatch, PairBatch, SenseBatch
+from lscnb.training.batches import Batch, LessonBatch, PairBatch, SenseBatch, WordBatch
 
 SHARPNESS = 16  # cosines are multiplied by this before the softmax
 RANDOM_SENSES = 2000
 MARGIN = 0.5  # the cosine distance beyond which two senses are far enough apart
 PAIR_WEIGHT = 8
+BOUNDARY, STEEPNESS = 0.68, 10  # the cosine at which two usages are as likely one sense as two
+DEFINITION_WEIGHT = 0.15  # enough to keep labelled usages near their definitions
 LESSON_WEIGHT = 16
 RELATION_WEIGHT = 32  # so that both parts of a lesson's loss have gradients of about one size
 
@@ -44,6 +46,15 @@ def sense_loss(
     return (weights * losses).sum() / weights.sum()
 
 
+def word_loss(vectors: Tensor, batch: WordBatch) -> Tensor:
+    """Tell by their cosine whether two usages of a word share a sense. Yes and no weigh alike."""
+    first, second = np.nonzero(np.triu(batch.words[:, None] == batch.words, k=1))
+    logits = STEEPNESS * ((vectors[first] * vectors[second]).sum(dim=1) - BOUNDARY)
+    is_same = torch.as_tensor(batch.senses[first] == batch.senses[second], device=vectors.device)
+    losses = functional.softplus(-logits[is_same]), functional.softplus(logits[~is_same])
+    return torch.stack([loss.sum() / max(1, len(loss)) for loss in losses]).sum()
+
+
 def lesson_loss(vectors: Tensor, batch: LessonBatch) -> Tensor:
     """Give each word the teacher's vector, and each two usages of a word the teacher's cosine."""
     taught = vectors.new_tensor(batch.vectors)
@@ -61,4 +72,10 @@ def batch_loss(
         return pair_loss(vectors, batch)
     if isinstance(batch, LessonBatch):
         return lesson_loss(vectors, batch)
-    return sense_loss(vectors, batch, definitions, rng)
+    if isinstance(batch, SenseBatch):
+        return sense_loss(vectors, batch, definitions, rng)
+    loss = word_loss(vectors, batch)
+    if rows := list(batch.defined):
+        defined = SenseBatch([], list(batch.defined.values()), [1.0] * len(rows))
+        loss = loss + DEFINITION_WEIGHT * sense_loss(vectors[rows], defined, definitions, rng)
+    return loss

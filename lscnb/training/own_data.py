@@ -1,7 +1,7 @@
-"""A user's judged pairs, or usages labelled with senses, become training pairs."""
+"""A user's judged pairs, or usages labelled with senses, become a training set."""
 
 from dataclasses import replace
-from itertools import combinations
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +11,10 @@ from lscnb.corpus.usages import SCHEMA, SourceRow, assemble, warn_of_findings
 from lscnb.corpus.wug import read_wug
 from lscnb.errors import LscnbError, NotApplicable, count, warn
 from lscnb.files.table_reader import NoHeader, read_table
-from lscnb.training.examples import Pair, Span, TrainingSet
+from lscnb.text.lemmas import bare
+from lscnb.training.examples import LabelledWord, Pair, Span, TrainingSet
 
 FEWEST_OF_A_KIND = 50  # pairs of one sense, and pairs of two
-MOST_USAGES_PAIRED = 100  # of one word at a time: all pairs of thousands would drown the rest
 SHARE = 4
 
 
@@ -36,21 +36,31 @@ def _judged_pairs(folder: Path) -> list[Pair]:
     ]
 
 
-def _labelled_pairs(usages: pd.DataFrame, name: str) -> list[Pair]:
-    columns = {str(column).lower(): column for column in usages}
-    if "sense" not in columns:
+def _labelled_words(usages: pd.DataFrame, name: str) -> list[LabelledWord]:
+    usages = usages.rename(columns=lambda column: str(column).lower())
+    if "sense" not in usages:
         raise LscnbError(f"{name} has no column 'sense', which must name each usage's sense.")
-    senses = usages[columns["sense"]].fillna("").astype(str).str.strip()
-    if unlabelled := int((senses == "").sum()):
+    for column in ("sense", "definition", "language"):
+        cells = usages.get(column, pd.Series("", usages.index))
+        usages[column] = cells.fillna("").astype(str).str.strip()
+    if unlabelled := int((usages["sense"] == "").sum()):
         warn(f"{name}: left out {count(unlabelled, 'usage')} with no sense.")
-    labelled = usages.assign(sense=senses)[senses != ""].sample(frac=1, random_state=0)
-    block = labelled.groupby("lemma", observed=True).cumcount() // MOST_USAGES_PAIRED
-    pairs = []
-    for _, group in labelled.groupby(["lemma", block], observed=True):
-        tagged = zip(_spans(group), group["sense"], strict=True)
-        for (first, first_sense), (second, second_sense) in combinations(tagged, 2):
-            pairs.append(Pair(first, second, float(first_sense == second_sense)))
-    return pairs
+    words = []
+    for _, word in usages[usages["sense"] != ""].groupby(["language", "lemma"], observed=True):
+        senses = word.groupby("sense")
+        definitions = senses["definition"].max()
+        defined = (f"{bare(word['lemma'].iloc[0])}: " + definitions) if all(definitions) else ()
+        spans = tuple(tuple(_spans(sense)) for _, sense in senses)
+        words.append(LabelledWord(spans, tuple(defined), word["language"].iloc[0]))
+    return words
+
+
+def _kinds_of_pairs(data: TrainingSet) -> tuple[int, int]:
+    """Count the pairs of usages that have one sense, and those that have two."""
+    sizes = [[len(sense) for sense in word.senses] for word in data.words]
+    same = sum(comb(size, 2) for word in sizes for size in word)
+    same += sum(pair.likeness > 0.5 for pair in data.pairs)
+    return same, len(data.pairs) + sum(comb(sum(word), 2) for word in sizes) - same
 
 
 def _read_labelled(source: Path | pd.DataFrame) -> pd.DataFrame:
@@ -71,21 +81,18 @@ def _read_labelled(source: Path | pd.DataFrame) -> pd.DataFrame:
 
 def load_own(source: str | Path | pd.DataFrame) -> TrainingSet:
     """From a folder in the WUG layout, or a table of usages with a column `sense`."""
-    if isinstance(source, pd.DataFrame):
-        name = "the table"
-        pairs = _labelled_pairs(_read_labelled(source), name)
+    table = source if isinstance(source, pd.DataFrame) else Path(source).expanduser().resolve()
+    name = table.name if isinstance(table, Path) else "the table"
+    data = TrainingSet(name, SHARE, "supplied by the user", None)
+    if isinstance(table, Path) and table.is_dir():
+        data = replace(data, pairs=tuple(_judged_pairs(table)))
     else:
-        path = Path(source).expanduser().resolve()
-        name = path.name
-        if path.is_dir():
-            pairs = _judged_pairs(path)
-        else:
-            pairs = _labelled_pairs(_read_labelled(path), name)
-    same = sum(pair.likeness > 0.5 for pair in pairs)
-    if min(same, len(pairs) - same) < FEWEST_OF_A_KIND:
+        data = replace(data, words=tuple(_labelled_words(_read_labelled(table), name)))
+    same, different = _kinds_of_pairs(data)
+    if min(same, different) < FEWEST_OF_A_KIND:
         raise NotApplicable(
             f"{name} is too small to train on. It gives {count(same, 'pair')} of usages with the "
-            f"same sense and {len(pairs) - same:,} with different senses, and training needs at "
+            f"same sense and {different:,} with different senses, and training needs at "
             f"least {FEWEST_OF_A_KIND} of each."
         )
-    return TrainingSet(name, SHARE, "supplied by the user", None, pairs=tuple(pairs))
+    return data

@@ -10,6 +10,7 @@ from lscnb.embedding.devices import choose_device, cpu_has_bfloat16
 from lscnb.embedding.encoder import keep_layers, load_adapters, load_base, load_parts, max_length
 from lscnb.embedding.head import Head, load_head
 from lscnb.embedding.models import Model, model_folder
+from lscnb.embedding.products import int8_levels
 from lscnb.embedding.sense_folder import HEAD, Card, read_card
 from lscnb.training.trainee import Trainee, add_adapters
 
@@ -45,13 +46,17 @@ class StartingPoint(NamedTuple):
 
 
 def _dtype(precision: str, device: torch.device) -> torch.dtype:
-    if precision not in ("auto", "int8"):  # gradients need floating point
+    """Choose the type in which the frozen layers multiply. Adapters stay in floating point."""
+    if precision not in ("auto", "int8"):
         return getattr(torch, precision)
     if device.type == "cuda":
         reduced = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        reduced = device.type == "cpu" and cpu_has_bfloat16()
-    return torch.bfloat16 if reduced else torch.float32
+        return torch.bfloat16 if reduced else torch.float32
+    if device.type != "cpu":
+        return torch.float32
+    if precision == "auto" and cpu_has_bfloat16():
+        return torch.bfloat16
+    return torch.int8 if int8_levels() else torch.float32
 
 
 def _schedule(network: Any) -> Schedule:
@@ -65,6 +70,8 @@ def starting_point(model: Model, device: str) -> StartingPoint:
         card = read_card(folder)
         tokenizer, network = load_base(card)
         network, head = load_adapters(network, folder, trainable=True), load_head(folder / HEAD)
+        if card.layers:  # a deep model keeps its lower half, which saves a fifth of each step
+            network.encoder.layer[: card.layers // 2].requires_grad_(False)
         schedule = replace(
             _schedule(network),
             rank=network.peft_config["default"].r,

@@ -30,9 +30,7 @@ def corpus_sentences(corpus: Corpus) -> list[str]:
 
 
 def labelled_sentences(data: TrainingSet) -> list[str]:
-    spans = [span for pair in data.pairs for span in (pair.first, pair.second)]
-    spans += [usage.span for usage in data.tagged]
-    contexts = dict.fromkeys(context for context, _, _ in spans)
+    contexts = dict.fromkeys(context for context, _, _ in data.spans)
     return [sentence for context in contexts for sentence in sentences(context)]
 
 

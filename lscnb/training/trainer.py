@@ -88,8 +88,8 @@ def _with_lessons(
 def _default_tokens(sets: Sequence[TrainingSet], schedule: Schedule) -> int:
     if any(data.name in PUBLISHED_SETS for data in sets):
         return schedule.tokens
-    pairs = sum(len(data.pairs) for data in sets)
-    return min(schedule.tokens, PASSES_OVER_OWN_DATA * pairs * 2 * PAIR_WINDOW)
+    usages = sum(len(data.spans) for data in sets)
+    return min(schedule.tokens, PASSES_OVER_OWN_DATA * usages * PAIR_WINDOW)
 
 
 def _definition_model(card: Card, precision: str) -> Model:
@@ -130,7 +130,8 @@ def train(
         further.
     data
         Names of published sets, folders of judged pairs in the WUG layout, and tables of usages
-        with a column `sense`. By default, the published sets that allow commercial use.
+        with a column `sense`, and perhaps an English `definition`. By default, the published sets
+        that allow commercial use.
     teacher
         A sense encoder to learn from. It reads the sentences of `data`, and `texts`.
     texts
@@ -173,12 +174,17 @@ def train(
             sets, texts, reader, tokenizer, tokens=schedule.tokens, seed=seed, device=device
         )
     definitions = torch.empty(0)
-    if any(each.tagged for each in sets):
+    # WordNet's come first, since tagged usages refer to them by position.
+    glosses = load_wordnet().definitions if any(each.tagged for each in sets) else []
+    glosses += [text for each in sets for word in each.words for text in word.definitions]
+    if glosses:
         embedder = _definition_model(card, model.on(device).precision)
         card = replace(card, definitions={"source": embedder.source, "revision": embedder.revision})
-        vectors = embed_definitions(load_wordnet().definitions, embedder, device)
+        vectors = embed_definitions(glosses, embedder, device)
         definitions = torch.as_tensor(vectors, device=trainee.device)
-    batches = plan_batches(sets, tokenizer, tokens=schedule.tokens, window=card.window, seed=seed)
+    batches = plan_batches(
+        sets, glosses, tokenizer, tokens=schedule.tokens, window=card.window, seed=seed
+    )
     if not model.tells_senses:
         trainee.standardise([batch.targets for batch in batches[:STANDARDISING_BATCHES]])
 
