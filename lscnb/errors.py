@@ -32,6 +32,10 @@ class TooFewUsagesWarning(LscnbWarning):
     """A word has too few usages in a period for a score, or for a trustworthy one."""
 
 
+class NewModelWarning(LscnbWarning):
+    """Words that were judged beside one model are now sorted with another."""
+
+
 class ConvergenceWarning(LscnbWarning):
     """Clustering stopped at its iteration limit."""
 

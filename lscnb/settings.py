@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from lscnb.errors import LscnbError, unknown
 
-DEFAULT_ENCODER = "sense-small-2"
-ACCURATE_ENCODER = "sense-large"
+DEFAULT_ENCODER = "sense-large"
+QUICK_ENCODER = "sense-small-2"  # which screens a corpus for a large one
 
 Unit = Literal["author", "document", "usage"]
 Positive = Annotated[int, Field(ge=1)]
@@ -82,6 +82,7 @@ class Settings(BaseModel):
     reader: str | None = None
     other_readers: list[str] = []
     checks_per_period: Positive = 20
+    report_sentences: bool = True
 
     @field_validator("columns", "where", mode="before")
     @classmethod

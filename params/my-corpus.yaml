@@ -11,7 +11,8 @@ corpus: sotu
 
 # The language finds inflected forms.
 language: en
-models: [sense-small-2]
+# On a weak machine, the small model is five times as quick. Its senses are much rougher.
+# model: sense-small-2
 
 # Any number of periods. Or give only their length, as in period_years: 25. With neither, up to
 # five round spans are chosen.
@@ -20,7 +21,8 @@ periods: []
 # Leave the list empty to scan the whole vocabulary. Write go/went/goes to list a word's forms.
 words: []
 
-# How many words are read a second time, and how many have their charts open in the report.
+# How many words are read a second time (a quarter of them get their senses), and how
+# many have their charts open in the report.
 candidates: 400
 word_pages: 30
 usages_per_period: auto

@@ -23,6 +23,7 @@ w2v_change_min_count: 20
 
 # Three words of the State of the Union addresses. `lscnb discover sotu` scans its whole vocabulary.
 corpus: sotu
+model: sense-small-2 # the default is slower and more accurate
 words: [energy, uniform, treaty]
 usages_per_period: auto
 definitions:

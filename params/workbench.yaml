@@ -4,7 +4,6 @@ notebooks: [workbench]
 
 corpus: eltec
 language: en
-models: [sense-small]
 periods: [1840-1859, 1860-1879, 1880-1899, 1900-1920]
 words: [car, wire]
 one_sense_per_document: [car] # a novel has railway cars or motor cars, and seldom both

@@ -25,7 +25,7 @@ from lscnb.corpus.search import find_all
 from lscnb.discovery.company_changes import company_changes
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.discovery.frequency_changes import frequency_changes
-from lscnb.embedding.usage_encoder import UsageEncoder
+from lscnb.embedding.usage_encoder import Embedded, UsageEncoder
 from lscnb.settings import Settings
 
 WORDS = 100
@@ -48,6 +48,11 @@ def passages(table: Path, authors: int) -> pd.DataFrame:
     return chosen.assign(author=[f"author {number}" for number in chosen.index])
 
 
+def without_a_model(self, rows, spans, beside) -> Embedded:
+    beside(np.ones(len(rows), bool))
+    return Embedded(rows, np.zeros((len(rows), 1), np.int8))
+
+
 def steps(path: Path) -> Iterator[str]:
     """Do a scan's work but for the encoder's, and name each step when it is done."""
     first, middle, last = pd.read_csv(path, usecols=["year"])["year"].quantile([0, 0.5, 1])
@@ -64,10 +69,11 @@ def steps(path: Path) -> Iterator[str]:
     yield "frequencies"
     company_changes(vocabulary, design)
     yield "company"
-    drawn = texts.screening_draw
+    counts = vocabulary.counts.loc[texts.common_words].to_numpy()
+    drawn = texts.draw(texts.common_words, design.sides_of_words(counts, 12), 12)
     yield "draw for screening"
-    UsageEncoder.embed = lambda self, rows, spans, beside: beside(np.ones(len(rows), bool))
-    texts.embed(drawn)
+    UsageEncoder.embed = without_a_model
+    texts.skim(drawn)
     yield "fetch its passages"
     hits = find_all(index, dict.fromkeys(commonest, ()))
     yield "find the 40 commonest words"

@@ -17,7 +17,7 @@ import transformers
 import lscnb
 from lscnb.embedding.encoder import Encoder, load_encoder
 from lscnb.embedding.models import resolve_model
-from lscnb.settings import ACCURATE_ENCODER, DEFAULT_ENCODER
+from lscnb.settings import DEFAULT_ENCODER, QUICK_ENCODER
 from lscnb.text.languages import function_words
 from lscnb.text.patterns import WORD
 from lscnb.text.words import sentences
@@ -51,7 +51,7 @@ def main(size: str = "200") -> None:
     every = [word for words in by_sentence for word in words]
 
     rows = {}
-    for name, precision in product((DEFAULT_ENCODER, ACCURATE_ENCODER), ("float32", "int8")):
+    for name, precision in product((QUICK_ENCODER, DEFAULT_ENCODER), ("float32", "int8")):
         encoder = load_encoder(resolve_model(name, precision=precision), "cpu")
         rows[name, precision] = [rate(encoder, usages, 1) for usages in (one_each, every)]
     config = transformers.XLMRobertaConfig(

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lscnb.annotation.sorter import Evidence, definition_vectors, sort_usages
 from lscnb.annotation.topics import Topics
 from lscnb.corpus.sources import documents_of
 from lscnb.corpus.usages import check_spans, language_of
 from lscnb.embedding.usage_encoder import UsageEncoder
 from lscnb.errors import LscnbError, some, unknown, warn
+from lscnb.senses.induction import typicality
+from lscnb.senses.sorter import Evidence, definition_vectors, sort_usages, thresholds_of
 from lscnb.settings import Settings
 from lscnb.text.lemmas import bare
 
@@ -123,6 +124,7 @@ def assign_senses(
     embedded, tables = encoder.embed_usages(usages.reset_index(drop=True)), []
     documents = documents_of(usages.assign(id=usages.get("id", range(len(usages))))).factorize()[0]
     topics = Topics.of_usages(usages, encoder.language).around(usages)
+    thresholds = thresholds_of(encoder)
     for lemma, rows in rows_of.items():
         table = pd.DataFrame({"sorted_as": "", "confidence": np.nan}, rows)
         if lemma not in unknown_words:
@@ -132,7 +134,9 @@ def assign_senses(
                 by_document=bool({lemma, bare(lemma)} & set(checked.one_sense_per_document)),
                 topics=topics[rows],
             )
-            table = sort_usages(embedded.vectors[rows], documents[rows], evidence, encoder)
+            table = sort_usages(embedded.vectors[rows], documents[rows], evidence, thresholds)
+            senses = np.where(labels[rows] != "", labels[rows], table["sorted_as"])
+            table["typicality"] = typicality(embedded.vectors[rows], senses)
         tables.append(table.set_axis(rows))
     added = pd.concat(tables).sort_index()
     added["labelled"] = labels != ""

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from lscnb.annotation.anchors import identity, marked
-from lscnb.annotation.senses import UNSORTED
 from lscnb.cache import content_key
-from lscnb.discovery.shares import CANNOT_TELL, draw_weights
 from lscnb.errors import count, some
 from lscnb.measures.agreement import alpha_interval, krippendorff_alpha
 from lscnb.measures.proportions import wilson
+from lscnb.senses.marks import CANNOT_TELL, UNSORTED
+from lscnb.senses.shares import draw_weights
 
 NOT_CHECKED = "The sorting has not been checked, so its accuracy is not known."
 FIRST_READER = "first reader"

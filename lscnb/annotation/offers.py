@@ -1,86 +1,102 @@
 """The rows that the sheets offer for filling in, and the corrections in an exported concordance."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from lscnb.annotation.anchors import SEPARATOR, Anchor, anchors_of, mark
-from lscnb.annotation.sense_table import in_labelling_order
 from lscnb.annotation.senses import DISPUTE, LABEL, Senses
 from lscnb.annotation.sheet_kinds import ANSWER_OF, Sheet, anchor_cells
 from lscnb.annotation.sheets import Sheets
-from lscnb.annotation.word_judgments import found_senses
+from lscnb.annotation.sorting import in_labelling_order
+from lscnb.annotation.word_judgments import WordJudgments, found_senses
 from lscnb.corpus.sources import find_column, references
 from lscnb.corpus.usages import read_usages
-from lscnb.discovery.induction import EXAMPLES, OTHER
-from lscnb.discovery.shares import CANNOT_TELL
 from lscnb.files import keeping
 from lscnb.files.table_reader import read_number
 from lscnb.files.table_writer import ENDINGS
-
-if TYPE_CHECKING:
-    from lscnb.annotation.word import Word
+from lscnb.senses.induction import EXAMPLES
+from lscnb.senses.marks import CANNOT_TELL, OTHER
 
 MOST_OFFERED = 1000  # usages of a word to label
 
 
-def _rows(word: "Word", usages: pd.DataFrame, kind: str, **columns: object) -> pd.DataFrame:
+def _rows(
+    judged: WordJudgments, usages: pd.DataFrame, kind: str, **columns: object
+) -> pd.DataFrame:
     """A usage that is judged already keeps the key that it is judged under."""
-    hits, judged = word.occurrences.hits.loc[usages.index], word.judged
-    anchors = anchors_of(word.texts.index, word.bench.fingerprints, hits)
+    anchors = anchors_of(judged.every.index, judged.documents, judged.every.hits.loc[usages.index])
     table = pd.DataFrame(map(anchor_cells, anchors), usages.index, [*Anchor._fields, "key"])
     known = {judged.rows[key]: key for key in judged.all(kind) if key in judged.rows}
     table.update(pd.Series(known, name="key", dtype=object))
-    return table.assign(word=word.key, source=references(usages), **columns).astype(str)
+    return table.assign(word=judged.word, source=references(usages), **columns).astype(str)
 
 
-def of_word(word: "Word", readers: list[str]) -> dict[Sheet, pd.DataFrame]:
-    sheets, judged, usages = word.bench.sheets, word.judged, word.sorted()
+def of_word(
+    sheets: Sheets, judged: WordJudgments, usages: pd.DataFrame, readers: list[str]
+) -> dict[Sheet, pd.DataFrame]:
+    """List what each sheet offers of a word, given the table of all its usages."""
     waiting = in_labelling_order(usages)[:MOST_OFFERED]
     guesses = {"suggestion": waiting["suggestion"], "confidence": waiting["confidence"].round(2)}
     offers: dict[Sheet, pd.DataFrame] = {}
-    offers[sheets.labels] = _rows(word, waiting, LABEL, **(guesses if judged.has_senses else {}))
+    offers[sheets.labels] = _rows(judged, waiting, LABEL, **(guesses if judged.has_senses else {}))
     if not judged.has_senses:
-        return offers | {sheets.names: of_senses(word.finding.usages)}
+        return offers | {sheets.names: _name_rows({judged.word: judged.senses})}
 
-    sample = word.check_sample()
+    sample = judged.to_check(usages)
     choices = "; ".join([*judged.senses.names.values(), OTHER, CANNOT_TELL])
     draw = sample[["period", "order", "drawn_from", "draw"]].assign(choose_from=choices)
     draw["chance"] = (
         sample.groupby("draw")["order"].transform("max") / sample["drawn_from"]
     ).round(4)
     for sheet in map(sheets.checks, readers):
-        offers[sheet] = _rows(word, sample, sheet.kind, **draw)
+        offers[sheet] = _rows(judged, sample, sheet.kind, **draw)
     answers = judged.first_answers(usages.index)
     answers = answers[answers.mask(answers == "").nunique(axis=1) > 1]
     if len(answers):
-        rows = _rows(word, usages.loc[answers.index], DISPUTE, **answers.add_prefix(ANSWER_OF))
+        rows = _rows(judged, usages.loc[answers.index], DISPUTE, **answers.add_prefix(ANSWER_OF))
         offers[sheets.settlements] = rows
         with sheets.store.step("") as step:
             for row in rows.to_dict("records"):
-                sheets.settlements.keep_first_answers(step, word.key, row["key"], row)
+                sheets.settlements.keep_first_answers(step, judged.word, row["key"], row)
     return offers
 
 
-def of_senses(usages: pd.DataFrame) -> pd.DataFrame:
-    """List the senses that were found, for the scholar to name."""
+def _name_rows(senses: Mapping[str, Senses]) -> pd.DataFrame:
     rows = [
         (word, id, entry["name"], SEPARATOR.join(entry["examples"]), entry["key"])
-        for word, sample in usages.groupby("lemma", sort=False)
-        for id, entry in found_senses(sample).entries.items()
+        for word in senses
+        for id, entry in senses[word].entries.items()
     ]
     return pd.DataFrame(rows, columns=["word", "sense", "hint", "examples", "key"], dtype=str)
 
 
+def _senses_in(usages: pd.DataFrame) -> Senses:
+    names = usages[usages["sense"].str.isdigit()].groupby("sense")["name"].first()
+    return found_senses(usages, names.to_dict())
+
+
+def of_senses(usages: pd.DataFrame) -> pd.DataFrame:
+    """List the senses of `found.usages`, for the scholar to name."""
+    by_word = usages.groupby("lemma", sort=False)
+    return _name_rows({str(word): _senses_in(sample) for word, sample in by_word})
+
+
 def _senses_as_exported(usages: pd.DataFrame) -> Senses:
-    found = usages[usages["found as"].str.isdigit()].assign(sense=usages["found as"])
-    if "typicality" in found:
-        found = found.sort_values("typicality", ascending=False, key=lambda c: c.map(read_number))
-    is_example = found.groupby("sense").cumcount() < EXAMPLES
-    is_example = found["is_example"].str.lower() == "true" if "is_example" in found else is_example
-    names = found.get("name", "sense " + found["sense"])
-    return found_senses(found.assign(is_example=is_example, name=names))
+    found = usages.assign(sense=usages["found as"])
+    found["name"] = found.get("name", "sense " + found["sense"])
+    if "example_of" not in found:  # as in the releases up to 0.5.0
+        if "typicality" in found:
+            found = found.sort_values(
+                "typicality", ascending=False, key=lambda c: c.map(read_number)
+            )
+        is_example = found.groupby("sense").cumcount() < EXAMPLES
+        is_example = (
+            found["is_example"].str.lower() == "true" if "is_example" in found else is_example
+        )
+        found["example_of"] = found["sense"].where(is_example, "")
+    return _senses_in(found)
 
 
 def _take_corrections(sheets: Sheets, usages: pd.DataFrame) -> None:

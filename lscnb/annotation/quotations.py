@@ -2,13 +2,12 @@
 
 import pandas as pd
 
-from lscnb.annotation.senses import UNSORTED
 from lscnb.corpus.sources import find_column, source_columns
 from lscnb.corpus.usages import language_of
 from lscnb.discovery.findings import most_typical
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.shares import sense_shares
 from lscnb.errors import muted, unknown
+from lscnb.senses.marks import NO_SENSE
+from lscnb.senses.shares import sense_shares
 from lscnb.text.dates import parse_all
 from lscnb.text.languages import sort_keys
 from lscnb.text.words import tokenise
@@ -65,7 +64,7 @@ def quotations(usages: pd.DataFrame, *, is_whole: bool = True) -> pd.DataFrame:
     is_present = pd.MultiIndex.from_frame(usages[list(present)]).isin(
         pd.MultiIndex.from_frame(present)
     )
-    usages = usages[is_present & ~usages["sense"].isin([OTHER, UNSORTED]) & ~usages["is_reprint"]]
+    usages = usages[is_present & ~usages["sense"].isin(NO_SENSE) & ~usages["is_reprint"]]
     usages = in_order_of_time(with_reading_notes(usages))
     merit = usages["typicality"] + usages["confidence"] + (usages["note"] == "") / 4
     typical = most_typical(usages.assign(typicality=merit), ["sense", "period"], TYPICAL_USES)

@@ -4,13 +4,11 @@ import re
 from typing import Any
 
 from lscnb.annotation.store import Judgments, Step
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.shares import CANNOT_TELL
 from lscnb.errors import LscnbError
+from lscnb.senses.marks import CANNOT_TELL, NOT_COUNTED, OTHER, UNSORTED
 
 SENSE, LABEL, CHECK, SETTLEMENT, DISPUTE = "sense", "label", "check", "settlement", "dispute"
-RULE, FORM, ENCODER, PIN = "rule", "form", "encoder", "pin"
-UNSORTED = "unsorted"
+RULE, FORM, SORTING, PIN = "rule", "form", "sorting", "pin"
 _CANNOT_TELL = re.compile(r"(?i)\?+|can(no|['’])?t[ _]tell|unclear|unsure")
 
 
@@ -45,7 +43,8 @@ class Senses:
         """Look a sense up by its name, in any case and spacing, or else by its id."""
         if _CANNOT_TELL.fullmatch(name):
             return CANNOT_TELL
-        by_name = {_plain(text): id for id, text in self.names.items()} | {OTHER: OTHER}
+        by_name = {_plain(text): id for id, text in self.names.items()}
+        by_name = {_plain(NOT_COUNTED): NOT_COUNTED} | by_name | {OTHER: OTHER}
         return by_name.get(_plain(name)) or (self.final(name) if name in self.entries else None)
 
     def add(self, name: str, **details: Any) -> str:

@@ -2,39 +2,27 @@
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import fcluster, linkage
 
 from lscnb.annotation.anchors import marked
 from lscnb.annotation.senses import CHECK, LABEL, SETTLEMENT, Senses
 from lscnb.annotation.store import Step
 from lscnb.annotation.word_judgments import WordJudgments
-from lscnb.discovery.embedded_corpus import EmbeddedCorpus
-from lscnb.discovery.induction import representatives
-from lscnb.discovery.phrases import Phrases
-from lscnb.discovery.word_study import name_groups
 from lscnb.embedding.usage_encoder import Embedded
+from lscnb.senses.induction import representatives, typicality
+from lscnb.senses.naming import by_quotation
 
 
-def smaller_part(members: Embedded) -> np.ndarray:
-    parts = fcluster(linkage(members.vectors, "ward"), 2, "maxclust")
-    return parts != np.bincount(parts).argmax()
-
-
-def name_of_part(
-    texts: EmbeddedCorpus, members: Embedded, hits: pd.DataFrame, is_in: np.ndarray
+def split_off(
+    senses: Senses, id: str, members: Embedded, is_in: np.ndarray, language: str | None
 ) -> str:
-    word = Embedded(members.rows.assign(passage=hits["passage"]), members.quantised)
-    phrases = Phrases(word.rows, hits["rank"].to_numpy(), texts.corpus.language)
-    return name_groups(texts, word, phrases, {"new": is_in, "old": ~is_in})["name"]["new"]
-
-
-def split_off(senses: Senses, id: str, name: str, members: Embedded, is_in: np.ndarray) -> str:
     """Give each part its own examples. Returns the id of the new sense."""
     texts = marked(members.rows).str.replace("|", "/")
     is_example = representatives(members.vectors, is_in.astype(str))
     for merged in (other for other in senses.entries if senses.final(other) == id):
         senses.entries[merged] = senses.entries[merged] | {"examples": [], "ids": []}
     senses.entries[id]["examples"] = list(texts[is_example & ~is_in])
+    usages = members.rows.assign(typicality=typicality(members.vectors, is_in))
+    name = by_quotation(usages[is_in], language)
     name += " (2)" * bool(senses.find(name))
     return senses.add(name, examples=list(texts[is_example & is_in]))
 

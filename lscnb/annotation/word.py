@@ -1,39 +1,41 @@
 """One word under study. The notebooks, the explorer and the reports all ask this object."""
 
-import functools
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from lscnb.annotation import checking, offers, splitting
 from lscnb.annotation.anchors import anchors_of
 from lscnb.annotation.occurrences import Occurrences
+from lscnb.annotation.record import Record
 from lscnb.annotation.rules import COLUMN, Filters, describe_rule
-from lscnb.annotation.sense_table import describe_labels, in_labelling_order, sense_table
-from lscnb.annotation.senses import CHECK, ENCODER, FORM, LABEL, RULE, SETTLEMENT, UNSORTED, Senses
+from lscnb.annotation.senses import CHECK, FORM, LABEL, RULE, SETTLEMENT, Senses
+from lscnb.annotation.sorting import (
+    EVERYTHING,
+    MOST_OCCURRENCES,
+    Sorting,
+    describe_labels,
+    in_labelling_order,
+    is_whole,
+)
 from lscnb.annotation.store import Step
 from lscnb.annotation.word_judgments import WordJudgments
 from lscnb.corpus.choices import limited, word_forms
 from lscnb.corpus.matching import related_forms
 from lscnb.corpus.search import find, written_forms
-from lscnb.discovery.findings import Discovery
-from lscnb.discovery.induction import OTHER, SMALLEST_SENSE
-from lscnb.discovery.scan import find_changes
-from lscnb.discovery.shares import CANNOT_TELL, sense_shares
+from lscnb.discovery.embedded_corpus import SAMPLE
 from lscnb.discovery.similar import similar_usages
-from lscnb.embedding.usage_encoder import Embedded, UsageEncoder
-from lscnb.errors import LscnbError, count, muted, recording, unknown, warn
-from lscnb.settings import ACCURATE_ENCODER
+from lscnb.discovery.word_study import WordResult, result_of
+from lscnb.discovery.word_table import word_rows
+from lscnb.errors import LscnbError, count, recording, unknown, warn
+from lscnb.senses.induction import SMALLEST_SENSE, split_in_two
+from lscnb.senses.marks import CANNOT_TELL, NOT_COUNTED, OTHER, UNSORTED
+from lscnb.senses.shares import counted, sense_shares, table_shares
 
-if TYPE_CHECKING:
-    from lscnb.annotation.workbench import Workbench
-
-FIRST_SAMPLE = 200  # usages, which take a second or two
-MOST_OCCURRENCES = 50_000  # some minutes of embedding
 ORDERS = ("date", "left word", "right word", "most typical", "least certain")
 Rows = Sequence[int]
 
@@ -41,22 +43,22 @@ Rows = Sequence[int]
 class Word:
     """Get one from `Workbench.word`. Usages are referred to by their row, which never changes."""
 
-    def __init__(self, bench: "Workbench", query: str) -> None:
-        self.bench, self.query, self.texts = bench, query, bench.texts
+    def __init__(self, record: Record, query: str) -> None:
+        self.record, self.query, self.texts = record, query, record.texts
         [(self.name, forms)] = word_forms([query]).items()
-        self.key = bench.sheets.word_key(self.name)
+        self.key = record.sheets.word_key(self.name)
         self._every = Occurrences(self.texts.index, find(self.texts.index, self.name, forms))
+        self._sorting = Sorting(self.texts, self._every)
         self._judged: WordJudgments | None = None
-        self._embedded: dict[str, Embedded] = {}  # by the encoder's key
-        self._sorted: tuple[object, pd.DataFrame, list[str]] | None = None
+        self._sorted: tuple[WordJudgments, pd.DataFrame, list[str]] | None = None
         self._lock = threading.RLock()
 
     @property
     def judged(self) -> WordJudgments:
-        stored = self.bench.judgments()
+        stored = self.record.judgments()
         if self._judged is None or self._judged.stored is not stored:
-            about = self._every, self.bench.fingerprints, self.texts.settings
-            self._judged = WordJudgments(stored, self.key, *about, lambda: self.finding.usages)
+            about = self._every, self.record.fingerprints, self.texts.settings
+            self._judged = WordJudgments(stored, self.key, *about, self._sorting.find_senses)
         return self._judged
 
     @property
@@ -74,78 +76,19 @@ class Word:
         """Count the forms that look related, but that the search does not find."""
         return related_forms(self.texts.index, self.name, list(self.forms().index))
 
-    @functools.cached_property
-    def finding(self) -> Discovery:
-        """What `discover` says of this word."""
-        return find_changes(self.texts, [self.query])
+    def table(self) -> pd.DataFrame:
+        """Give the table of senses, from which all else follows. `senses/table.py` describes it.
 
-    @property
-    def is_accurate(self) -> bool:
-        return bool(self.judged.all(ENCODER))
-
-    def encoder(self, *, accurate: bool | None = None) -> UsageEncoder:
-        if not (self.is_accurate if accurate is None else accurate):
-            return self.texts.encoder
-        settings = self.texts.settings.model_copy(update={"model": ACCURATE_ENCODER})
-        return UsageEncoder.of(settings, self.texts.corpus.language)
-
-    @functools.cached_property
-    def _sample(self) -> pd.Index:
-        if len(self._every) <= FIRST_SAMPLE:
-            return self._every.hits.index
-        # With the sample that `discover` takes, so that a finding can be shown with these senses.
-        samples = (
-            self.texts.sample(self._every.hits, size)["hit"] for size in (FIRST_SAMPLE, None)
-        )
-        return pd.Index(sorted(set().union(*samples)))
-
-    def _embed(self, encoder: UsageEncoder, rows: pd.Index) -> Embedded:
-        held = self._embedded.get(encoder.key)
-        if held is None or not rows.isin(held.rows.index).all():
-            wanted = rows if held is None else rows.union(held.rows.index)
-            usages = self._every.usages(wanted)
-            usages["is_reprint"] = self.texts.index.is_reprint(self._every.hits.loc[wanted])
-            embedded = encoder.embed_usages(usages)
-            held = self._embedded[encoder.key] = Embedded(
-                embedded.rows.set_axis(wanted), embedded.quantised
-            )
-        return Embedded(held.rows.loc[rows], held.quantised[held.rows.index.get_indexer(rows)])
-
-    @property
-    def is_all_sorted(self) -> bool:
-        held = self._embedded.get(self.encoder().key)
-        return held is not None and self.occurrences.hits.index.isin(held.rows.index).all()
-
-    def _table(
-        self, judged: WordJudgments, encoder: UsageEncoder, everything: bool
-    ) -> pd.DataFrame:
-        rows = judged.occurrences.hits.index
-        if rows.empty:
-            raise LscnbError(f"The texts have no usages of {self.name}.")
-        if everything and len(rows) > MOST_OCCURRENCES:
-            raise LscnbError(
-                f"{self.name} has {len(rows):,} occurrences, and at most {MOST_OCCURRENCES:,} can "
-                "be sorted. Search more narrowly, or study fewer years."
-            )
-        rows = rows if everything else rows.intersection(self._sample.union(judged.labels.index))
-        table = sense_table(judged, self._embed(encoder, rows), encoder)
-        return table.assign(is_sampled=everything or table.index.isin(self._sample))
-
-    def sorted(self, *, everything: bool = True) -> pd.DataFrame:
-        """Give the usages with their `sense`, and say what it was `decided_by`.
-
-        Unless `everything` is asked for, a sample may do, together with the labelled usages.
+        It holds the sample that `discover` takes, until all usages have been sorted.
         """
-        if everything and 0 < len(self.occurrences) <= MOST_OCCURRENCES:
-            # Outside the lock, so that the sample can be read and labelled meanwhile.
-            self._embed(self.encoder(), self.occurrences.hits.index)
         with self._lock:
             judged = self.judged
-            everything = everything or self.is_all_sorted or bool(judged.all(CHECK))
-            if self._sorted is None or self._sorted[0] != (judged, everything):
+            if not len(judged.occurrences):
+                raise LscnbError(f"No usage of {self.name} is counted in these texts.")
+            if self._sorted is None or self._sorted[0] is not judged:
                 with recording() as notes:
-                    table = self._table(judged, self.encoder(), everything)
-                self._sorted = (judged, everything), table, notes
+                    table = self._sorting.table(judged)
+                self._sorted = judged, table, notes
             else:
                 for note in self._sorted[2]:
                     warn(note)
@@ -153,24 +96,64 @@ class Word:
 
     @property
     def is_sorted(self) -> bool:
-        return self._sorted is not None
+        """Whether the table has been asked for, so that asking again takes little time."""
+        return self._sorted is not None and len(self.occurrences) > 0
 
-    def _current(self) -> pd.DataFrame:
-        return self.sorted(everything=False)
+    @property
+    def is_all_sorted(self) -> bool:
+        """Whether the table has every usage that is no reprint."""
+        judged = self.judged
+        return is_whole(judged) or self._sorting.is_all_sampled(judged.occurrences)
+
+    @property
+    def can_sort_all(self) -> bool:
+        return 0 < len(self.occurrences) <= MOST_OCCURRENCES
+
+    def sort_all(self) -> None:
+        """Put all usages in the table, from now on and in every view."""
+        if len(self.occurrences) > MOST_OCCURRENCES:
+            raise LscnbError(
+                f"{self.name} has {len(self.occurrences):,} occurrences, and at most "
+                f"{MOST_OCCURRENCES:,} can be sorted. Search more narrowly, or study fewer years."
+            )
+        if len(self.occurrences) and not is_whole(self.judged):
+            self._sorting.embedded(self.occurrences.hits.index)
+            self.record.note(self.key, EVERYTHING, True)
+
+    def sorted(self) -> pd.DataFrame:
+        """Give all the usages with their `sense`, and say what it was `decided_by`."""
+        self.sort_all()
+        return self.table()
+
+    def result(self) -> WordResult:
+        """Give the table, and what it says as a row of `found.words`."""
+        forms = self.forms().query("is_counted")["usages"]
+        row = {"forms": ", ".join(f"{form} {number}" for form, number in forms.items())}
+        if forms.empty:
+            return WordResult(row, pd.DataFrame())
+        table = self.table().assign(example_of="")
+        result = result_of(self.texts, self._sorting.embedded(table.index), table)
+        return WordResult(result.row | row, table[table["is_sampled"]])
+
+    def verdict(self) -> pd.Series:
+        """Say whether and how the word changed, as its row of `found.words` does."""
+        counts = self.occurrences.by_period()["usages"].to_frame(self.name).T
+        rows = {self.name: self.result().row}
+        return word_rows(rows, counts, self.texts.index.tokens, self.texts.settings).iloc[0]
 
     def senses(self) -> pd.DataFrame:
-        """List the senses by id, with their `name` and their number of `usages`."""
-        sizes = self._current().query("is_sampled")["sense"].value_counts()
-        names = self.judged.senses.names | {OTHER: OTHER}
-        names |= {UNSORTED: UNSORTED} if UNSORTED in sizes else {}
+        """List the senses by id, with their `name` and the number of `usages` that count."""
+        usages = self.table()
+        sizes = counted(usages)["sense_id"].value_counts()
+        sizes[NOT_COUNTED] = (usages["sense_id"] == NOT_COUNTED).sum()
+        names = self.judged.senses.names | {OTHER: OTHER, NOT_COUNTED: NOT_COUNTED}
+        names |= {UNSORTED: UNSORTED} if UNSORTED in set(usages["sense_id"]) else {}
         table = pd.DataFrame({"name": names}).rename_axis("id")
-        return table.assign(usages=table["name"].map(sizes).fillna(0).astype(int))
+        return table.assign(usages=sizes.reindex(table.index, fill_value=0))
 
     def shares(self, by: str = "period") -> pd.DataFrame:
         """Give `sense_shares`, with each sense's id in `sense` and its name in `name`."""
-        shares = sense_shares(self._current().query("is_sampled"), by)
-        ids = {name: id for id, name in self.senses()["name"].items()}
-        return shares.assign(name=shares["sense"], sense=shares["sense"].map(ids))
+        return table_shares(self.table(), by)
 
     def shares_in_groups(self) -> pd.DataFrame:
         """Give the `shares` within each of the settings' groups, and rates `per million`."""
@@ -189,20 +172,13 @@ class Word:
             tables.append(table.assign(**{"per million": rates}))
         return pd.concat(tables, ignore_index=True)
 
-    def with_senses(self, found: Discovery) -> Discovery:
-        """Give this word's usages in some findings the senses that they have here."""
-        sample = found.usages[found.usages["lemma"] == self.name]
-        names = sample["id"].map(self._current().set_index("id")["sense"]).fillna(OTHER)
-        ids = {name: id for id, name in self.senses()["name"].items()}
-        return found.with_senses(pd.DataFrame({"sense": names.map(ids), "name": names}))
-
     def similar_usages(self, rows: Rows | pd.Index, words: int, sense: str = "") -> pd.DataFrame:
         """Find usages of other words that are like these. With a `sense`, its own are as sorted."""
         usages = self.usages(rows)
         similar = similar_usages(self.texts, usages, words)
         if not sense:
             return similar
-        sample = self._current().query("is_sampled")
+        sample = self.table().query("is_sampled")
         periods = (
             self.occurrences.by_period()["usages"] / sample["period"].astype(str).value_counts()
         )
@@ -210,30 +186,50 @@ class Word:
         usages = usages.assign(stands_for=usages["period"].astype(str).map(periods))
         return pd.concat([usages, similar[similar["lemma"] != self.name]], ignore_index=True)
 
-    def usages(self, rows: Rows | pd.Index) -> pd.DataFrame:
-        """Give any hits with their sentences, and with their senses as far as they are sorted."""
+    def read(self, rows: Rows) -> None:
+        """Let the encoder read usages that are not in the table, so that they can be guessed."""
+        self._sorting.embedded(pd.Index(rows, dtype=int))
+
+    def usages(self, rows: Rows | pd.Index, *, guesses: bool = False) -> pd.DataFrame:
+        """Give any hits with their sentences, and with their senses if they are in the table.
+
+        With `guesses`, those outside it that the encoder has read are sorted in the same way.
+        """
         usages = self._every.usages(pd.Index(rows, dtype=int))
-        columns = ["sense", "decided_by", "confidence", "word_class"]
-        return usages.assign(**self._current()[columns]) if self.is_sorted else usages
+        if not self.is_sorted:
+            return usages
+        table = self.table()
+        if guesses and len(outside := self._sorting.held(usages.index.difference(table.index))):
+            table = pd.concat([table, self._sorting.table(self.judged, outside).loc[outside]])
+        columns = ["sense", "sense_id", "decided_by", "confidence", "word_class"]
+        return usages.assign(**table[columns].reindex(usages.index))
 
     def rows(self, filters: Filters | None = None, order: str = "date") -> pd.Index:
-        """Select hits by the filters of rules, and by the id of a `sense` or a `word_class`."""
+        """Select hits by the filters of rules, by the id of a `sense` or by a `word_class`.
+
+        With `counted`, only those that count toward the shares are selected.
+        """
         if order not in ORDERS:
             raise unknown("order", order, ORDERS)
         filters, occurrences = dict(filters or {}), self.occurrences
         sense, word_class = filters.pop("sense", None), filters.pop("word_class", None)
+        is_counted = filters.pop("counted", None)
         rows = occurrences.hits.index[occurrences.matching(filters)]
+        if is_counted:
+            rows = rows.intersection(counted(self.table()).index)
         if sense:
-            senses = self._current()["sense"]
-            rows = rows.intersection(senses.index[senses == self.judged.senses.name(sense)])
+            senses = self.table()["sense_id"]
+            rows = rows.intersection(
+                senses.index[senses == (self.judged.senses.find(sense) or sense)]
+            )
         if word_class:
-            rows = rows.intersection(self._current().query("word_class == @word_class").index)
+            rows = rows.intersection(self.table().query("word_class == @word_class").index)
         if order in ("left word", "right word"):
             side = -1 if order == "left word" else 1
             return occurrences.beside.loc[rows].sort_values([side, 2 * side], kind="stable").index
         if order == "date":
             return rows
-        table = self._current()
+        table = self.table()
         ranked = (
             in_labelling_order(table)
             if order == "least certain"
@@ -243,14 +239,18 @@ class Word:
 
     @property
     def _seen_senses(self) -> Senses:
-        """Someone who labels before they have seen the found senses gets only their own."""
+        """Give the found senses only after the table has been asked for."""
         return self.judged.senses if self.is_sorted or self.judged.has_senses else Senses({})
+
+    def _meant(self, sense: str) -> str:
+        """Give the id of the sense that is shown under a name, or else the name."""
+        return self._seen_senses.find(sense.strip()) or sense.strip()
 
     @contextmanager
     def _editing(self, action: str) -> Iterator[tuple[Step, Senses]]:
         """The senses that were found or defined are stored with the first edit."""
         suggested = self._seen_senses
-        with self.bench.step(action) as step:
+        with self.record.step(action) as step:
             stored = Senses.stored(step, self.key)
             senses = Senses(deepcopy(suggested.entries) | stored.entries)
             yield step, senses
@@ -263,14 +263,14 @@ class Word:
             known.setdefault(self.judged.rows[key], []).append(key)
         hits = self._every.hits.loc[list(rows)]
         for row, anchor in zip(
-            rows, anchors_of(self.texts.index, self.bench.fingerprints, hits), strict=True
+            rows, anchors_of(self.texts.index, self.record.fingerprints, hits), strict=True
         ):
             yield known.get(row, [anchor.key]), list(anchor)
 
     def _judge(self, kind: str, action: str, rows: Rows, sense: str, **details: Any) -> None:
-        keys = list(self._keys(rows, kind))
+        keys, sense = list(self._keys(rows, kind)), self._meant(sense)
         with self._editing(action) as (step, senses):
-            id = senses.find_or_add(sense.strip()) if sense.strip() else None
+            id = senses.find_or_add(sense) if sense else None
             if id == UNSORTED or (id == CANNOT_TELL and kind == LABEL):
                 raise LscnbError(f"{sense!r} cannot name a sense.")
             for row_keys, anchor in keys:
@@ -292,14 +292,15 @@ class Word:
 
     def rename(self, sense: str, name: str) -> None:
         """Rename a sense. Giving it another sense's name merges the two."""
-        self._current()
+        self.table()
         known = self.judged.senses
-        old, other = known.name(self._id_of(known, sense)), known.find(name)
-        is_merger = other and other != known.find(sense)
-        with self._editing(
-            f"merging “{old}” into “{name}”" if is_merger else f"renaming “{old}”"
-        ) as (_, senses):
-            senses.rename(self._id_of(senses, sense), name.strip())
+        id, other = self._id_of(known, sense), known.find(name)
+        is_merger = other and other != id
+        old = known.name(id)
+        action = f"merging “{old}” into “{name}”" if is_merger else f"renaming “{old}”"
+        with self._editing(action) as (_, senses):
+            is_shown = is_merger and not name.strip().isdigit()
+            senses.rename(id, senses.name(str(other)) if is_shown else name.strip())
 
     def split(self, sense: str) -> None:
         """Cut a sense in two by Ward's method. The larger part keeps its name.
@@ -307,17 +308,16 @@ class Word:
         Checks that named the sense do not say which part was meant, and are asked for again.
         """
         judged, id = self.judged, self._id_of(self.judged.senses, sense)
-        name, table = judged.senses.name(id), self._current()
+        name, table = judged.senses.name(id), self.table()
         members = table[table["sense"] == name]
         if len(members) < 2 * SMALLEST_SENSE:
             raise LscnbError(f"“{name}” is too small to split. Label some usages with a new sense.")
-        rows = members.sample(min(len(members), FIRST_SAMPLE), random_state=0).index
+        rows = members.sample(min(len(members), 2 * SAMPLE), random_state=0).index
         rows = rows.union(members.query("labelled").index)
-        is_new = splitting.smaller_part(embedded := self._embed(self.encoder(), rows))
-        to_name = self._embed(self.texts.encoder, rows), self._every.hits.loc[rows]
-        new_name = splitting.name_of_part(self.texts, *to_name, is_new)
+        embedded = self._sorting.embedded(rows)
+        is_new = split_in_two(embedded.vectors)
         with self._editing(f"splitting “{name}”") as (step, senses):
-            new = splitting.split_off(senses, id, new_name, embedded, is_new)
+            new = splitting.split_off(senses, id, embedded, is_new, self.texts.corpus.language)
             splitting.move_judgments(step, judged, id, new, rows[is_new])
 
     def add_rule(
@@ -337,8 +337,9 @@ class Word:
         if not filters or not self._every.matching(filters).any():
             raise LscnbError("A rule needs a filter that some usages pass.")
         if never:
-            self._current()
+            self.table()
         action = "the rule that " + describe_rule(filters, self._seen_senses.name(sense), never)
+        sense = self._meant(sense)
         with self._editing(action) as (step, senses):
             id = self._id_of(senses, sense) if never else senses.find_or_add(sense)
             rule = {"filters": filters, "sense": id, "never": never}
@@ -349,7 +350,7 @@ class Word:
             step.set(self.key, RULE, str(step.version + 1), rule)
 
     def remove_rule(self, id: str) -> None:
-        with self.bench.step("removing a rule") as step:
+        with self.record.step("removing a rule") as step:
             step.set(self.key, RULE, id, None)
 
     def rules(self) -> pd.DataFrame:
@@ -366,40 +367,29 @@ class Word:
 
     def count_form(self, form: str, is_counted: bool) -> None:
         """Leave a written form out of all counts and views, or put it back."""
-        with self.bench.step(f"{'counting' if is_counted else 'leaving out'} “{form}”") as step:
+        with self.record.step(f"{'counting' if is_counted else 'leaving out'} “{form}”") as step:
             step.set(self.key, FORM, form.lower(), None if is_counted else True)
 
-    def use_accurate_encoder(self, is_used: bool = True) -> None:
-        with self.bench.step("changing the model") as step:
-            step.set(self.key, ENCODER, "accurate", is_used or None)
-
-    def label_accuracy(self, *, accurate: bool | None = None) -> str:
-        """Say how often an encoder gets the labels right, each left out in turn."""
-        if accurate in (None, self.is_accurate):
-            return describe_labels(self._current())
-        with muted():  # this sorts only a sample, which the checks were not drawn from
-            table = self._table(self.judged, self.encoder(accurate=accurate), False)
-        return describe_labels(table)
+    def label_accuracy(self) -> str:
+        """Say how often the sorter gets the labels right, each left out in turn."""
+        return describe_labels(self.table())
 
     def undo(self, *, redo: bool = False) -> str:
         """Take back this word's last step, or that undoing. Returns what the step was."""
-        return self.bench.revert(self.key, redo=redo)
+        return self.record.revert(self.key, redo=redo)
 
     def check_sample(self) -> pd.DataFrame:
         """Draw the random usages to check, with any `answer` that the user has given."""
-        drawn = checking.in_drawn_order(self.sorted())
-        answers = self.judged.answers(CHECK, drawn.index)
-        is_asked = (drawn["order"] <= self.texts.settings.checks_per_period) | (answers != "")
-        return drawn.assign(answer=answers)[is_asked]
+        return self.judged.to_check(self.sorted())
 
     def check(self, row: int, sense: str) -> None:
         """Answer one usage of the random sample. The sorter never learns from it."""
-        usages = self._embed(self.encoder(), self.occurrences.hits.index).rows
+        usages = self._sorting.embedded(self.occurrences.hits.index).rows
         draw = checking.in_drawn_order(usages)["draw"].get(row, "")
         self._judge(CHECK, "a check", [row], sense, draw=draw)
 
     def accuracy(self) -> str:
-        return checking.sorting_accuracy(self._current())
+        return checking.sorting_accuracy(self.table())
 
     def agreement(self) -> str:
         """Say how well the readers of the random sample agree, once two have answered."""
@@ -411,4 +401,5 @@ class Word:
     def write_sheets(self, other_readers: Sequence[str] = ()) -> None:
         """List usages to label, the random sample for each reader, and their disagreements."""
         readers = ["", *self.texts.settings.other_readers, *other_readers]
-        self.bench.sync(offers.of_word(self, readers))
+        usages = self.sorted()
+        self.record.sync(offers.of_word(self.record.sheets, self.judged, usages, readers))

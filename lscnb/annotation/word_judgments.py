@@ -1,7 +1,7 @@
 """One word's judgments at one time, tied to its hits."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -13,19 +13,18 @@ from lscnb.annotation.senses import CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMEN
 from lscnb.annotation.sheet_kinds import examples_key
 from lscnb.annotation.store import Judgments
 from lscnb.corpus.search import without_forms
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.shares import CANNOT_TELL
 from lscnb.errors import LscnbError, count, warn
+from lscnb.senses.marks import CANNOT_TELL
+from lscnb.senses.naming import as_pairs
 from lscnb.settings import Settings
 from lscnb.text.lemmas import bare
 
 
-def found_senses(usages: pd.DataFrame) -> Senses:
-    """Give the senses that `discover` found in a word, each with its examples."""
+def found_senses(usages: pd.DataFrame, names: Mapping[str, str]) -> Senses:
+    """Give each found sense the usages that are an `example_of` it, as it would be stored."""
     entries = {}
-    for id, examples in usages[usages["is_example"]].groupby("sense"):
-        texts = list(marked(examples).str.replace("|", "/"))
-        name = examples["name"].iloc[0]
+    for id, name in names.items():
+        texts = list(marked(usages[usages["example_of"] == id]).str.replace("|", "/"))
         entries[id] = {"name": name, "examples": texts, "key": examples_key(texts)}
     return Senses(entries)
 
@@ -37,7 +36,7 @@ class WordJudgments:
     every: Occurrences  # with any forms that the scholar left out
     documents: pd.DataFrame  # their fingerprints
     settings: Settings
-    discovered: Callable[[], pd.DataFrame]  # the usages that `discover` gives
+    find_senses: Callable[[Occurrences], Senses]  # as `discover` does
 
     def all(self, kind: str) -> dict:
         return self.stored.all(self.word, kind)
@@ -117,7 +116,11 @@ class WordJudgments:
 
     @functools.cached_property
     def senses(self) -> Senses:
-        return self._given_senses if self.has_senses else found_senses(self.discovered())
+        senses = self._given_senses if self.has_senses else self.find_senses(self.occurrences)
+        if self.settings.report_sentences:
+            return senses
+        pairs = as_pairs(senses.names, self.every.index.corpus.language)
+        return Senses({id: e | {"name": pairs.get(id, "")} for id, e in senses.entries.items()})
 
     @functools.cached_property
     def labels(self) -> pd.DataFrame:
@@ -150,10 +153,6 @@ class WordJudgments:
                 ruled[covers & (ruled.map(self.senses.final) == sense)] = ""
             else:
                 ruled[covers] = rule["sense"]
-        for sense, covers in barred.items():
-            if len(others := [id for id in self.senses.names if id not in (sense, OTHER)]) == 1:
-                is_open = covers & (ruled == "") & ~barred.get(others[0], covers & False)
-                ruled[is_open] = others[0]
         return ruled, barred
 
     def answers(self, kind: str, rows: pd.Index) -> pd.Series:
@@ -176,7 +175,7 @@ class WordJudgments:
         return answers.fillna("")
 
     def checked_as(self, drawn: pd.DataFrame) -> pd.Series:
-        """Give the sample's answers. One that was skipped or is in dispute cannot be told."""
+        """Give the sample's answers, by id. One that was skipped or is disputed cannot be told."""
         answers, settled = self.all_answers(drawn.index), self.answers(SETTLEMENT, drawn.index)
         draws = pd.Series(
             {row: v.get("draw") for row, v in self.by_row(CHECK).items()}, dtype=object
@@ -194,6 +193,13 @@ class WordJudgments:
                 f"widens the intervals. Give each a sense, or '{CANNOT_TELL}'."
             )
         is_unknown = (first == "") | (answers.mask(answers == "").nunique(axis=1) > 1)
-        return settled.where(settled != "", first.mask(is_unknown, CANNOT_TELL)).where(
-            is_counted, ""
-        )
+        names = settled.where(settled != "", first.mask(is_unknown, CANNOT_TELL))
+        ids = {name: id for id, name in self.senses.names.items()}
+        return names.map(lambda name: ids.get(name, name)).where(is_counted, "")
+
+    def to_check(self, usages: pd.DataFrame) -> pd.DataFrame:
+        """Draw the random sample from all usages, with any `answer` that the user has given."""
+        drawn = checking.in_drawn_order(usages)
+        answers = self.answers(CHECK, drawn.index)
+        is_asked = (drawn["order"] <= self.settings.checks_per_period) | (answers != "")
+        return drawn.assign(answer=answers)[is_asked]

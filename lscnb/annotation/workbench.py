@@ -2,26 +2,21 @@
 
 import functools
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from lscnb.annotation import offers
-from lscnb.annotation.anchors import fingerprints
-from lscnb.annotation.senses import PIN, SENSE
-from lscnb.annotation.sheet_kinds import Sheet
-from lscnb.annotation.sheets import Sheets
-from lscnb.annotation.store import Judgments, Step, login_name
+from lscnb.annotation.record import Record
+from lscnb.annotation.senses import FORM, PIN, SENSE, SORTING
 from lscnb.annotation.word import Word
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.opening import Source, open_corpus
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.scan import discover_in
-from lscnb.errors import LscnbError, NotApplicable, warn
+from lscnb.errors import NotApplicable
 from lscnb.settings import Settings
 
 OPEN_WORDS = 12  # whose hits and vectors stay in memory
@@ -32,16 +27,9 @@ class Workbench:
 
     def __init__(self, corpus: Corpus, settings: Settings, labels: Path, names: Path) -> None:
         self.texts = EmbeddedCorpus(corpus, settings)
-        self.sheets = Sheets(labels, names, settings.reader or login_name(), corpus.language)
-        self._words = functools.lru_cache(OPEN_WORDS)(lambda query: Word(self, query))
-        self._lock = threading.RLock()
-        self._stamps: list[tuple] = []
-        self.sync()
-        self._judgments = self.sheets.store.read()
-
-    @functools.cached_property
-    def fingerprints(self) -> pd.DataFrame:
-        return fingerprints(self.texts.index)
+        self.record = Record(self.texts, labels, names)
+        self._words = functools.lru_cache(OPEN_WORDS)(lambda query: Word(self.record, query))
+        self._lock = threading.Lock()
 
     @property
     def words(self) -> list[Word]:
@@ -62,68 +50,51 @@ class Workbench:
         """Rename a sense of a word. Giving it another sense's name merges the two."""
         self.word(word).rename(old, new)
 
-    def sync(self, offered: Mapping[Sheet, pd.DataFrame] | None = None) -> None:
-        with self._lock:
-            self.sheets.sync(offered)
-            self._stamps = self.sheets.stamps()
-
-    def _sync_or_warn(self) -> None:
-        """A sheet that is damaged, or open elsewhere, must not keep a judgment from being saved."""
-        try:
-            self.sync()
-        except LscnbError as error:
-            warn(f"{error} Your other judgments are saved.")
-
-    def judgments(self) -> Judgments:
-        """Give the judgments as they now are, with any edits that were saved in a sheet."""
-        with self._lock:
-            if self.sheets.stamps() != self._stamps:
-                self._sync_or_warn()
-            if self.sheets.store.version() != self._judgments.version:
-                self._judgments = self.sheets.store.read()
-            return self._judgments
-
-    @contextmanager
-    def step(self, action: str) -> Iterator[Step]:
-        with self._lock:
-            self.judgments()
-            with self.sheets.store.step(action) as step:
-                yield step
-            self._sync_or_warn()
-
-    def revert(self, word: str, *, redo: bool) -> str:
-        with self._lock:
-            self.judgments()
-            action = self.sheets.store.revert(word, redo=redo)
-            self._sync_or_warn()
-        return action
-
     def pinned(self) -> list[str]:
-        judgments = self.judgments()
+        judgments = self.record.judgments()
         return [query for word in judgments.words(PIN) for query in judgments.all(word, PIN)]
 
     def pin(self, query: str, is_pinned: bool = True) -> None:
-        with self.step("") as step:
-            step.set(self.sheets.word_key(query), PIN, query, is_pinned or None)
+        with self.record.step("") as step:
+            step.set(self.record.sheets.word_key(query), PIN, query, is_pinned or None)
 
-    def discover(self, *, offers_names: bool = True) -> Discovery:
-        """Give what `lscnb.discover` finds, with the scholar's senses where there are any."""
-        return self.with_judgments(discover_in(self.texts), offers_names=offers_names)
+    def discover(self) -> Discovery:
+        """Give what `lscnb.discover` finds, with the scholar's judgments where there are any.
 
-    def with_judgments(self, found: Discovery, *, offers_names: bool = True) -> Discovery:
-        """Put the scholar's senses in place of the found ones, and offer the rest for naming."""
-        judged, usages = set(self.judgments().words(SENSE)), found.usages
+        All usages of the words that the settings name are sorted, as their pages will show them.
+        """
+        found = discover_in(self.texts)
+        for word in map(self.word, self.texts.settings.words):
+            if word.can_sort_all:
+                word.sort_all()
+        if self.texts.settings.report_sentences:
+            named = self.record.judgments().words(SENSE)
+            usages, sheets = found.usages, self.record.sheets
+            is_shown = usages["lemma"].isin(found.listed.index) | (not found.is_scan)
+            is_open = ~usages["lemma"].map(sheets.word_key).isin([*named, *self._described])
+            self.record.sync({sheets.names: offers.of_senses(usages[is_shown & is_open])})
+        return self.with_judgments(found)
+
+    @property
+    def _described(self) -> list[str]:
+        """The words whose senses the settings define or show."""
         settings = self.texts.settings
-        described = [*settings.definitions, *(word for word, _, _ in settings.examples)]
-        judged |= {self.sheets.word_key(word) for word in described}
-        queries = {query.split("/")[0]: query for query in settings.words}
-        is_judged = usages["lemma"].map(self.sheets.word_key).isin(judged)
-        is_shown = usages["lemma"].isin(found.listed.index) | (not found.is_scan)
-        if offers_names:
-            self.sync({self.sheets.names: offers.of_senses(usages[is_shown & ~is_judged])})
-        for lemma in usages["lemma"][is_judged].unique():
-            found = self.word(queries.get(lemma, lemma)).with_senses(found)
-        return found
+        words = [*settings.definitions, *(word for word, _, _ in settings.examples)]
+        return [self.record.sheets.word_key(word) for word in words]
+
+    def with_judgments(self, found: Discovery) -> Discovery:
+        """Give each word that was judged, or sorted whole, the results of its own table."""
+        judgments, lemmas = self.record.judgments(), found.words.index
+        judged = [word for kind in (SENSE, FORM, SORTING) for word in judgments.words(kind)]
+        is_judged = lemmas.map(self.record.sheets.word_key).isin([*judged, *self._described])
+        queries = {query.split("/")[0]: query for query in self.texts.settings.words}
+        results, counts = {}, {}
+        for lemma in lemmas[is_judged]:
+            word = self.word(queries.get(lemma, lemma))
+            results[lemma], counts[lemma] = word.result(), word.occurrences.by_period()["usages"]
+        return found.with_words(
+            results, pd.DataFrame(counts).T.rename_axis(index="lemma", columns=None)
+        )
 
 
 def open_workbench(source: Source, folder: str | Path, **settings: Any) -> Workbench:

@@ -1,5 +1,6 @@
 """Finds which words of a corpus changed, when and how."""
 
-import lazy_loader
+from lscnb.discovery.company import collocate_changes, collocates
+from lscnb.senses.shares import sense_shares
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["collocate_changes", "collocates", "sense_shares"]

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from lscnb.discovery.design import Design
 from lscnb.discovery.frequency_changes import FEWEST_AUTHORS
 from lscnb.discovery.sides import sided_tokens
 from lscnb.discovery.vocabulary import Vocabulary
 from lscnb.measures.proportions import share_difference_p
+from lscnb.senses.design import Design
 
 LEAST_MOVE = 0.05  # of a word's usages, with the errors taken off; less is not seen in reading
 LARGEST_P = 0.001  # with LEAST_MOVE, shuffled dates then list no word of sotu

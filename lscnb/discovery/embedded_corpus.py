@@ -1,4 +1,4 @@
-"""A corpus together with an encoder: draws samples from the index, and embeds their passages."""
+"""A corpus together with its encoders: draws samples from the index, and embeds them."""
 
 import functools
 from collections.abc import Collection
@@ -7,24 +7,25 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lscnb.corpus.concordance import stated_classes
+from lscnb.corpus.concordance import stated_classes, usage_table
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.index import Index, open_index
 from lscnb.corpus.search import TOKEN
-from lscnb.discovery.design import MIDDLE, Design, make_design, with_units
 from lscnb.discovery.sampling import cover, salt, spread
-from lscnb.discovery.substitutes import Substitutes
 from lscnb.discovery.vocabulary import Vocabulary, open_vocabulary
 from lscnb.embedding.chunks import Span
 from lscnb.embedding.usage_encoder import Embedded, UsageEncoder
 from lscnb.embedding.word_classes import NAME, OTHER_CLASS
-from lscnb.settings import Settings
+from lscnb.senses.design import MIDDLE, Design, make_design, with_units
+from lscnb.senses.induction import cluster
+from lscnb.senses.naming import by_quotation
+from lscnb.senses.sorter import thresholds_of
+from lscnb.senses.table import FoundSenses, find_senses
+from lscnb.settings import QUICK_ENCODER, Settings
 from lscnb.text.languages import may_be_name
-from lscnb.text.passages import window
 
-SAMPLE = 144  # usages of a word that is studied
-SCREENED = 12  # usages of every word at each end
-SUBSTITUTES, SUBSTITUTE_USAGES = 3000, 5  # the commonest words, by which senses are named
+SAMPLE = 120  # usages of a word whose senses are found
+SLOW_ENCODERS = "sense-large", "sense-large-2"
 POOL = 10  # times a quota; choosing among more saves little embedding
 FREE_USAGES = 3  # times a quota: a common word's further usages in the passages that are embedded
 
@@ -41,21 +42,6 @@ def _passages(hashes: Collection[int]) -> pd.DataFrame:
     return pd.DataFrame({"passage": np.array(list(hashes), np.int64)})
 
 
-def _unless_most(is_unwanted: pd.Series, lemmas: pd.Series) -> pd.Series:
-    """Keep a word's odd usages if they are most of it, as when someone asks for a name."""
-    return ~is_unwanted | (is_unwanted.groupby(lemmas).transform("mean") > 0.7)
-
-
-def is_another_word(rows: pd.DataFrame) -> pd.Series:
-    """Mark a shared form, such as "lives", in a class that the word's other forms hardly have."""
-    certain = rows[~rows["is_shared"]]
-    shares = certain.groupby("lemma")["word_class"].value_counts(normalize=True)
-    keys = pd.MultiIndex.from_frame(rows[["lemma", "word_class"]])
-    is_rare = shares.reindex(keys, fill_value=0).to_numpy() < 0.1
-    is_known = rows["lemma"].map(certain["lemma"].value_counts()) >= 10
-    return rows["is_shared"] & is_rare & is_known
-
-
 @dataclass(frozen=True, eq=False)
 class EmbeddedCorpus:
     corpus: Corpus
@@ -68,6 +54,14 @@ class EmbeddedCorpus:
     @functools.cached_property
     def encoder(self) -> UsageEncoder:
         return UsageEncoder.of(self.settings, self.corpus.language)
+
+    @functools.cached_property
+    def screener(self) -> UsageEncoder:
+        """What reads the whole vocabulary. The quick encoder ranks words as well as a large one."""
+        if self.settings.model not in SLOW_ENCODERS:
+            return self.encoder
+        quick = self.settings.model_copy(update={"model": QUICK_ENCODER})
+        return UsageEncoder.of(quick, self.corpus.language)
 
     @functools.cached_property
     def design(self) -> Design:
@@ -126,67 +120,68 @@ class EmbeddedCorpus:
         counts = self.vocabulary.counts.sum(axis=1)
         return counts.index[counts >= 2 * self.settings.min_frequency]
 
-    @functools.cached_property
-    def screening_draw(self) -> pd.DataFrame:
-        quota = max(SCREENED, self.settings.min_usages)
-        counts = self.vocabulary.counts.loc[self.common_words].to_numpy()
-        return self.draw(self.common_words, self.design.sides_of_words(counts, quota), quota)
-
-    @functools.cached_property
-    def substitutes(self) -> Substitutes:
-        counts = self.vocabulary.counts.sum(axis=1)
-        commonest = counts[counts >= SUBSTITUTE_USAGES].nlargest(SUBSTITUTES).index
-        everywhere = np.zeros((len(commonest), len(self.index.periods)), int)
-        return Substitutes(self.embed(self.draw(commonest, everywhere, SUBSTITUTE_USAGES)))
-
-    def sample(self, hits: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
+    def sample(self, hits: pd.DataFrame) -> pd.DataFrame:
         """Sample each word's hits evenly across periods and authors, without reprints.
 
         A word's sample does not depend on the other words. The two ends get a double share.
         """
-        hits = hits[~self.index.is_reprint(hits)].assign(hit=lambda table: table.index)
-        is_part = hits["is_hyphenated"]
-        hits = hits[~is_part | is_part.groupby(hits["lemma"]).transform("all")]
-        is_name = self._is_capitalised(hits["type"]) & ~hits["opens"]
-        rows = self._with_units(hits[_unless_most(is_name, hits["lemma"])])
+        rows = self._with_units(hits[~self.index.is_reprint(hits)])
         rows = spread(
             rows.assign(cell=rows.groupby(["lemma", "period"]).ngroup()), self.settings.seed
         )
         turns = rows.groupby("cell").cumcount()
-        if isinstance(per_period := self.settings.usages_per_period, int) and not size:
+        if isinstance(per_period := self.settings.usages_per_period, int):
             rows = rows[turns < per_period]
         else:
             turns *= np.where(self.design.sides[rows["period"]] == MIDDLE, 2, 1)
-            size = size or max(SAMPLE, 3 * self.settings.min_usages * (self.design.sides.max() + 1))
+            size = max(SAMPLE, 3 * self.settings.min_usages * (self.design.sides.max() + 1))
             rows = rows.loc[turns.sort_values(kind="stable").index].groupby("lemma").head(size)
-        return rows.drop(columns=["cell", "turn"]).sort_index().reset_index(drop=True)
+        return hits.loc[rows.index.sort_values()]
 
-    def _spans(self, hits: pd.DataFrame) -> list[Span]:
-        """Put each hit in its passage. A marked usage, or a phrase that runs past, gets its own."""
+    def _is_odd(self, classes: pd.Series) -> pd.Series:
+        """Mark what the encoder takes for names and function words, unless those are studied."""
+        odd = {"names": NAME, "function-words": OTHER_CLASS}
+        return classes.isin([odd[kind] for kind in odd if kind not in self.settings.also_scan])
+
+    def read(self, hits: pd.DataFrame, is_reprint: pd.Series | bool = False) -> Embedded:
+        """Embed hits for a table of senses, each in the middle of a passage of its own."""
+        usages = usage_table(self.index, hits).assign(place=hits["start"], is_reprint=is_reprint)
+        embedded = self.encoder.embed_usages(usages)
+        rows = embedded.rows.set_axis(hits.index)
+        is_name = self._is_capitalised(hits["type"]) & ~hits["opens"]
+        rows["is_doubtful"] = is_name | hits["is_hyphenated"] | hits["is_shared"]
+        rows["is_doubtful"] |= self._is_odd(rows["word_class"])
+        rows["is_doubtful"] &= hits["id"] == ""  # whoever marked a usage in a table meant it
+        if self.settings.independent_unit == "usage":
+            rows["independent_unit"] = "usage"
+        return Embedded(rows, embedded.quantised)
+
+    def senses_of(self, sample: Embedded) -> FoundSenses:
+        """Find a word's senses by clustering, and name them by quotations."""
+        likeness = thresholds_of(self.encoder).likeness
+        return find_senses(
+            sample,
+            lambda word: cluster(word.vectors, likeness, self.settings),
+            functools.partial(by_quotation, language=self.corpus.language),
+        )
+
+    def _passage_spans(self, hits: pd.DataFrame) -> list[Span]:
         sentences = self.index.sentences(hits["sentence"])
         names = ["start", "end", "passage_start", "passage_end"]
         bounds = (hits[names].to_numpy() - sentences[["start"]].to_numpy()).tolist()
-        is_marked = hits["id"] != "" if "id" in hits else [False] * len(hits)
         passages: dict[str, str] = {}  # so that a passage is in memory once
-        spans = []
-        for text, (start, end, left, right), marked in zip(
-            sentences["text"], bounds, is_marked, strict=True
-        ):
-            if marked or start < left or end > right:
-                left, right = window(text, start, end := min(end, len(text)))
-            passage = passages.setdefault(text[left:right], text[left:right])
-            spans.append((passage, start - left, end - left))
-        return spans
+        return [
+            (passages.setdefault(text[left:right], text[left:right]), start - left, end - left)
+            for text, (start, end, left, right) in zip(sentences["text"], bounds, strict=True)
+        ]
 
-    def stored(self, hits: pd.DataFrame) -> Embedded:
-        """Load those of the hits that have been embedded before."""
-        rows = hits.assign(word_class=stated_classes(hits)).reset_index(drop=True)
-        return self.encoder.stored(rows, self._spans(hits))
+    def skim(self, drawn: pd.DataFrame) -> Embedded:
+        """Embed what `draw` gave with the screener, and leave out names and function words.
 
-    def embed(self, hits: pd.DataFrame) -> Embedded:
-        """Embed the hits, and store the other content words of their passages as well."""
-        rows = hits.assign(word_class=stated_classes(hits)).reset_index(drop=True)
-        spans = self._spans(rows)
+        The other content words of those passages are stored too, for later draws.
+        """
+        rows = drawn.assign(word_class=stated_classes(drawn))
+        spans = self._passage_spans(rows)
 
         def beside(lacking: np.ndarray) -> list[Span]:
             others = self.index.query(
@@ -195,15 +190,7 @@ class EmbeddedCorpus:
                 chosen=_passages(rows["passage"][lacking].unique()),
             )
             texts = {text for text, _, _ in spans}
-            return [span for span in self._spans(others) if span[0] in texts]
+            return [span for span in self._passage_spans(others) if span[0] in texts]
 
-        return self.encoder.embed(rows, spans, beside)
-
-    def without_other_words(self, embedded: Embedded) -> Embedded:
-        """Leave out what the encoder takes for names, function words or forms of other words."""
-        rows, also = embedded.rows, self.settings.also_scan
-        unwanted = [NAME] * ("names" not in also) + [OTHER_CLASS] * ("function-words" not in also)
-        is_odd = rows["word_class"].isin(unwanted)
-        if "is_shared" in rows:
-            is_odd = (is_odd | is_another_word(rows)) & (rows["id"] == "")
-        return embedded.take(_unless_most(is_odd, rows["lemma"]))
+        embedded = self.screener.embed(rows, spans, beside)
+        return embedded.take(~self._is_odd(embedded.rows["word_class"]))

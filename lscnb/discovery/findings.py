@@ -1,6 +1,6 @@
 """What `discover` returns, and how it is stored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 
@@ -10,11 +10,12 @@ import regex
 from lscnb import cache
 from lscnb.corpus.sources import source_columns
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
-from lscnb.discovery.explanation import OF_SENSE, describe_move
 from lscnb.discovery.frequency_changes import new_and_vanished
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.shares import sense_shares
-from lscnb.discovery.word_table import CHANGED, LISTED, NOT_PROVEN
+from lscnb.discovery.word_study import WordResult
+from lscnb.discovery.word_table import ranked, word_rows
+from lscnb.senses.marks import NO_SENSE
+from lscnb.senses.shares import table_shares
+from lscnb.senses.verdict import CHANGED, LISTED, NOT_PROVEN
 
 READABLE = 50, 320  # characters: a quotation should show the sense, and fit a footnote
 _WHOLE_SENTENCE = regex.compile(r"\p{P}*[\p{Lu}\p{Lo}].*\p{Sentence_Terminal}\p{P}*")
@@ -36,16 +37,16 @@ def most_typical(usages: pd.DataFrame, by: list[str], number: int = 1) -> pd.Dat
     return ranked.groupby(by, observed=True).head(number).sort_values(by, kind="stable")
 
 
-def describe_senses(usages: pd.DataFrame, about: pd.DataFrame) -> pd.DataFrame:
-    """Make a row for each sense and period. `about` has further columns for each sense."""
+def _tables_of(results: Mapping[str, WordResult]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Give `found.senses` and `found.usages` for some words."""
+    table = pd.concat([result.table for result in results.values()], ignore_index=True)
+    usages = table.rename(columns={"sense": "name", "sense_id": "sense"})
     keys = ["lemma", "sense", "period"]
-    columns = dict.fromkeys([*keys, *source_columns(usages), "context", "start", "end"])
-    quotations = most_typical(usages, keys)[list(columns)].astype(
-        {"start": "Int64", "end": "Int64"}
-    )
-    names = usages[["lemma", "sense", "name"]].drop_duplicates()
-    about = names.merge(about.drop(columns="name"), "left").fillna("")
-    return sense_shares(usages).merge(about).merge(quotations, "left", keys)
+    columns = list(dict.fromkeys([*keys, *source_columns(usages), "context", "start", "end"]))
+    quotations = most_typical(usages, keys)[columns].astype({"start": "Int64", "end": "Int64"})
+    classes = usages.groupby(keys[:2])["word_class"].agg(lambda column: column.mode()[0])
+    senses = table_shares(table).join(classes, keys[:2]).merge(quotations, "left", keys)
+    return senses, usages
 
 
 def _no_rows() -> pd.DataFrame:
@@ -59,13 +60,14 @@ class Discovery:
     Attributes
     ----------
     words
-        A row per word, with changes of sense first. `verdict` is "changed" only for those;
-        docs/own-texts.md explains the other verdicts and the columns.
+        A row per word, with changes of sense first. `verdict` is a word's own, and `stands_out`
+        allows for the number of words that were tested. docs/own-texts.md explains the rest.
     senses
         A row per sense and period: its `share` with an interval, and a quotation. `sense`
         identifies it, and `name` says what it means.
     usages
-        The sample of each word that was studied, with each usage's `sense` and `word_class`.
+        The sample of each word that was studied, with each usage's `sense`, its `name`, and what
+        it was `decided_by`. The other two tables follow from this one.
     counts
         All occurrences of each word, by period.
     frequency_changes, company_changes
@@ -85,6 +87,19 @@ class Discovery:
     examples: pd.DataFrame = _no_rows()
     left_out: pd.DataFrame = _no_rows()
 
+    @classmethod
+    def of(
+        cls,
+        texts: EmbeddedCorpus,
+        words: pd.DataFrame,
+        results: Mapping[str, WordResult],
+        counts: pd.DataFrame,
+        **tables: pd.DataFrame,
+    ) -> "Discovery":
+        words = ranked(words, texts.settings.false_discovery_rate)
+        in_order = {word: results[word] for word in words.index if word in results}
+        return cls(texts, words, *_tables_of(in_order), counts, **tables)
+
     def __repr__(self) -> str:
         return f"<Discovery: {len(self.changed)} of {len(self.words):,} words changed in sense>"
 
@@ -99,12 +114,14 @@ class Discovery:
 
     @property
     def changed(self) -> list[str]:
-        return list(self.words.index[self.words["verdict"] == CHANGED])
+        """The words that changed in sense, and that stand out among all that were tested."""
+        return list(self.words.index[(self.words["verdict"] == CHANGED) & self.words["stands_out"]])
 
     @property
     def possible(self) -> list[str]:
-        """The words whose change of sense is large, but not proven."""
-        return list(self.words.index[self.words["verdict"] == NOT_PROVEN])
+        """The words whose senses moved as far, but that are too few authors' or could be chance."""
+        is_moved = self.words["verdict"].isin([CHANGED, NOT_PROVEN])
+        return list(self.words.index[is_moved & ~self.words["stands_out"]])
 
     @property
     def listed(self) -> pd.DataFrame:
@@ -123,25 +140,37 @@ class Discovery:
 
     def quotations(self, words: Sequence[str], number: int = 2) -> pd.DataFrame:
         """Pick the most typical usages of each sense of some words."""
-        usages = self.usages[self.usages["lemma"].isin(words) & (self.usages["sense"] != OTHER)]
-        return most_typical(usages, ["lemma", "sense"], number)
+        usages = self.usages[self.usages["lemma"].isin(words)]
+        return most_typical(usages[~usages["sense"].isin(NO_SENSE)], ["lemma", "sense"], number)
 
-    def with_senses(self, relabelled: pd.DataFrame) -> "Discovery":
-        """Give some words' usages another `sense` and `name`. Their tests stay as they are."""
-        usages, words = self.usages.copy(), self.words.copy()
-        usages.loc[relabelled.index, ["sense", "name"]] = relabelled[["sense", "name"]]
-        relabelled = usages.loc[relabelled.index]
-        for word, sample in relabelled.groupby("lemma"):
-            if words.loc[word, "kind"] in OF_SENSE:
-                move = describe_move(sample["name"].to_numpy(str), sample["side"].to_numpy())
-                reason = "with your senses, none came, went or moved"
-                move = move or {"verdict": "no evidence", "reason": reason, "kind": "", "to": ""}
-                words.loc[word, list(move)] = list(move.values())
-        is_kept = ~self.senses["lemma"].isin(relabelled["lemma"])
-        about = self.senses[["lemma", "sense", "name", "phrase", "word_class", "used_like"]][:0]
-        senses = [self.senses[is_kept], describe_senses(relabelled, about)]
+    def with_words(self, results: Mapping[str, WordResult], counts: pd.DataFrame) -> "Discovery":
+        """Replace all that is said of some words, given their new results and their `counts`."""
+        if counts.empty:
+            return self
+        texts, rows = self.texts, {word: result.row for word, result in results.items()}
+        screened = self.words.index[self.words["screened"]]
+        words = word_rows(rows, counts, texts.index.tokens, texts.settings, screened)
+        words = pd.concat([self.words.drop(counts.index), words])
+
+        def without(table: pd.DataFrame, lemmas: pd.Index) -> pd.DataFrame:
+            return table[~table["lemma"].isin(lemmas)] if len(table) else table
+
+        senses, usages = without(self.senses, counts.index), without(self.usages, counts.index)
+        if sorted_words := {word: result for word, result in results.items() if len(result.table)}:
+            new_senses, new_usages = _tables_of(sorted_words)
+            senses = pd.concat([senses, new_senses], ignore_index=True)
+            usages = pd.concat([usages, new_usages], ignore_index=True)
+        # The counted lists would still hold the forms that were left out.
+        recounted = counts.index[(counts != self.counts.loc[counts.index]).any(axis=1)]
         return replace(
-            self, words=words, usages=usages, senses=pd.concat(senses, ignore_index=True)
+            self,
+            words=ranked(words, texts.settings.false_discovery_rate),
+            senses=senses,
+            usages=usages,
+            counts=pd.concat([self.counts.drop(counts.index), counts]).loc[self.counts.index],
+            frequency_changes=without(self.frequency_changes, recounted),
+            company_changes=without(self.company_changes, recounted),
+            examples=without(self.examples, counts.index),
         )
 
 

@@ -6,9 +6,9 @@ import pandas as pd
 from lscnb.corpus.concordance import usage_table
 from lscnb.corpus.search import TOKEN
 from lscnb.corpus.sources import source_columns
-from lscnb.discovery.design import Design
 from lscnb.discovery.sides import sided_tokens
 from lscnb.discovery.vocabulary import Vocabulary
+from lscnb.senses.design import Design
 
 CAME, WENT, ROSE, FELL, SPELLING = "came", "went", "rose", "fell", "spelling"
 LEAST_Z = 4  # chance gives that to about one word in 16,000

@@ -1,11 +1,10 @@
 """`discover`: chooses the words that are worth studying, and gathers their results."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 import lscnb
@@ -14,37 +13,26 @@ from lscnb.corpus.choices import word_forms
 from lscnb.corpus.concordance import count_hits, usage_table
 from lscnb.corpus.opening import Source, open_corpus
 from lscnb.corpus.search import find_all, written_forms
+from lscnb.discovery import screening
 from lscnb.discovery.company_changes import company_changes
-from lscnb.discovery.design import origins_of, units_of
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
-from lscnb.discovery.findings import Discovery, describe_senses, load_findings, save_findings
+from lscnb.discovery.findings import Discovery, load_findings, save_findings
 from lscnb.discovery.frequency_changes import frequency_changes
-from lscnb.discovery.summaries import summary
 from lscnb.discovery.vocabulary import list_forms
 from lscnb.discovery.word_study import WordResult, study_words
-from lscnb.discovery.word_table import CHANGED, word_table
-from lscnb.embedding.usage_encoder import Embedded
+from lscnb.discovery.word_table import ranked, word_rows
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
-from lscnb.measures.shift import Comparison
-from lscnb.parallel import one_thread
 from lscnb.progress import announce, progress, silently
+from lscnb.senses.summaries import summary
+from lscnb.senses.verdict import CHANGED
 from lscnb.settings import READING_OPTIONS, Settings
 
-METHOD = 2  # raise it when the same texts and settings would give other findings
-BATCH = 40  # words that are embedded together, and then announced
-BY_COUNTS = 0.2  # the share of the candidates that the counts choose, before anything is embedded
-SPREAD_WEIGHT = 0.25  # beside the shift, in screening; chosen on MASC's development half
+METHOD = 3  # raise it when the same texts and settings would give other findings
+BATCH = 8  # words that are embedded together, and then announced
+BY_COUNTS = 0.2  # the share of the candidates that the counts choose
+STUDIED = 0.25  # the share of the candidates whose senses are found
 _NOT_OF_A_SCAN = {"reader", "other_readers", "checks_per_period", "definitions", "examples"}
 _NOT_OF_A_SCAN |= {"groups", "one_sense_per_document", "model", "device", "precision"}
-
-
-def _screening_score(texts: EmbeddedCorpus, word: Embedded) -> float:
-    """A thin sample shows how varied a word is more surely than how far it moved, so both count."""
-    sides = word.rows["side"].to_numpy()
-    units, _ = units_of(origins_of(word.rows), sides, texts.design.ranking_unit)
-    shift = Comparison(word.vectors, np.eye(sides.max() + 1)[sides] / np.sqrt(2), units).shift
-    spread = 1 - float((word.vectors.mean(axis=0) ** 2).sum())
-    return shift + SPREAD_WEIGHT * spread
 
 
 class _Scan:
@@ -54,24 +42,29 @@ class _Scan:
         self.texts, self.results = texts, dict[str, WordResult]()
         self.counts, self.forms = pd.DataFrame(), pd.Series(dtype=str)
         self.screened, self.is_whole = pd.Index([]), False
-        self.tables: dict[str, Any] = {}
+        self.tables: dict[str, pd.DataFrame] = {}
 
-    def _table(self, counts: pd.DataFrame) -> pd.DataFrame:
+    def _rows(self, counts: pd.DataFrame) -> pd.DataFrame:
         texts, rows = self.texts, {word: result.row for word, result in self.results.items()}
-        unit = texts.design.unit_name
-        return word_table(rows, counts, texts.index.tokens, texts.settings, unit, self.screened)
+        return word_rows(rows, counts, texts.index.tokens, texts.settings, self.screened)
 
     def _study(self, words: Sequence[str]) -> None:
-        starts = range(0, len(words), BATCH)
-        for start in progress(starts, desc="Studying words", unit=" batches"):
-            batch = words[start : start + BATCH]
-            hits = find_all(self.texts.index, dict.fromkeys(batch, ()))
-            with silently():
-                self.results |= dict(study_words(self.texts, hits))
-            table = self._table(self.counts.loc[list(self.results)])
-            is_new = table.index.isin(batch) & (table["verdict"] == CHANGED)
-            for word, row in table[is_new].iterrows():
-                announce(f"{word}: {summary(row)}")
+        with progress(total=len(words), desc="Finding senses", unit=" words") as bar:
+            for start in range(0, len(words), BATCH):
+                batch = words[start : start + BATCH]
+                hits = find_all(self.texts.index, dict.fromkeys(batch, ()))
+                # The first batch shows its own progress, which may be that of a download.
+                with silently() if self.results else nullcontext():
+                    self.results |= dict(study_words(self.texts, hits))
+                self._announce(batch)
+                bar.update(len(batch))
+
+    def _announce(self, batch: Sequence[str]) -> None:
+        rows = self._rows(self.counts.loc[self.screened])
+        words = ranked(rows, self.texts.settings.false_discovery_rate)
+        is_new = words.index.isin(batch) & (words["verdict"] == CHANGED) & words["stands_out"]
+        for word, row in words[is_new].iterrows():
+            announce(f"{word}: {summary(row)}")
 
     def named_words(self, words: Mapping[str, Sequence[str]]) -> None:
         index = self.texts.index
@@ -83,14 +76,20 @@ class _Scan:
         self.results = dict(study_words(self.texts, hits))
         self.is_whole = True
 
-    def _screen(self) -> pd.Series:
-        embedded = self.texts.without_other_words(self.texts.embed(self.texts.screening_draw))
+    def _screen(self, by_counts: pd.Index) -> pd.Series:
+        """Read every common word a little, and the candidates again. Returns those ones' scores."""
+        texts = self.texts
+        embedded = screening.read_ends(texts, self.screened, screening.FIRST_READING)
         by_word = embedded.rows.sort_values(["rank", "start"]).groupby("lemma")
         outermost = pd.concat([by_word.head(1), by_word.tail(1)]).drop_duplicates("place")
-        self.tables["examples"] = usage_table(self.texts.index, outermost.reset_index(drop=True))
-        with one_thread():
-            scores = {lemma: _screening_score(self.texts, w) for lemma, w in embedded.by_word()}
-        return pd.Series(scores, dtype=float).dropna()
+        self.tables["examples"] = usage_table(texts.index, outermost.reset_index(drop=True))
+        scores = screening.first_scores(screening.measure(texts, embedded))
+        scores = scores.drop(by_counts, errors="ignore")
+        candidates = by_counts.union(
+            scores.nlargest(texts.settings.candidates - len(by_counts)).index
+        )
+        embedded = screening.read_ends(texts, candidates, screening.SECOND_READING)
+        return screening.second_scores(screening.measure(texts, embedded))
 
     def vocabulary(self) -> None:
         texts, vocabulary, most = self.texts, self.texts.vocabulary, self.texts.settings.candidates
@@ -106,25 +105,24 @@ class _Scan:
         self.tables = {"frequency_changes": risen, "company_changes": company}
         self.tables["left_out"] = vocabulary.left_out.to_frame("reason")
         with suppress(KeyboardInterrupt):
-            promising = moves[moves.index.isin(texts.common_words)]
-            self._study(list(promising.nlargest(int(BY_COUNTS * most)).index))
-            scores = self._screen().drop(list(self.results), errors="ignore")
-            self._study(list(scores.nlargest(most - len(self.results)).index))
+            by_counts = moves[moves.index.isin(self.screened)].nlargest(int(BY_COUNTS * most)).index
+            self._study(list(by_counts[:BATCH]))  # so that some findings come before the screening
+            scores = self._screen(by_counts).drop(list(self.results), errors="ignore")
+            studied = max(int(STUDIED * most), min(most, 2 * BATCH))
+            self._study(list(scores.nlargest(studied - len(self.results)).index))
             self.is_whole = True
 
     def findings(self) -> Discovery:
+        if not (self.results or self.is_whole):
+            raise KeyboardInterrupt  # there is nothing to keep
         if not self.results:
             raise LscnbError("No word was studied: too few have usages at both ends of the texts.")
-        words = self._table(self.counts).assign(forms=self.forms).fillna({"forms": ""})
+        words = self._rows(self.counts).assign(forms=self.forms).fillna({"forms": ""})
         if not self.is_whole:
             is_unreached = words["screened"] & (words["sampled"] == 0)
             words.loc[is_unreached, ["verdict", "reason"]] = "not studied", "the scan was stopped"
             warn(f"The scan was stopped early, after {len(self.results):,} words.")
-        studied = [self.results[word] for word in words.index if word in self.results]
-        usages = pd.concat([result.usages for result in studied], ignore_index=True)
-        about = {word: result.senses for word, result in self.results.items()}
-        senses = describe_senses(usages, pd.concat(about, names=["lemma"]).reset_index())
-        return Discovery(self.texts, words, senses, usages, self.counts, **self.tables)
+        return Discovery.of(self.texts, words, self.results, self.counts, **self.tables)
 
 
 def findings_path(texts: EmbeddedCorpus, words: Sequence[str] = ()) -> Path:
@@ -173,8 +171,8 @@ def discover_in(texts: EmbeddedCorpus) -> Discovery:
 def discover(source: Source, **settings: Any) -> Discovery:
     """Find the words that changed in meaning, with the senses that they gained and lost.
 
-    Counts and a small sample of every word choose the words to study. For each of those, a test
-    that shuffles the authors asks whether its usages differ, and its senses say how.
+    Counts and a small sample of every word choose the words to study. Each of those gets its
+    senses, and a test that shuffles the authors asks whether their shares moved.
 
     Parameters
     ----------

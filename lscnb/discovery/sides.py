@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lscnb.discovery.design import MIDDLE, Design, with_units
 from lscnb.discovery.vocabulary import Vocabulary
+from lscnb.senses.design import MIDDLE, Design, with_units
 
 STRETCH = 2000  # words that stand in for an author where documents are too few: a short speech
 FEWEST_AT_AN_END = 8  # with fewer, even a word that all of them took up could be chance

@@ -10,12 +10,12 @@ from lscnb.corpus.opening import Source, open_corpus
 from lscnb.corpus.search import find_all
 from lscnb.corpus.usages import check_spans
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
-from lscnb.discovery.substitutes import NEAREST
 from lscnb.embedding.usage_encoder import Embedded
 from lscnb.measures.graded import unit
 from lscnb.settings import Settings
 
-SAMPLE = 80  # usages of each word that is followed; a few seconds for ten words
+COMMONEST, COMMON_USAGES = 3000, 5  # the words that are searched, and the usages of each
+NEAREST = 3  # usages, by whose mean cosine a word is like a meaning; one can be a slip
 MOST_EXAMPLES = 100  # the mean of more hardly differs
 ALIKE = 0.8  # a usage carries the meaning if it is this near it, relative to the best other words
 
@@ -31,13 +31,18 @@ def _nearest_words(candidates: Embedded, examples: Embedded, mean: np.ndarray) -
 def similar_usages(texts: EmbeddedCorpus, usages: pd.DataFrame, words: int) -> pd.DataFrame:
     """Find usages like these, of their own words and of the nearest other ones."""
     sample = usages.sample(min(len(usages), MOST_EXAMPLES), random_state=texts.settings.seed)
-    examples, given = texts.encoder.embed_usages(sample), list(usages["lemma"].unique())
-    mean = unit(examples.vectors.mean(axis=0))
-    nearest = _nearest_words(texts.substitutes.embedded, examples, mean)
+    examples, given = texts.screener.embed_usages(sample), list(usages["lemma"].unique())
+    mean, counts = unit(examples.vectors.mean(axis=0)), texts.vocabulary.counts.sum(axis=1)
+    commonest = counts[counts >= COMMON_USAGES].nlargest(COMMONEST).index
+    everywhere = np.zeros((len(commonest), len(texts.index.periods)), int)
+    common = texts.skim(texts.draw(commonest, everywhere, COMMON_USAGES))
+    nearest = _nearest_words(common, examples, mean)
     nearest = nearest.drop([word.split("/")[0] for word in given], errors="ignore")[:words]
     hits = find_all(texts.index, dict.fromkeys([*given, *nearest.index], ()))
-    embedded, cells = texts.embed(texts.sample(hits, SAMPLE)), ["lemma", "period"]
-    weights = hits.groupby(cells).size() / embedded.rows.groupby(cells).size()
+    drawn, cells = texts.sample(hits).reset_index(drop=True), ["lemma", "period"]
+    read = texts.screener.embed_usages(usage_table(texts.index, drawn))
+    embedded = Embedded(drawn.assign(word_class=read.rows["word_class"]), read.quantised)
+    weights = hits.groupby(cells).size() / drawn.groupby(cells).size()
     rows = embedded.rows.assign(similarity=embedded.vectors @ mean)
     rows = rows.join(weights.rename("stands_for"), on=cells)
     rows = rows[rows["similarity"] >= (ALIKE * nearest[:NEAREST].mean() if len(nearest) else 0)]

@@ -1,4 +1,4 @@
-"""Puts together `found.words`: every word's verdict, its reason and its numbers."""
+"""Puts together `found.words`: each word's own verdict, and how it stands among the others."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,66 +7,30 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from lscnb.discovery.explanation import OF_SENSE, PHRASE, TOPIC, WORD_CLASS
 from lscnb.discovery.frequency_changes import FEWEST_EXPECTED
-from lscnb.discovery.word_study import LARGEST_P
+from lscnb.senses.verdict import CHANGED, LISTED, NO_EVIDENCE, NOT_PROVEN, TOO_LITTLE, WORD_CLASS
 from lscnb.settings import Settings
 
-CHANGED, NOT_PROVEN, NEW, VANISHED = "changed", "not proven", "new", "vanished"
-NO_EVIDENCE, TOO_LITTLE = "no evidence", "too little evidence"
-LISTED = CHANGED, NOT_PROVEN, PHRASE, WORD_CLASS, TOPIC  # the verdicts, in the order of the table
-_TEXTS = ["kind", "from", "to", "when", "from_period", "to_period", "word_class", "caution"]
+NEW, VANISHED = "new", "vanished"
+STRONG_P, MODERATE_P = 0.001, 0.01
+_TEXTS = ["verdict", "kind", "from", "to", "when", "from_period", "to_period", "word_class"]
+_TEXTS += ["reason", "caution", "forms"]
 _YEARS = ["year", "earliest", "latest"]
-_NUMBERS = [
-    "before",
-    "after",
-    "from_before",
-    "from_after",
-    "shift",
-    "error",
-    "score",
-    "p",
-    "novelty",
-]
+_NUMBERS = ["before", "after", "from_before", "from_after", "shift", "error", "score", "p"]
+_NUMBERS += ["novelty"]
 
 
-def _q_values(p: pd.Series, tests: int) -> pd.Series:
-    """Give Benjamini and Hochberg's q. Words that were screened and not tested count as p = 1."""
-    tested = p.dropna()
-    padded = np.concatenate([tested, np.ones(max(0, tests - len(tested)))])
-    q = false_discovery_control(padded)[: len(tested)] if len(tested) else []
-    return pd.Series(q, tested.index, dtype=float).reindex(p.index)
-
-
-def verdicts(words: pd.DataFrame, false_discovery_rate: float) -> pd.Series:
-    """Decide from each word's `kind`, `p` and `q`."""
-    kinds, is_proven = words["kind"].fillna(""), words["q"] <= false_discovery_rate
-    is_of_sense = kinds.isin(OF_SENSE)
+def _explain_unstudied(words: pd.DataFrame, settings: Settings) -> None:
+    least, is_unstudied = 2 * settings.min_frequency, words["verdict"] == ""
     cases = {
-        CHANGED: is_of_sense & is_proven,
-        NOT_PROVEN: is_of_sense,
-        **{kind: (kinds == kind) & is_proven for kind in (PHRASE, WORD_CLASS, TOPIC)},
-        NO_EVIDENCE: words["p"].notna(),
+        "no usage of it is counted": words["occurrences"] == 0,
+        "a small first sample showed little change, so it was not tested": words["screened"],
     }
-    return pd.Series(np.select(list(cases.values()), list(cases), TOO_LITTLE), words.index)
-
-
-def _reasons(words: pd.DataFrame, settings: Settings, unit: str) -> np.ndarray:
-    least, is_studied = 2 * settings.min_frequency, words["sampled"] > 0
-    parts = "two groups" if settings.by else "two different times"
-    cases = {
-        "": words["verdict"].isin(LISTED),
-        "it is not in the texts": words["occurrences"] == 0,
-        "a small first sample showed little change, so it was not tested": words["screened"]
-        & ~is_studied,
-        f"it has under {least} occurrences": ~is_studied & (words["occurrences"] < least),
-        "it was not reached": ~is_studied,
-        f"it lacks {settings.min_usages} usages in each of {parts}": words["from_period"] == "",
-        f"too few {unit}s use it to tell a change from their styles": words["p"].isna(),
-        "chance could give the difference between its usages": words["p"] > LARGEST_P,
-        "among so many words, chance could give the difference": words["kind"] != "",
-    }
-    return np.select(list(cases.values()), list(cases), "its usages differ only a little")
+    reasons = np.select(list(cases.values()), list(cases), f"it has under {least} occurrences")
+    words["reason"] = words["reason"].mask(is_unstudied, reasons)
+    is_screened = words["screened"] & (words["occurrences"] > 0)
+    verdicts = np.where(is_screened, NO_EVIDENCE, TOO_LITTLE)
+    words["verdict"] = words["verdict"].mask(is_unstudied, verdicts)
 
 
 def _mark_new_and_vanished(words: pd.DataFrame, counts: pd.DataFrame, sizes: pd.Series) -> None:
@@ -81,31 +45,52 @@ def _mark_new_and_vanished(words: pd.DataFrame, counts: pd.DataFrame, sizes: pd.
         words.loc[is_absent, "reason"] = f"it is {said} used in " + period
 
 
-def word_table(
+def word_rows(
     rows: Mapping[str, dict[str, Any]],
     counts: pd.DataFrame,
     sizes: pd.Series,
     settings: Settings,
-    unit: str,
-    screened: pd.Index,
+    screened: pd.Index | tuple = (),
 ) -> pd.DataFrame:
-    """Make the table from the studied words' rows, and every word's `counts` by period."""
+    """Make a row for each word of `counts`, from the `rows` of those that were studied."""
     words = pd.DataFrame(list(rows.values()), list(rows))
     words = words.reindex(counts.index, columns=[*_TEXTS, *_YEARS, *_NUMBERS, "sampled"])
-    words = words.astype(dict.fromkeys(_TEXTS, object)).fillna(
-        dict.fromkeys(_TEXTS, "") | {"sampled": 0}
-    )
-    words = words.astype(dict.fromkeys(_TEXTS, str) | dict.fromkeys(_YEARS, "Int64"))
-    words = words.astype(dict.fromkeys(_NUMBERS, float) | {"sampled": int})
+    words[_TEXTS] = words[_TEXTS].astype(object).fillna("").astype(str)
+    words = words.astype(dict.fromkeys(_YEARS, "Int64") | dict.fromkeys(_NUMBERS, float))
+    words["sampled"] = words["sampled"].fillna(0).astype(int)
     words = words.assign(occurrences=counts.sum(axis=1), screened=counts.index.isin(screened))
-    words["q"] = _q_values(words["p"], max(len(screened), len(rows)))
-    words.insert(0, "verdict", verdicts(words, settings.false_discovery_rate))
-    words.loc[words["screened"] & (words["sampled"] == 0), "verdict"] = NO_EVIDENCE
-    words["reason"] = _reasons(words, settings, unit)
-    grades = np.select([words["q"] <= 0.01, words["q"] <= 0.05], ["strong", "moderate"], "weak")
-    words["evidence"] = np.where(words["verdict"].isin(set(LISTED) - {NOT_PROVEN}), grades, "")
+    _explain_unstudied(words, settings)
+    grades = {"strong": words["p"] <= STRONG_P, "moderate": words["p"] <= MODERATE_P}
+    evidence = np.select(list(grades.values()), list(grades), "weak")
+    words["evidence"] = np.where(words["verdict"].isin([CHANGED, WORD_CLASS]), evidence, "")
     if not settings.by:
         _mark_new_and_vanished(words, counts, sizes)
-    place = words["verdict"].map({verdict: number for number, verdict in enumerate(LISTED)})
-    order = pd.DataFrame({"list": place, "score": -words["score"], "n": -words["occurrences"]})
-    return words.loc[order.sort_values(list(order), kind="stable").index].rename_axis("lemma")
+    return words.rename_axis("lemma")
+
+
+def ranked(words: pd.DataFrame, false_discovery_rate: float) -> pd.DataFrame:
+    """Add Benjamini and Hochberg's `q` and whether a word `stands_out`, and put the best first.
+
+    Words that were screened and not tested count as p = 1.
+    """
+    p = words["p"][words["screened"] | (words["sampled"] > 0)]
+    q = pd.Series(false_discovery_control(p.fillna(1)) if len(p) else [], p.index, float)
+    words = words.assign(q=q.where(p.notna()))
+    words["stands_out"] = (words["q"] <= false_discovery_rate) & words["verdict"].isin(LISTED)
+    lists = [
+        (words["verdict"] == CHANGED) & words["stands_out"],
+        words["verdict"].isin([CHANGED, NOT_PROVEN]),
+        words["verdict"] == WORD_CLASS,
+    ]
+    order = pd.DataFrame({"list": np.select(lists, [0, 1, 2], 3), "score": -words["score"]})
+    order["rarity"] = -words["occurrences"]
+    return words.loc[order.sort_values([*order, "lemma"]).index]
+
+
+def standing(words: pd.DataFrame, word: str) -> str:
+    """Say how a word that changed by its own test stands among all that were tested with it."""
+    row, tested = words.loc[word], (words["screened"] | (words["sampled"] > 0)).sum()
+    if tested < 2 or row["verdict"] not in (CHANGED, WORD_CLASS):
+        return ""
+    said = "it stands out" if row["stands_out"] else "chance could give such a result"
+    return f"among {tested:,} words, {said} (q = {row['q']:.2g})"

@@ -9,10 +9,20 @@ from typing import Any
 from lscnb.cache import write_text
 from lscnb.errors import LscnbError
 
-FORMAT = 2  # format 1 lacks `layers`
+FORMAT = 3  # format 1 lacks `layers`, and 2 lacks `thresholds`
 CARD = "sense-encoder.json"
 HEAD = "head.safetensors"
 SHIPPED = Path(__file__).parent / "encoders"
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """What an encoder's cosines mean. The defaults suit those trained toward definitions alone."""
+
+    likeness: float | None = 0.8  # two groups are one sense at this share of the cosine within
+    stray: float = 0.3  # a usage that is less near to every sense that was found is "other"
+    member: float = 0.45  # the same for a scholar's senses, which may be only some of a word's
+    definition: float = 0.15  # a usage that is less near to a definition does not fit it
 
 
 @dataclass(frozen=True)
@@ -28,6 +38,7 @@ class Card:
     commercial_use: bool | None = None  # None: it depends on data that a user supplied
     held_out: dict[str, float | None] = field(default_factory=dict)
     layers: int | None = None  # how many of the base's layers are run; None is all
+    thresholds: Thresholds = Thresholds()
 
     def with_data(
         self, data: Sequence[dict[str, Any]], commercial_use: Sequence[bool | None]
@@ -63,6 +74,6 @@ def read_card(folder: Path) -> Card:
         content = json.loads((folder / CARD).read_text(encoding="utf-8"))
         if content.pop("format") > FORMAT:
             raise LscnbError(f"{folder} was written by a newer lscnb. Upgrade to use it.")
-        return Card(**content)
+        return Card(**content | {"thresholds": Thresholds(**content.get("thresholds", {}))})
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise LscnbError(f"{folder / CARD} does not describe a sense encoder: {error}.") from error

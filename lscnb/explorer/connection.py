@@ -17,9 +17,8 @@ from lscnb.study.params import Params
 # edits are saved at once and in order.
 _ACTIONS = {
     "quick": "start word lines collocates passage compare groups findings similar_lines",
-    "slow": "open prepare senses verdict checks similar save compare_encoders",
-    "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form "
-    "use_accurate_encoder",
+    "slow": "open prepare senses verdict read checks similar save",
+    "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form",
 }
 LANES = {action: lane for lane, actions in _ACTIONS.items() for action in actions.split()}
 

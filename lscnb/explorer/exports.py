@@ -8,7 +8,8 @@ import pandas as pd
 
 import lscnb
 from lscnb.annotation.quotations import with_reading_notes
-from lscnb.annotation.word import MOST_OCCURRENCES, Word
+from lscnb.annotation.sorting import MOST_OCCURRENCES
+from lscnb.annotation.word import Word
 from lscnb.annotation.workbench import Workbench
 from lscnb.cache import slug, writing
 from lscnb.errors import LscnbError, count, some
@@ -69,7 +70,7 @@ def save_report(folder: Path, bench: Workbench) -> Path:
         with page.writing_section() as section:
             for word in words:
                 word_pages.show_word(page, word, everything=False)
-            tables = (word.sorted(everything=False) for word in words)
+            tables = (word.table() for word in words)
             samples = [t.sample(min(len(t), MOST_REPORTED), random_state=0) for t in tables]
             caption = f"The usages that were sorted, or a sample of {MOST_REPORTED:,} of each word."
             show_concordance(page, pd.concat(samples), caption)

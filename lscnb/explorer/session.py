@@ -44,7 +44,7 @@ class Session:
             return getattr(self, action)(**arguments) or {}
         word = self.bench.word(query)
         if (requests := self._words.get(query)) is None or requests.studied is not word:
-            self._words = {query: (requests := WordRequests(word, self.params.folder))}
+            self._words = {query: (requests := WordRequests(self.bench, word, self.params.folder))}
         requests.scanned = self._found
         return getattr(requests, action)(**arguments) or {}
 
@@ -66,8 +66,7 @@ class Session:
         return about | {"pinned": bench.pinned()}
 
     def prepare(self) -> None:
-        """Compute what the first word's senses and the first label will need."""
-        self.bench.texts.substitutes  # noqa: B018
+        """Compute what the first label will need."""
         Topics.of_index(self.bench.texts.index)
 
     def findings(self, by: str, retries: bool = False) -> Answer:
@@ -83,7 +82,7 @@ class Session:
                 _scans[path] = Scan(params)
             return _scans[path].state
         if not by:
-            self._found = found = self.bench.with_judgments(found, offers_names=False)
+            self._found = found = self.bench.with_judgments(found)
         lists = [asdict(listed) for listed in finding_lists(found) if listed.findings]
         cautions = _scans[path].state.get("notes", []) if path in _scans else []
         return {"lists": lists, "summary": counted_apart(found), "cautions": cautions}

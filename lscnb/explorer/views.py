@@ -39,10 +39,10 @@ def lines(word: Word, usages: pd.DataFrame, **columns: pd.Series) -> list[dict[s
 
 def word_lines(word: Word, rows: pd.Index) -> list[dict[str, Any]]:
     """Add the id of each usage's `sense`, and its `label` if the scholar has read it."""
-    usages = word.usages(rows)
+    usages = word.usages(rows, guesses=True)
     if "decided_by" not in usages:
         return lines(word, usages)
-    ids = usages["sense"].map({name: id for id, name in word.senses()["name"].items()})
+    ids = usages["sense_id"]
     labels = ids.where(usages["decided_by"].isin(["label", "check"]))
     return lines(word, usages, label=labels, **usages[["decided_by", "word_class"]], sense=ids)
 

@@ -6,27 +6,27 @@ from pathlib import Path
 import pandas as pd
 
 from lscnb.annotation.rules import Filters
-from lscnb.annotation.senses import UNSORTED
 from lscnb.annotation.word import Word
+from lscnb.annotation.workbench import Workbench
 from lscnb.corpus.neighbours import nearest_forms
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.shares import CANNOT_TELL
-from lscnb.discovery.summaries import details, summary
+from lscnb.discovery.word_table import ranked, standing
 from lscnb.errors import NotApplicable
 from lscnb.explorer import exports, views
 from lscnb.explorer.views import Answer
 from lscnb.plots.style import sense_colour
+from lscnb.senses.marks import CANNOT_TELL, UNSORTED
+from lscnb.senses.summaries import details, headline, moves
 
 PAGE = 25  # lines
 COLLOCATES = 8  # in each period
 MOST_FORMS = 60
 SIMILAR_WORDS = 12
-SORTED_AT_ONCE = 1500  # occurrences; of a commoner word a sample does until the user asks for all
 
 
 class WordRequests:
-    def __init__(self, word: Word, folder: Path) -> None:
-        self.studied, self._folder = word, folder
+    def __init__(self, bench: Workbench, word: Word, folder: Path) -> None:
+        self._bench, self.studied, self._folder = bench, word, folder
         self.scanned: Discovery | None = None
         self._similar = pd.DataFrame()
 
@@ -44,14 +44,17 @@ class WordRequests:
         }
 
     def verdict(self) -> Answer:
-        """A scan's verdict goes first, since it allows for the number of words that were tested."""
-        word, found = self.studied, self.scanned
-        if found is None or not found.words["sampled"].get(word.name):
-            found = word.finding
-        if word.judged.has_senses:
-            found = word.with_senses(found)
-        row = found.words.loc[word.name]
-        return {"verdict": row["verdict"], "summary": summary(row), "details": details(row)}
+        word, row, among = self.studied, self.studied.verdict(), ""
+        if self.scanned and word.name in (words := self.scanned.words).index:
+            words = pd.concat([words.drop(word.name), row.to_frame().T.infer_objects()])
+            rate = word.texts.settings.false_discovery_rate
+            among = standing(ranked(words.rename_axis("lemma"), rate), word.name)
+        return {
+            "verdict": row["verdict"],
+            "summary": headline(row),
+            "moves": moves(row),
+            "details": "; ".join(filter(None, [details(row), among])),
+        }
 
     def collocates(self) -> Answer:
         best = self.studied.occurrences.collocates().groupby("period").head(COLLOCATES)
@@ -67,6 +70,9 @@ class WordRequests:
         lines = views.word_lines(self.studied, rows[page * PAGE :][:PAGE])
         return {"lines": lines, "total": len(rows), "page": page, "size": PAGE}
 
+    def read(self, rows: list[int]) -> None:
+        self.studied.read(rows)
+
     def groups(self, column: str, pair: list[str]) -> Answer:
         occurrences = self.studied.occurrences
         table = occurrences.by_group(column)
@@ -81,28 +87,20 @@ class WordRequests:
 
     def senses(self, everything: bool = False) -> Answer:
         word = self.studied
-        usages = word.sorted(everything=everything)
+        usages = word.sorted() if everything else word.table()
         senses = word.senses().reset_index()
-        undo, redo = word.bench.sheets.store.pending(word.key)
+        undo, redo = word.record.sheets.store.pending(word.key)
         return {
             "chart": views.senses_chart(word),
             "senses": senses.assign(colour=senses["id"].map(sense_colour)).to_dict("records"),
             "classes": sorted(set(usages["word_class"]) - {""}),
             "sorted": int(usages["is_sampled"].sum()),
-            "goesOn": not word.is_all_sorted and len(word.occurrences) <= SORTED_AT_ONCE,
+            "isAllSorted": word.is_all_sorted,
             "rules": word.rules().reset_index().to_dict("records"),
             "labelAccuracy": word.label_accuracy(),
-            "isAccurate": word.is_accurate,
             "undo": undo,
             "redo": redo,
         }
-
-    def compare_encoders(self) -> Answer:
-        said = [self.studied.label_accuracy(accurate=accurate) for accurate in (False, True)]
-        return dict(zip(["quick", "accurate"], said, strict=True))
-
-    def use_accurate_encoder(self, is_used: bool) -> None:
-        self.studied.use_accurate_encoder(is_used)
 
     def label(self, rows: list[int], sense: str) -> None:
         self.studied.label(rows, sense)
@@ -129,8 +127,8 @@ class WordRequests:
         return {"what": self.studied.undo(redo=redo)}
 
     def pin(self, is_pinned: bool) -> Answer:
-        self.studied.bench.pin(self.studied.query, is_pinned)
-        return {"pinned": self.studied.bench.pinned()}
+        self._bench.pin(self.studied.query, is_pinned)
+        return {"pinned": self._bench.pinned()}
 
     def checks(self, reader: str = "") -> Answer:
         """Give the random sample, without the sorter's guesses. A further `reader` gets a sheet."""
@@ -143,7 +141,7 @@ class WordRequests:
             "cannotTell": CANNOT_TELL,
             "accuracy": word.accuracy(),
             "agreement": word.agreement(),
-            "sheet": str(word.bench.sheets.checks(reader).path) if reader else "",
+            "sheet": str(word.record.sheets.checks(reader).path) if reader else "",
         }
 
     def check(self, rows: list[int], sense: str) -> None:
@@ -173,7 +171,7 @@ class WordRequests:
         """`what` is a table, the shares, quotations, the report, or a chart and a format."""
         word, folder = self.studied, self._folder
         if what == "report":
-            path = exports.save_report(folder, word.bench)
+            path = exports.save_report(folder, self._bench)
         elif what == "table":
             path = exports.save_table(folder, word, word.rows(filters, order))
         elif what == "shares":

@@ -1,4 +1,4 @@
-"""How far a word's usages moved, beyond how varied they are, and whether chance could give that."""
+"""How far a word's usages moved, beyond how varied they are."""
 
 import math
 
@@ -8,9 +8,6 @@ from scipy import sparse
 from scipy.spatial.distance import pdist, squareform
 
 NEIGHBOURS = 3  # of a usage, for novelty; one alone is noisy
-SETTLED = 20  # shuffles that beat the data, after which p is known to a quarter of itself
-FIRST_SHUFFLES = 99  # most words need no more
-MOST_TIES = 0.05  # if more shuffles than this give the data back, the units are too few to test
 
 
 def _means(values: np.ndarray, units: np.ndarray) -> np.ndarray:
@@ -39,43 +36,16 @@ class Comparison:
     """
 
     def __init__(self, vectors: np.ndarray, positions: np.ndarray, units: np.ndarray) -> None:
-        _, self._first_rows, units = np.unique(units, return_index=True, return_inverse=True)
+        names, units = np.unique(units, return_inverse=True)
         self.shift = self.error = math.nan
-        if (size := len(self._first_rows)) < 4:
+        if (size := len(names)) < 4:
             return
-        means, self._positions = _means(vectors, units), _means(positions, units)
-        self._alike = _centred(means @ means.T)
-        apart = _centred(squareform(pdist(self._positions, "sqeuclidean")))
+        means, positions = _means(vectors, units), _means(positions, units)
+        alike = _centred(means @ means.T)
+        apart = _centred(squareform(pdist(positions, "sqeuclidean")))
         if (spread := (apart**2).sum()) > 1e-6:
-            self.shift = float(-(self._alike * apart).sum() / spread)
-            self.error = math.sqrt(2 * (self._alike**2).sum() / (size * (size - 3) * spread))
-
-    def p_value(self, strata: np.ndarray, most_shuffles: int, seed: int) -> float:
-        """By shuffling the units within their strata. It is never below 1 / (most_shuffles + 1).
-
-        Shuffling stops early once p is clearly large (Besag and Clifford, 1991).
-        """
-        if math.isnan(self.shift):
-            return math.nan
-        order = np.argsort(strata[self._first_rows], kind="stable")
-        alike = self._alike[np.ix_(order, order)].astype(np.float32)
-        positions = (self._positions - self._positions.mean(axis=0))[order].T.astype(np.float32)
-        _, starts, sizes = np.unique(
-            strata[self._first_rows][order], return_index=True, return_counts=True
-        )
-        observed, tolerance = ((positions @ alike) * positions).sum(), 1e-6 * abs(alike).sum()
-        rng, done, as_large = np.random.default_rng(seed), 0, 0
-        while as_large < SETTLED and done < most_shuffles:
-            number = min(max(FIRST_SHUFFLES, min(4 * done, 4000)), most_shuffles - done)
-            orders = np.tile(np.arange(len(alike)), (number, 1))
-            for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
-                block = orders[:, start : start + size]
-                rng.permuted(block, axis=1, out=block)
-            null = sum(((axis[orders] @ alike) * axis[orders]).sum(axis=1) for axis in positions)
-            if not done and np.mean(abs(null - observed) <= tolerance) > MOST_TIES:
-                return math.nan
-            done, as_large = done + number, as_large + int(np.sum(null >= observed - tolerance))
-        return (1 + as_large) / (1 + done)
+            self.shift = float(-(alike * apart).sum() / spread)
+            self.error = math.sqrt(2 * (alike**2).sum() / (size * (size - 3) * spread))
 
 
 def novelty(vectors: np.ndarray, is_later: ArrayLike, documents: ArrayLike) -> float:

@@ -7,11 +7,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.word_table import CHANGED
 from lscnb.plots import charts
 from lscnb.plots.charts import PER_MILLION, SHARE, Chart, Line, Link, line_chart, looks
 from lscnb.plots.style import GREY, PALETTE, label, panels, sense_colour, shared_legend, styled
+from lscnb.senses.marks import OTHER
+from lscnb.senses.verdict import CHANGED
 
 
 def sense_lines(

@@ -10,21 +10,23 @@ import pandas as pd
 import lscnb
 from lscnb.annotation.checking import NOT_CHECKED
 from lscnb.annotation.quotations import in_order_of_time
-from lscnb.annotation.senses import FORM, UNSORTED
+from lscnb.annotation.senses import FORM
 from lscnb.annotation.word import Word
 from lscnb.corpus.names import distinct_name
 from lscnb.corpus.reader import CORPORA
 from lscnb.corpus.sources import documents_of, references
 from lscnb.discovery.company import SPAN
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
-from lscnb.discovery.explanation import LEAST_MOVE
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.word_study import ERRORS, LARGEST_P, LEAST_SHIFT
+from lscnb.discovery.word_study import ERRORS
 from lscnb.embedding.models import MODELS
 from lscnb.errors import count, muted, some
 from lscnb.files.keeping import replacing
 from lscnb.report.bibliography import CITATION, cited_in
 from lscnb.report.glossary import in_words
+from lscnb.senses.marks import UNSORTED
+from lscnb.senses.table import BY_MODEL
+from lscnb.senses.verdict import LARGEST_P, LEAST_MOVE
 from lscnb.text.passages import LONGEST
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -81,7 +83,7 @@ def _source(texts: EmbeddedCorpus) -> str:
 
 
 def _sorting(word: Word) -> Iterator[str]:
-    usages, judged, rules = word.sorted(everything=False), word.judged, word.rules()
+    usages, judged, rules = word.table().query("is_sampled"), word.judged, word.rules()
     part = "All" if word.is_all_sorted else f"A sample of {len(usages):,} of the"
     found = f"{part} {count(len(word.occurrences), 'occurrence')} of {word.name}"
     defined = "; ".join(f"{sense}: {text}" for sense, text in judged.definitions.items() if text)
@@ -96,7 +98,7 @@ def _sorting(word: Word) -> Iterator[str]:
     *others, last = [*filter(None, evidence)] or ["no examples"]
     listed = f"{', '.join(others)} and {last}" if others else last
     yield f"{found}, in {documents}, were sorted from {listed}."
-    if len(rules) or len(judged.labels):
+    if any(judged.ruled[0]) or len(judged.labels):
         yield "The sentences' topics counted too, by latent semantic analysis of the same texts."
     if forms := list(judged.all(FORM)):
         yield f"We left out the forms {some(forms, 30)}."
@@ -104,7 +106,7 @@ def _sorting(word: Word) -> Iterator[str]:
         said = "; ".join(f"{rule} ({count(n, 'usage')})" for rule, n in rules.to_numpy())
         yield f"These rules overruled the model: {said}."
     if unsorted := (usages["sense"] == UNSORTED).sum():
-        yield f"The model was unsure of {unsorted:,}, which stayed unsorted."
+        yield f"Rules barred {unsorted:,} from their nearest sense, and those stayed unsorted."
     if reprints := usages["is_reprint"].sum():
         yield f"Shares leave out the {reprints:,} that repeat an earlier sentence."
     yield from (word.agreement(), word.accuracy())
@@ -134,7 +136,7 @@ def describe_method(words: Sequence[Word]) -> list[str]:
     texts = words[0].texts
     sentences = [
         _source(texts),
-        *dict.fromkeys(_encoder(word.encoder().model.source) for word in words),
+        _encoder(texts.encoder.model.source),
         "It was given the sense whose examples had the nearest mean vector.",
         *(sentence for word in words for sentence in _sorting(word)),
         *(
@@ -151,26 +153,28 @@ def describe_discovery(found: Discovery) -> list[str]:
     """Write a methods paragraph for what `discover` found, followed by its references."""
     texts, sampled, unit = found.texts, found.words["sampled"], found.texts.design.unit_name
     side = "group" if texts.settings.by else "end of the corpus"
-    screening = f"Counts and a small sample of {count(found.words['screened'].sum(), 'word')}"
-    dating = (
-        "A change was dated by the best step in the rising sense's share, with a 90% range from "
+    screening = (
+        f"Counts, and small samples of {count(found.words['screened'].sum(), 'word')} that were "
+        f"read by {Path(texts.screener.model.source).name}, chose those to study."
     )
+    dating = "A change was dated by the best step in a sense's share, with a 90% range from "
+    is_judged = found.usages["decided_by"] != BY_MODEL
+    overruled = f"Judgments overruled that for {count(is_judged.sum(), 'usage')}."
     sentences = [
         _source(texts),
-        f"{screening} chose those to study." * found.is_scan,
+        screening * found.is_scan,
         f"We sampled {count(sampled.sum(), 'usage')} of {count((sampled > 0).sum(), 'word')}, "
         "spread over the authors, and counted a reprint once.",
         _encoder(texts.encoder.model.source),
-        f"A word's shift is the mean cosine between {unit}s of one {side}, less that between "
-        f"{unit}s of different ones. Words were ranked by shift less {ERRORS} standard errors.",
-        f"It was tested by permuting the {unit}s, within each word class and over all of them.",
         "Usages were grouped into senses by Ward's method, without their dates.",
-        f"A word was said to have changed in sense if its p was at most {LARGEST_P}, its q "
-        "(Benjamini and Hochberg, 1995) at most "
-        f"{texts.settings.false_discovery_rate:g}, its shift at least "
-        f"{LEAST_SHIFT}, and a sense's share moved by {100 * LEAST_MOVE:.0f} points or more.",
-        "Changes that a word class or one phrase explained, or between senses with mostly the same "
-        "substitutes, were listed apart.",
+        overruled * bool(is_judged.any()),
+        f"A word was said to have changed if a sense's share moved by {100 * LEAST_MOVE:.0f} "
+        "points or more, also within its word class and without names, compounds and shared "
+        f"forms, and if p was at most {LARGEST_P} when the {unit}s were permuted.",
+        "It stands out among all the words if its q (Benjamini and Hochberg, 1995) is at most "
+        f"{texts.settings.false_discovery_rate:g}.",
+        f"Words were ranked by their shift less {ERRORS} standard errors. Shift is the mean cosine "
+        f"between {unit}s of one {side}, less that between {unit}s of different ones.",
         f"{dating}resampling the {unit}s." * (not texts.settings.by),
         _intervals(texts.design.unit),
     ]

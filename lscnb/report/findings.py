@@ -11,18 +11,19 @@ from lscnb import cache
 from lscnb.cache import content_key
 from lscnb.corpus.sources import source_columns
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.induction import OTHER
-from lscnb.discovery.shares import sense_shares
-from lscnb.discovery.summaries import details, summary
 from lscnb.plots.images import render_all
 from lscnb.plots.linked_svg import linked_svg, usages_link
 from lscnb.plots.sense_plots import sense_timeline
 from lscnb.report.article import describe_discovery, word_title
-from lscnb.report.lists import SHOWN, describe_findings, finding_lists, ranked_lines
+from lscnb.report.lists import SHOWN, describe_findings, finding_lists, ranked_lines, word_finding
 from lscnb.report.look_up import describe_sample, look_up_data, look_up_quotations
 from lscnb.report.markup import as_quotations, to_html
 from lscnb.report.page import Page
 from lscnb.report.templating import render
+from lscnb.report.word_pages import WORKING_COLUMNS
+from lscnb.senses.marks import NO_SENSE
+from lscnb.senses.shares import counted, sense_shares
+from lscnb.senses.summaries import summary
 
 MOST_CARDS = 80  # the concordance holds all their sorted usages, at about 60 kB a word
 
@@ -51,7 +52,7 @@ def _timeline(found: Discovery, word: str, *, for_print: bool) -> dict[str, byte
 
 def _card(found: Discovery, word: str, quotations: pd.DataFrame) -> dict[str, Any]:
     row, shares = found.words.loc[word], found.senses[found.senses["lemma"] == word]
-    senses = shares[shares["sense"] != OTHER].drop_duplicates("sense").to_dict("records")
+    senses = shares[~shares["sense"].isin(NO_SENSE)].drop_duplicates("sense").to_dict("records")
     for sense in senses:
         is_of_sense = (quotations["lemma"] == word) & (quotations["sense"] == sense["sense"])
         sense["quotations"] = as_quotations(quotations[is_of_sense])
@@ -59,7 +60,7 @@ def _card(found: Discovery, word: str, quotations: pd.DataFrame) -> dict[str, An
     return {
         "word": word,
         "summary": summary(row),
-        "details": details(row),
+        "details": word_finding(found, word).about,
         "chart": _timeline(found, word, for_print=False)["svg"].decode(),
         "senses": senses,
         "numbers": describe_sample(row),
@@ -90,7 +91,7 @@ def show_findings(page: Page, found: Discovery, open_cards: int = 30) -> None:
         look_up_quotations=look_up_quotations(found),
     )
     page.display(body)
-    usages = found.usages[found.usages["lemma"].isin(words)]
+    usages = counted(found.usages[found.usages["lemma"].isin(words)])
     caption = "The sorted usages of the words that have charts. lscnb explore has every occurrence."
     show_concordance(page, usages.assign(sense=usages["name"]), caption)
     page.heading("The method, for an article", "method-of-discovery")
@@ -102,7 +103,7 @@ def show_findings(page: Page, found: Discovery, open_cards: int = 30) -> None:
 def findings_table(found: Discovery) -> pd.DataFrame:
     """Give each word that was studied, with its result in a sentence."""
     words = found.words[(found.words["sampled"] > 0) | (not found.is_scan)]
-    columns = ["verdict", "kind", "evidence", "year", "before", "after", "shift", "q"]
+    columns = ["verdict", "kind", "evidence", "stands_out", "year", "before", "after", "shift", "q"]
     table = words[columns].round(3).assign(change=[summary(row) for _, row in words.iterrows()])
     return table.reset_index()
 
@@ -120,7 +121,7 @@ def export_findings(
 ) -> pd.Series:
     """Save every table, and the first charts at print size. Returns each table's length."""
     words = _carded_words(found, charts)
-    usages = found.usages[found.usages["lemma"].isin([*words, *found.listed.index])]
+    usages = counted(found.usages[found.usages["lemma"].isin([*words, *found.listed.index])])
     tables = {
         "verdicts": found.words.reset_index(),
         "findings": findings_table(found),
@@ -129,7 +130,9 @@ def export_findings(
         "frequency-changes": found.frequency_changes,
         "company-changes": found.company_changes,
         "new-and-vanished": found.new_and_vanished,
-        "concordance": usages.assign(**{"found as": usages["sense"]}),
+        "concordance": usages.drop(columns=WORKING_COLUMNS, errors="ignore").assign(
+            **{"found as": usages["sense"]}
+        ),
     }
     if found.tokens is not None:
         tables["per-million"] = (found.counts / found.tokens * 1e6).reset_index()
@@ -137,6 +140,7 @@ def export_findings(
         for kind, content in _timeline(found, word, for_print=True).items():
             page.save(page.path("figures", f"timeline-{word}", f".{kind}"), content)
         sample, least = usages[usages["lemma"] == word], found.texts.settings.min_usages
+        sample = sample.assign(sense=sample["name"])  # as its checks name them
         for column in (column for column in sample if column.lower() in group_by):
             if groups := list(_lasting_groups(sample, column, least)):
                 tables[f"groups-{word}-{column}"] = pd.concat(groups)

@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass
 
-from lscnb.discovery import summaries
-from lscnb.discovery.explanation import PHRASE, TOPIC, WORD_CLASS
+import pandas as pd
+
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.word_table import CHANGED, LISTED, NOT_PROVEN
+from lscnb.discovery.frequency_changes import SPELLING
+from lscnb.discovery.word_table import standing
 from lscnb.errors import count, some
 from lscnb.report.glossary import in_words
+from lscnb.senses import summaries
+from lscnb.senses.verdict import CHANGED, LISTED, NOT_PROVEN, WORD_CLASS
 
 SHOWN = 30  # of a list, before the rest is folded away
 _ABOUT = {
     CHANGED: "A sense came, went, or clearly grew or shrank. The largest changes come first.",
-    NOT_PROVEN: "These stand out too, but among so many words, chance could give that.",
-    PHRASE: "The change goes away once one phrase or name is set aside.",
+    NOT_PROVEN: "Their senses moved as far. But too few authors use them for a test or, among so "
+    "many words, chance could give that.",
     WORD_CLASS: "A word moved to another class, or two different words are spelt alike.",
     "frequency": "These are found by counting how many authors use each word.",
     "company": "For each word, this is the neighbour whose share of its usages moved most.",
-    TOPIC: "These words kept their senses, and are used about other things.",
     "other": "No change was found in these.",
 }
 
@@ -26,37 +28,52 @@ _ABOUT = {
 class Finding:
     word: str
     text: str
-    about: str = ""  # how much, and how sure
+    about: str = ""  # what was compared, and how sure it is
+    moves: tuple[tuple[str, str], ...] = ()  # senses, each with its shares
 
 
 @dataclass(frozen=True)
 class FindingList:
+    kind: str
     title: str
     about: str
     findings: list[Finding]
-    is_folded: bool = False
+
+
+def word_finding(found: Discovery, word: str) -> Finding:
+    row = found.words.loc[word]
+    about = "; ".join(filter(None, [summaries.details(row), standing(found.words, word)]))
+    return Finding(word, summaries.headline(row), about, tuple(summaries.moves(row)))
+
+
+def _shares(row: pd.Series, of_what: str) -> str:
+    return f"{row['before']:.0%} {of_what} in {row['from']}, {row['after']:.0%} in {row['to']}"
+
+
+def _frequency_change(row: pd.Series) -> str:
+    if row["kind"] == SPELLING:
+        return f"only its spelling changed: it is also written “{row['also_written']}”"
+    return f"{row['kind']}: used by " + _shares(row, f"of {row['counted_by']}s")
 
 
 def finding_lists(found: Discovery) -> list[FindingList]:
     findings: dict[str, list[Finding]] = {kind: [] for kind in _ABOUT}
-    for word, row in (found.listed if found.is_scan else found.words).iterrows():
-        kind = row["verdict"] if row["verdict"] in LISTED else "other"
-        findings[kind].append(Finding(str(word), summaries.summary(row), summaries.details(row)))
+    possible = set(found.possible)
+    for word, verdict in (found.listed if found.is_scan else found.words)["verdict"].items():
+        kind = NOT_PROVEN if word in possible else verdict if verdict in LISTED else "other"
+        findings[kind].append(word_finding(found, str(word)))
     for _, row in found.frequency_changes.iterrows():
-        findings["frequency"].append(Finding(row["lemma"], summaries.frequency_change(row)))
+        findings["frequency"].append(Finding(row["lemma"], _frequency_change(row)))
     for _, row in found.company_changes.iterrows():
-        findings["company"].append(Finding(row["lemma"], summaries.company_change(row)))
+        text = f"“{row['phrase']}”: {_shares(row, 'of its usages')}"
+        findings["company"].append(Finding(row["lemma"], text))
     changes = "Differences" if found.texts.settings.by else "Changes"
     titles = {kind: f"{changes} of {kind}" for kind in _ABOUT} | {
         CHANGED: f"{changes} of sense",
-        NOT_PROVEN: "Not proven",
-        PHRASE: "Fixed phrases and names",
+        NOT_PROVEN: f"Possible {changes.lower()}",
         "other": "Other words",
     }
-    return [
-        FindingList(titles[kind], about, findings[kind], kind == TOPIC and found.is_scan)
-        for kind, about in _ABOUT.items()
-    ]
+    return [FindingList(kind, titles[kind], _ABOUT[kind], findings[kind]) for kind in _ABOUT]
 
 
 def counted_apart(found: Discovery) -> str:
@@ -65,15 +82,10 @@ def counted_apart(found: Discovery) -> str:
     verb = "differed" if found.texts.settings.by else "changed"
     text = f"{count(len(found.changed), 'word')} {verb} in sense"
     text += f"{', led by' if found.changed[5:] else ':'} {quoted}." if quoted else "."
-    numbers = found.words["verdict"].value_counts()
-    others = {
-        PHRASE: "in a fixed phrase",
-        WORD_CLASS: "in word class",
-        TOPIC: "only in topic",
-        NOT_PROVEN: "perhaps in sense, though that is not proven",
-    }
-    if said := [f"{numbers[kind]:,} {how}" for kind, how in others.items() if kind in numbers]:
-        text += f" Others {verb} too: {'; '.join(said)}."
+    if found.possible:
+        text += f" Perhaps {len(found.possible):,} more did."
+    if classes := (found.words["verdict"] == WORD_CLASS).sum():
+        text += f" Another {classes:,} {verb} in word class."
     return text
 
 
@@ -82,13 +94,14 @@ def ranked_lines(found: Discovery) -> str:
     lines: list[str] = []
     for number, listed in enumerate(finding_lists(found)):
         most = None if not found.is_scan else SHOWN // 3 if number else SHOWN
-        if listed.is_folded or not (shown := listed.findings[:most]):
+        if not (shown := listed.findings[:most]):
             continue
         width = max(len(finding.word) for finding in shown)
         lines.append(listed.title)
         for finding in shown:
             lines.append(f"{finding.word:<{width}}  {finding.text}")
-            lines += [f"{'':<{width}}    {finding.about}"] if finding.about else []
+            below = [f"{shares:>12}  {name}" for name, shares in finding.moves]
+            lines += [f"{'':<{width}}    {line}" for line in [*below, finding.about] if line]
         lines.append("")
     return "\n".join([*lines, counted_apart(found), ""])
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from lscnb.corpus.sources import references
 from lscnb.discovery.findings import Discovery
-from lscnb.discovery.summaries import details, summary
 from lscnb.errors import count
+from lscnb.senses.summaries import details, summary
 
 MOST_FORMS = 40_000  # about 2 MB
 QUOTED = 110  # characters on either side of a word

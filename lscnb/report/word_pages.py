@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lscnb.annotation.quotations import cited, quotations
-from lscnb.annotation.word import MOST_OCCURRENCES, Word
+from lscnb.annotation.word import Word
 from lscnb.cache import content_key
 from lscnb.discovery.company import collocate_changes, collocates
 from lscnb.discovery.findings import per_million
@@ -14,18 +14,18 @@ from lscnb.errors import count
 from lscnb.plots.sense_plots import frequency_curve, group_curves, sense_timeline
 from lscnb.report.article import describe_method, word_title, write_quotations
 from lscnb.report.page import Page
+from lscnb.senses.shares import counted
+from lscnb.senses.summaries import details, summary
 
 COLLOCATES, WRITERS = 8, 10  # that are shown
-
-
-def _sorted(word: Word) -> pd.DataFrame:
-    return word.sorted(everything=False)
+WORKING_COLUMNS = ["sorted_as", "suggestion", "is_sampled", "is_doubtful", "independent_unit"]
 
 
 def senses_figure(word: Word) -> Figure:
     periods, has_sizes = word.occurrences.by_period(), word.texts.corpus.targets is None
     frequency = per_million(periods["usages"], periods["words"] if has_sizes else None)
-    return sense_timeline(word.shares(), frequency, word_title(word.name, word.texts))
+    title, by = word_title(word.name, word.texts), word.texts.settings.by or ""
+    return sense_timeline(word.shares(), frequency, title, groups_of=by)
 
 
 def frequency_figure(word: Word) -> Figure:
@@ -33,19 +33,21 @@ def frequency_figure(word: Word) -> Figure:
 
 
 def quotations_of(word: Word) -> pd.DataFrame:
-    return quotations(_sorted(word), is_whole=word.is_all_sorted)
+    return quotations(word.table(), is_whole=word.is_all_sorted)
 
 
 def sorted_usages(usages: pd.DataFrame) -> pd.DataFrame:
     """Lay usages out for a spreadsheet. Under `sense`, a guess would be read back as a label."""
-    internal = ["sorted_as", "suggestion", "typicality", "is_sampled", "independent_unit"]
-    return usages.drop(columns=internal, errors="ignore").rename(columns={"sense": "sorted as"})
+    unread = [*WORKING_COLUMNS, "typicality", "sense_id"]
+    return usages.drop(columns=unread, errors="ignore").rename(columns={"sense": "sorted as"})
 
 
 def _show_senses(page: Page, word: Word, stem: str) -> None:
-    usages, total = _sorted(word), count(len(word.occurrences), "occurrence")
+    usages, total = counted(word.table()), count(len(word.occurrences), "occurrence")
     part = "all" if word.is_all_sorted else f"a sample of {len(usages):,} of the"
     caption = f"The senses of {part} {total} of {word.name}, with 95% intervals."
+    verdict = word.verdict()
+    page.say("; ".join(filter(None, [f"Verdict: {summary(verdict)}", details(verdict)])) + ".")
     notes = filter(None, [word.accuracy(), word.agreement()])
     page.figure(stem, senses_figure(word), caption, notes=notes, for_print=True)
     page.export(f"{stem}-shares", word.shares())
@@ -54,7 +56,7 @@ def _show_senses(page: Page, word: Word, stem: str) -> None:
 
 
 def _show_collocates(page: Page, word: Word, stem: str) -> None:
-    usages, counts = _sorted(word), word.texts.index.counts
+    usages, counts = word.table(), word.texts.index.counts
     tables = {"period": word.occurrences.collocates(), "sense": collocates(usages, counts, "sense")}
     for by, table in tables.items():
         listed = table["collocate"].astype(str) + " (" + table["together"].astype(str) + ")"
@@ -74,7 +76,7 @@ def _show_groups(page: Page, word: Word, stem: str, group_by: Sequence[str]) -> 
         caption = f"The use of {word.name} in each group."
         page.figure(f"{stem}-groups", figure, caption, for_print=True)
         page.export(f"{stem}-groups", table)
-    usages = _sorted(word)
+    usages = counted(word.table())
     for column in (column for column in usages if column.lower() in group_by):
         page.export(f"{stem}-shares-by-{column}", word.shares(column))
         commonest = usages[column].value_counts().index[:WRITERS]
@@ -87,7 +89,8 @@ def show_word(
 ) -> None:
     """Sort a word's occurrences, and show what they say."""
     stem = f"word-{word.name}"
-    word.sorted(everything=everything and len(word.occurrences) <= MOST_OCCURRENCES)
+    if everything and word.can_sort_all:
+        word.sort_all()
     page.heading(f"“{word.name}” up close", f"close-{content_key(word.name)[:8]}")
     with page.attempt(f"The frequency of {word.name} by year"):
         years = word.occurrences.by_year()
@@ -118,7 +121,7 @@ def export_words(page: Page, words: Sequence[Word]) -> None:
     shown = chosen if page.sentences else chosen[:0]
     write_quotations(shown, page.path("tables", "quotations", ".docx"), paragraphs)
     page.export("quotations", cited(chosen).assign(lemma=chosen["lemma"]), ".xlsx")
-    page.export("occurrences-sorted", sorted_usages(pd.concat(map(_sorted, words))), ".xlsx")
+    page.export("occurrences-sorted", sorted_usages(pd.concat(map(Word.table, words))), ".xlsx")
     for word in words if page.sentences else []:
         if word.is_all_sorted:
             word.write_sheets()

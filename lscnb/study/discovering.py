@@ -21,7 +21,7 @@ def run_discovery(params: Params) -> tuple[Discovery, Path]:
         show_warnings(page)
         with page.writing_section():
             bench = study.workbench()
-            found = bench.discover(offers_names=params.report_sentences)
+            found = bench.discover()
             show_findings(page, found, params.word_pages)
             export_findings(page, found, params.word_pages, params.group_by)
             if params.words:

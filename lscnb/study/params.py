@@ -95,7 +95,6 @@ class Params(Settings):
     strict: bool = False
     workers: Positive | None = None
     scheduler: str | None = None
-    report_sentences: bool = True
 
     model: ModelName = DEFAULT_ENCODER
     benchmarks: Annotated[list[BenchmarkName], *SomeDistinct] = [PLANTED]

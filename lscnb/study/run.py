@@ -24,7 +24,7 @@ from lscnb.study.templates import find_notebooks, notebook_name
 
 # The kernel sends only the name of an exception's type.
 ERROR_NAMES = {kind.__name__ for kind in (LscnbError, Unavailable, NotApplicable, NoHeader)}
-_OF_OTHER_RELEASE = {"ImportError", "ModuleNotFoundError", "AttributeError"}
+_OF_OTHER_RELEASE = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError"}
 _RENEW = (
     "If an earlier `lscnb init` copied this notebook, copy today's with `lscnb init NEW-FOLDER`, "
     "and put its notebooks in place of the old ones. Your params and results stay as they are."

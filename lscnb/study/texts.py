@@ -54,5 +54,5 @@ def open_texts(params: Params) -> Workbench:
         is_on_one_drive = folder.drive == path.resolve().drive
         way = os.path.relpath(path.resolve(), folder) if is_on_one_drive else str(path.resolve())
         write_text(folder / SOURCE_FILE, way)
-    take_corrections(bench.sheets, params.folder / "tables" / "concordance.csv")
+    take_corrections(bench.record.sheets, params.folder / "tables" / "concordance.csv")
     return bench

@@ -136,7 +136,7 @@ def _word_batches(
     tokenizer: Any,
     rng: np.random.Generator,
 ) -> Iterator[Batch]:
-    stock = defaultdict(list)
+    stock = defaultdict[str, list[str]](list)
     for word in words:
         stock[word.language] += [text[a:b] for sense in word.senses for text, a, b in sense]
     for block in _shuffled_blocks(len(words), rng):

@@ -20,7 +20,7 @@ from lscnb.embedding.sense_folder import HEAD
 from lscnb.embedding.tokens import Tokens
 
 ADAPTER_SCALE = 2
-SENTENCES_AT_ONCE = 12
+PARTS = 3  # of a batch, on a processor
 
 
 def add_adapters(network: Any, rank: int, frozen: int = 0) -> Any:
@@ -113,7 +113,7 @@ class Trainee(torch.nn.Module):
         """Read the targets in parts of about one length, so that little is spent on padding."""
         order = sorted(range(len(targets)), key=lambda n: (len(targets[n].ids), targets[n].ids))
         sentences = [list(rows) for _, rows in groupby(order, key=lambda row: targets[row].ids)]
-        size = SENTENCES_AT_ONCE if self.device.type == "cpu" else len(sentences)
+        size = -(-len(sentences) // PARTS) if self.device.type == "cpu" else len(sentences)
         parts = (chain(*sentences[n : n + size]) for n in range(0, len(sentences), size))
         states = torch.cat([self.states([targets[row] for row in part]) for part in parts])
         return self.head(states[torch.tensor(order).argsort()])

@@ -2,12 +2,12 @@
 
 import ipywidgets as widgets
 
-from lscnb.discovery.word_table import verdicts
 from lscnb.errors import NotApplicable
 from lscnb.papers.evaluation.results import Result, finished
 from lscnb.papers.evaluation.validation_scores import error_rates
 from lscnb.plots.sense_plots import verdicts_against_gold
 from lscnb.plots.style import label
+from lscnb.senses.verdict import CHANGED
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View
 
@@ -30,7 +30,8 @@ def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
         if not done:
             raise NotApplicable("no benchmark with binary gold labels has been run")
         table = done[which.value]
-        table = table.assign(verdict=verdicts(table, rate.value))
+        is_chance = (table["verdict"] == CHANGED) & (table["q"] > rate.value)
+        table = table.assign(verdict=table["verdict"].mask(is_chance, "could be chance"))
         rates = error_rates(table)
         return View(
             f"{rates['found']:.0%} of the changed words are found, with false alarms on "

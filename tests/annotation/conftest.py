@@ -12,6 +12,8 @@ def open_bank(corpus_folder, sense_encoder):
 
     def call(source="letters", **settings):
         settings = {"language": "en", "periods": 60, "model": sense_encoder} | settings
-        return open_workbench(source, ".", **settings).word("bank")
+        word = (bench := open_workbench(source, ".", **settings)).word("bank")
+        word.bench = bench
+        return word
 
     return call

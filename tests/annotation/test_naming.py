@@ -58,7 +58,7 @@ def test_a_correction_in_the_concordance_changes_that_usage_alone(discover, open
     table = first.assign(**{"found as": first["sense"]})
     table.loc[0, "sense"] = commonest(first, "sense")[1]
     Path("tables").mkdir(), table.to_csv("tables/concordance.csv", index=False)
-    take_corrections(open_bank().bench.sheets, Path("tables/concordance.csv"))
+    take_corrections(open_bank().record.sheets, Path("tables/concordance.csv"))
     second = discover()
     assert second["name"][0] == commonest(first)[1] and commonest(second) == commonest(first)
 

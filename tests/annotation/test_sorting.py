@@ -1,5 +1,4 @@
 import random
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,18 +6,19 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import lscnb
-from lscnb.annotation.sorter import Evidence, sort_usages
 from lscnb.annotation.topics import Topics
+from lscnb.embedding.sense_folder import Thresholds
 from lscnb.errors import LscnbWarning
 from lscnb.measures.graded import unit
+from lscnb.senses.sorter import Evidence, sort_usages
 
 
 def sort(vectors, labels, documents=None, tells_senses=False, **evidence):
     """Only for a sense encoder can a usage be too far from every sense."""
-    encoder = SimpleNamespace(model=SimpleNamespace(tells_senses=tells_senses))
+    thresholds = Thresholds() if tells_senses else Thresholds(stray=-1, member=-1)
     documents = np.arange(len(labels)) if documents is None else np.array(documents)
     evidence = Evidence(np.array(labels, object), **evidence)
-    return sort_usages(vectors, documents, evidence, encoder)["sorted_as"].tolist()
+    return sort_usages(vectors, documents, evidence, thresholds)["sorted_as"].tolist()
 
 
 @pytest.fixture
@@ -97,6 +97,13 @@ def test_a_document_settles_a_usage_that_could_be_either():
     vectors = unit(np.array([[1, 0], [0, 1], [0.1, 1], [0.1, 1], [1, 0.9]]))
     labels, documents = ["a", "b", "", "", ""], [0, 1, 2, 2, 2]
     assert [sort(vectors, labels, documents, by_document=by)[-1] for by in (False, True)] == [*"ab"]
+
+
+@pytest.mark.parametrize(("degrees", "expected"), [(40, "b"), (10, "unsorted")])
+def test_a_barred_usage_has_another_sense_only_if_it_is_near_that(degrees, expected):
+    angles = np.radians([0, 90, degrees])
+    vectors, barred = np.column_stack([np.cos(angles), np.sin(angles)]), np.arange(3) == 2
+    assert sort(vectors, ["a", "b", ""], tells_senses=True, barred={"a": barred})[-1] == expected
 
 
 def test_a_labelled_usage_is_judged_without_its_own_label():

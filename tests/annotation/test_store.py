@@ -67,7 +67,7 @@ def test_any_mix_of_clicks_stale_sheets_and_kills_equals_a_dictionary(bank, open
                 word.label([row := rng.randrange(12)], sense)
                 expected[row] = sense
             elif action == "open":
-                word.bench.sync()
+                word.record.sync()
                 open_sheets.append(read())
             elif action == "kill":
                 key, row = rng.choice(list(word.judged.rows.items()))
@@ -107,7 +107,9 @@ def test_every_step_is_a_row_with_its_reader_and_time(open_bank):
     bank = open_bank(reader="Ann")
     bank.label([0], "river"), bank.undo()
     with closing(sqlite3.connect("judgments.sqlite")) as database:
-        steps = database.execute("SELECT reader, action, time > '2020' FROM steps").fetchall()
+        steps = database.execute(
+            "SELECT reader, action, time > '2020' FROM steps WHERE word != ''"
+        ).fetchall()
     assert steps == [("Ann", "labelling 1 usage “river”", 1), ("Ann", "undo", 1)]
 
 

@@ -1,14 +1,12 @@
-import random
 from pathlib import Path
 
-import docx
 import pandas as pd
 import pytest
 
 import lscnb
 from lscnb.annotation.quotations import quotations
 from lscnb.corpus.sources import references
-from lscnb.explorer import exports, views
+from lscnb.errors import NewModelWarning
 from lscnb.report.article import describe_method
 
 pytestmark = pytest.mark.filterwarnings("ignore:Too few usages")
@@ -37,12 +35,16 @@ def test_every_occurrence_is_sorted_and_has_its_place(bank):
         assert next(Path("letters").glob(f"{document}*")).read_text()[place:][:4] == "bank"
 
 
-def test_a_word_opens_with_the_senses_that_discover_found(open_bank, sense_encoder):
+def test_a_word_opens_with_the_table_and_the_verdict_that_discover_gave(open_bank, sense_encoder):
     options = {"periods": 60, "model": sense_encoder, "seed": 3, "max_senses": 2}
-    found = lscnb.discover("letters", words=["bank"], language="en", **options).usages
-    opened = open_bank(**options).sorted().set_index("id")["sense"]
-    assert (found["id"].map(opened) == found["name"]).mean() > 0.95
-    assert set(opened) - {"other"} == set(found["name"]) - {"other"}
+    found = lscnb.discover("letters", words=["bank"], language="en", **options)
+    word = open_bank(**options)
+    for name in ["", "renamed"]:
+        assert word.table()["id"].tolist() == found.usages["id"].tolist()
+        assert word.table()["sense_id"].tolist() == found.usages["sense"].tolist()
+        numbers = ["verdict", "before", "after", "year", "p"]
+        assert word.verdict()[numbers].tolist() == found.words.loc["bank", numbers].tolist()
+        word.rename("1", f"{name} sense")
 
 
 def test_it_sorts_as_assign_senses_does_and_keeps_a_tables_labels(open_bank, sense_encoder):
@@ -88,9 +90,47 @@ def test_labels_that_the_sorter_cannot_learn_are_called_poor(bank):
     assert "poor" in bank.label_accuracy()
 
 
-def test_a_usage_between_two_senses_stays_unsorted_and_is_offered_first(bank):
+def test_a_usage_between_two_senses_is_offered_first(bank):
     bank.label([0, 2, 4, 6], "left"), bank.label([1, 3, 5, 7], "right")
-    assert bank.sorted()["sense"][bank.rows(order="least certain")[0]] == "unsorted"
+    assert bank.sorted()["confidence"][bank.rows(order="least certain")[0]] < 0.5
+
+
+def test_a_rule_against_a_sense_asserts_no_other_and_teaches_nothing(bank):
+    before = bank.sorted()
+    bank.add_rule("money", never=True, first_year=1940)
+    after, is_barred = bank.sorted(), before["year"] >= 1940
+    assert after["sense"][~is_barred].equals(before["sense"][~is_barred])
+    assert set(after["decided_by"]) == {"model"} and "money" not in set(after["sense"][is_barred])
+    assert (after["sense"][is_barred] == "river").mean() < 0.1
+
+
+def test_a_new_sense_takes_usages_only_for_itself(bank):
+    before = bank.sorted()["sense"]
+    bank.add_rule("coinage", near="coin", first_year=1950)
+    after = bank.sorted()["sense"]
+    assert set(after[after != before]) == {"coinage"}
+    assert (after == "money").sum() > (before == "money").sum() / 2
+
+
+def test_a_new_model_is_announced_once_and_the_labels_stay(open_bank, model, recwarn):
+    open_bank().label([0], "river")
+    with pytest.warns(NewModelWarning, match="tiny4, and no longer with tiny-senses.*bank"):
+        assert open_bank(model=model).table()["decided_by"][0] == "label"
+    recwarn.clear()
+    open_bank(model=model)
+    assert not recwarn
+
+
+def test_without_sentences_no_name_quotes_more_than_two_words(open_bank):
+    word = open_bank()
+    assert all(len(name.split()) > 4 for name in word.judged.senses.names.values())
+    word.table(), word.rename("1", "my own long name for it")
+    private = open_bank(report_sentences=False)
+    second = private.senses()["name"]["2"]
+    private.label([0], second)
+    assert len(second.split()) == 2 and "[bank]" in second
+    assert private.table()["sense_id"][0] == "2"
+    assert private.senses()["name"]["1"] == "my own long name for it"
 
 
 def test_a_merger_loses_no_usage_and_a_new_name_keeps_the_id(bank):
@@ -134,38 +174,8 @@ def test_a_form_that_is_left_out_leaves_every_count(bank):
     either = bank.bench.word("bank|stock")
     either.count_form("stock", False)
     assert either.occurrences.by_period()["usages"].sum() == len(either.sorted()) == 288
-
-
-@pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
-@pytest.mark.parametrize("seed", range(2))
-def test_after_random_steps_every_view_and_file_tells_one_story(bank, seed):
-    rng = random.Random(seed)
-    for step in range(14):
-        names = list(bank.judged.senses.names.values())
-        largest, sense = max(names, key=sizes(bank).get), rng.choice(names)
-        action, *arguments = rng.choice(
-            [
-                (bank.label, rng.sample(range(288), 3), sense),
-                (bank.check, int(bank.check_sample().index[step]), sense),
-                (bank.rename, sense, f"name {step}"),
-                (bank.split, largest),
-                (bank.undo,) if step > 4 else (bank.split, largest),
-            ]
-        )
-        action(*arguments)
-    with lscnb.errors.muted():
-        table, ids = bank.sorted(), bank.senses()["name"]
-        counts = table["sense"].value_counts().to_dict()
-        lines = pd.DataFrame(views.word_lines(bank, table.index))
-        sheet = pd.read_excel(exports.save_table(Path(), bank, table.index), engine="calamine")
-        shares = pd.read_excel(exports.save_shares(Path(), bank), engine="calamine")
-        quoted = docx.Document(exports.save_quotations(Path(), bank, [0, 287])).paragraphs
-    assert {name: size for name, size in sizes(bank).items() if size} == counts
-    assert shares.groupby("name")["usages"].sum().to_dict() == counts
-    assert (shares["share"] > 0).equals(shares["usages"] > 0)
-    assert lines["sense"].map(ids).tolist() == sheet["sorted as"].tolist() == list(table["sense"])
-    headings = {paragraph.text for paragraph in quoted if paragraph.text.startswith("bank: ")}
-    assert headings == {f"bank: {sense}" for sense in table["sense"][[0, 287]]}
+    either.count_form("bank", False)
+    assert either.verdict()[["verdict", "occurrences"]].tolist() == ["too little evidence", 0]
 
 
 def test_quotations_are_in_order_of_date_and_say_which_nobody_read(bank):

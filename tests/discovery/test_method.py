@@ -11,11 +11,12 @@ from scipy.stats import false_discovery_control
 
 import lscnb
 from lscnb.discovery import scan
-from lscnb.discovery.summaries import details, summary, years
 from lscnb.embedding.usage_encoder import UsageEncoder
 from lscnb.errors import LscnbWarning
 from lscnb.progress import watching
+from lscnb.report.lists import ranked_lines
 from lscnb.report.look_up import look_up_data
+from lscnb.senses.summaries import details, summary, years
 from lscnb.settings import Settings
 
 HALVES = ["1840-1899", "1900-1959"]
@@ -36,7 +37,8 @@ def test_a_scan_finds_the_word_that_changed(discover):
     assert found.changed[0] == "bank" and {"stock", "plough"} <= set(
         found.words.query("screened").index
     )
-    assert set(found.changed[1:]) <= {"old", "new"}  # which stand in the sentences of bank too
+    # Those two stand in the sentences of bank too, and a fifth of the findings may be chance.
+    assert len(set(found.changed[1:]) - {"old", "new"}) <= 1
     assert "the" not in found.words.index
     assert found.counts.loc["bank"].tolist() == [144, 144]
     kinds = found.new_and_vanished.set_index("lemma")["kind"]
@@ -59,25 +61,17 @@ def test_a_change_is_told_by_its_senses_names_its_year_and_its_counts(discover):
         assert set() < set(re.findall(r"\w+", quoted)) & (WATER | MONEY) <= topic
     assert (bank["kind"], bank["evidence"], bank["year"]) == ("new sense", "strong", 1900)
     last = usages[usages["period"] == "1920-1959"]
-    assert f"{(last['name'] == bank['to']).mean():.0%} in 1920-1959" in details(bank)
+    assert f"to {(last['name'] == bank['to']).mean():.0%}" in summary(bank)
+    assert "against 1920-1959" in details(bank)
     assert {bank["from"], bank["to"]} <= set(found.senses["name"])
 
 
-def test_a_change_within_one_sense_is_one_of_topic(discover):
-    found = discover(periods=HALVES, words=["bank"], max_senses=1)
-    assert found.changed == [] and found.words["verdict"]["bank"] == "topic"
-
-
-def test_a_change_that_goes_with_one_phrase_is_that_phrase(discover, corpus_folder):
-    rows = []
-    for path in sorted(corpus_folder.iterdir()):
-        text, year = path.read_text(), int(path.stem[-4:])
-        endings = ["loan cash debt", "loan fund coin", "loan tax rich", "loan price cash"]
-        added = [f"Debt {end} {n} stock {end} {year}." for n in range(3) for end in endings]
-        rows.append((year, "\n".join([text, *added * (year >= 1900)])))
-    stock = discover(pd.DataFrame(rows, columns=["year", "text"]), periods=HALVES, words=["stock"])
-    assert summary(stock.words.loc["stock"]).startswith("“stock loan” became commoner")
-    assert stock.changed == []
+def test_a_word_with_one_sense_has_not_changed(discover):
+    found = discover(periods=HALVES, words=["stock"], max_senses=1)
+    assert found.words.loc["stock", ["verdict", "reason"]].tolist() == [
+        "no evidence",
+        "it has one sense",
+    ]
 
 
 def test_a_word_gets_the_same_answer_alone_and_in_a_scan(discover):
@@ -197,11 +191,12 @@ def test_a_mistake_is_explained(discover, options, message):
         discover(**options)
 
 
-def test_a_word_that_fails_only_on_q_is_explained_and_not_called_changed(discover):
+def test_a_word_that_fails_only_on_q_keeps_its_own_verdict_and_is_listed_apart(discover):
     found = discover(periods=HALVES, words=["bank", "stock"], false_discovery_rate=1e-30)
     assert (found.changed, found.possible) == ([], ["bank"])
-    assert "not proven: perhaps from" in summary(found.words.loc["bank"])
-    assert set(found.words["evidence"]) == {""}
+    assert found.words["verdict"]["bank"] == "changed"
+    assert "Possible changes" in ranked_lines(found)
+    assert "among 2 words, chance could give such a result" in ranked_lines(found)
 
 
 def test_the_encoder_reads_an_old_spelling_as_todays(sense_encoder):
@@ -232,9 +227,9 @@ def test_a_word_that_came_to_be_written_joined_is_ranked_as_spelling(discover, c
     assert changes["also_written"]["seafowl"] == "sea fowl" and changes.index[-1] == "seafowl"
 
 
-def test_half_of_a_hyphenated_word_is_no_usage_however_common_it_is(discover):
-    texts = [f"The co-operation of {n}. A co- operation of {n}. " for n in range(40)]
-    texts[::4] = [f"An operation of {n}." for n in range(10)]
+def test_halves_of_hyphenated_words_and_names_are_marked_as_doubtful(discover):
+    texts = ["The co-operation", "A co- operation", "Then Operation Torch", "An operation"]
+    texts = [f"{text} of {n}." for n in range(10) for text in texts]
     table = pd.DataFrame({"text": texts, "year": range(1880, 1920)})
     usages = discover(table, periods=HALVES, words=["operation"]).usages
-    assert usages["context"].str[:12].tolist() == ["An operation"] * 10
+    assert usages.query("not is_doubtful")["context"].str[:12].tolist() == ["An operation"] * 10

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 from hypothesis import given, strategies as st
 
-from lscnb.discovery.design import MIDDLE, Design
 from lscnb.discovery.sampling import cover, spread
+from lscnb.senses.design import MIDDLE, Design
 
 OCCURRENCES = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 4)), min_size=1, max_size=80)
 

@@ -79,7 +79,6 @@ def sense_names(page):
 
 
 def wait_for_all_senses(page):
-    """Those of a sample come first. The lines are drawn again when the rest have been read."""
     expect(page.locator(".sense-list")).to_be_visible()
     expect(page.locator(".senses")).not_to_contain_text("From a sample")
     expect(page.locator('[aria-busy="true"]')).to_have_count(0)
@@ -109,6 +108,9 @@ def looks_up_and_reads(page, letters, markup):
     page.get_by_role("button", name="bank", exact=True).click()
     expect(page.locator(".title")).to_contain_text("289 occurrences in 24 documents")
     expect(page.locator(".collocates dd").last).to_contain_text("loan")
+    expect(page.locator(".senses")).to_contain_text("From a sample of 120")
+    expect(page.locator(".chip.sorted")).to_have_count(25)
+    page.get_by_text("Sort them all").click()
     wait_for_all_senses(page)
 
     first = page.locator(".usage").first
@@ -145,18 +147,22 @@ def browses_findings_and_groups(page):
     tab(page, "Findings")
     page.locator(".findings").get_by_role("button", name="bank", exact=True).click()
     expect(page.locator(".title h2")).to_have_text("bank")
-    expect(page.locator(".word-verdict")).to_contain_text("changed: from")
+    expect(page.locator(".word-verdict")).to_contain_text("changed: new sense")
     wait_for_all_senses(page)
 
 
 def expect_senses(page, *names):
     """The list is drawn before the lines' buttons, so either alone may be out of date."""
-    expect(page.locator(".usage").first.locator(".chip")).to_have_text([*names, "other"])
+    expect(page.locator(".usage").first.locator(".chip")).to_have_text(
+        [*names, "other", "not counted"]
+    )
     expect(page.get_by_label(f"Name of {names[-1]}")).to_be_visible()
 
 
 def names_and_labels(page):
-    early, late, *rest = (name for name in sense_names(page) if name not in ("other", "unsorted"))
+    early, late, *rest = (
+        name for name in sense_names(page) if name not in ("other", "not counted")
+    )
     enter(page, f"Name of {early}", "first")
     expect(page.get_by_label("Name of first")).to_be_visible()
     enter(page, f"Name of {late}", "second")
@@ -169,7 +175,7 @@ def names_and_labels(page):
     page.get_by_role("button", name="Undo merging “second” into “first”").click()
     expect_senses(page, "first", "second", *rest)
     page.get_by_label("Split second").click()
-    expect(page.locator(".usage").first.locator(".chip")).to_have_count(len(rest) + 4)
+    expect(page.locator(".usage").first.locator(".chip")).to_have_count(len(rest) + 5)
     page.get_by_role("button", name="Undo splitting").click()
     expect_senses(page, "first", "second", *rest)
 
@@ -213,7 +219,7 @@ def overrules_in_bulk(page):
     expect(page.locator(".usage").last.locator('[aria-pressed="true"]')).to_have_text("nautical")
     page.get_by_role("button", name="Undo labelling").click()
     expect(page.get_by_role("button", name="Undo the rule")).to_be_visible()
-    page.get_by_label("Use the large model").press("u")  # a tick box in focus holds nothing up
+    page.get_by_label("Count bank").press("u")  # a tick box in focus holds nothing up
     expect(page.get_by_role("button", name="Redo the rule")).to_be_enabled()
     page.get_by_text("Clear the filters").click()
 

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import fisher_exact
 
-from lscnb.discovery.design import units_of
 from lscnb.measures.graded import unit
 from lscnb.measures.shift import Comparison, novelty
+from lscnb.measures.shuffling import shuffled_p
+from lscnb.senses.design import units_of
 
 
 def shift_between(vectors, is_later, authors):
@@ -38,14 +39,14 @@ def test_one_usage_on_a_side_gives_no_number():
     assert np.isnan(shift_between(np.eye(5), [False] + [True] * 4, range(5)))
 
 
-def p_value(vectors, sides, authors, documents, unit="author", shuffles=999):
+def p_value(values, sides, authors, documents, unit="author"):
     units, strata = units_of(np.array([authors, documents]), sides, unit)
-    return Comparison(vectors, sides[:, None] * 1.0, units).p_value(strata, shuffles, seed=0)
+    return shuffled_p(values, sides[:, None] * 1.0, units, strata, seed=0)
 
 
 def two_senses(first, second):
     senses, alone = np.array([sense == "b" for sense in first + second]) * 1, np.arange(80)
-    return p_value(np.eye(2)[senses], (alone >= 40) * 1, alone, alone, shuffles=9999)
+    return p_value(np.eye(2)[senses], (alone >= 40) * 1, alone, alone)
 
 
 def test_with_two_senses_it_is_fishers_exact_test():
@@ -54,7 +55,12 @@ def test_with_two_senses_it_is_fishers_exact_test():
 
 
 def test_no_p_is_smaller_than_the_shuffles_can_show():
-    assert two_senses("a" * 40, "b" * 40) == 1 / 10_000
+    assert two_senses("a" * 40, "b" * 40) == 1 / 50_000
+
+
+@pytest.fixture
+def few_shuffles(monkeypatch):
+    monkeypatch.setattr("lscnb.measures.shuffling.MOST_MOVES", 0)
 
 
 def false_alarms(authors, sides, unit):
@@ -65,10 +71,10 @@ def false_alarms(authors, sides, unit):
         + 0.9**0.5 * rng.normal(size=(len(authors), 30))
         for _ in range(200)
     )
-    return np.mean([p_value(own, sides, authors, documents, unit, 199) <= 0.05 for own in words])
+    return np.mean([p_value(own, sides, authors, documents, unit) <= 0.05 for own in words])
 
 
-def test_style_passes_for_change_unless_whole_authors_are_shuffled():
+def test_style_passes_for_change_unless_whole_authors_are_shuffled(few_shuffles):
     authors = np.repeat(np.arange(20), 6)
     sides = (authors >= 10) * 1
     assert false_alarms(authors, sides, "document") > 0.3

@@ -116,8 +116,9 @@ def test_checks_count_as_they_did(version, open_bank):
     assert open_bank().accuracy().startswith("Of 40 usages")
 
 
-def test_a_second_readers_answers_settlements_and_pins(open_bank):
+def test_a_second_readers_answers_settlements_and_pins(open_bank, corpus_folder):
     unpack("0.4.0")
     bank = open_bank()
     assert "agreed on 38" in bank.agreement() and "settled 2 of the other 2" in bank.agreement()
-    assert (bank.sorted()["checked_as"] == "money").sum() == 2 and bank.bench.pinned() == ["bank"]
+    assert (bank.sorted()["checked_as"] == "money").sum() == 2
+    assert open_workbench(corpus_folder, ".").pinned() == ["bank"]

@@ -54,7 +54,7 @@ def test_the_study_of_ones_own_texts_exports_every_usage(run):
     verdicts = pd.read_csv(run / "tables/verdicts.csv", index_col="lemma")
     assert verdicts["verdict"]["radio"] == "too little evidence" and verdicts["shift"].count() == 2
     usages = lscnb.read_usages(run / "tables/concordance.csv")
-    assert len(usages) == 2 * 3 * 12 and usages["sense"].ne("").all()
+    assert len(usages) == 2 * 288 and usages["sense"].ne("").all()
 
 
 def test_the_workbench_exports_every_occurrence_and_quotations(run):

@@ -144,7 +144,7 @@ def test_every_explorer_answers_its_controls(open_notebook, markup, tmp_path, se
     own = tour.locator(".lscnb-corpus")
     type_into(own, "Word or phrase", "bank")
     expect(own.locator(".sense-list")).to_be_visible()
-    expect(own.locator(".senses")).not_to_contain_text("From a sample")  # the last redraw
+    expect(own.locator(".word-verdict")).to_contain_text("changed")  # the last redraw
     own.get_by_label("Name of").first.fill("shore")
     own.get_by_label("Name of").first.press("Enter")
     expect(own.locator(".usage").first).to_contain_text("shore")

@@ -3,13 +3,15 @@
 const LISTED_AT_ONCE = 50;
 const POLL = 1500; // milliseconds
 
+const moveLine = ([name, shares]) => make("span", { className: "move" }, make("span", {}, shares), make("q", { dir: "auto" }, name));
+
 function findingsScreen(app) {
   const body = make("div");
   let [by, timer, isStarted, chosenList] = ["", null, false, null];
 
   const wordLink = (word) => button(word, () => app.lookUp(word), { className: "link" });
   const list = ({ about, findings }) => {
-    const item = ({ word, text, about }) => make("li", {}, wordLink(word), ` ${text} `, make("span", { className: "hint" }, about));
+    const item = ({ word, text, moves, about }) => make("li", {}, wordLink(word), ` ${text} `, moves.map(moveLine), make("span", { className: "hint" }, about));
     const items = make("ol", { className: "findings" });
     const more = button("Show more", () => {
       items.append(...findings.slice(items.children.length).slice(0, LISTED_AT_ONCE).map(item));

@@ -160,10 +160,13 @@ function concordancePanel(app, page) {
     const turn = (label, to) => button(label, () => change({ page: to }), { disabled: to < 0 || to >= pages });
     const jump = make("input", { type: "number", min: 1, max: pages, value: number + 1, ariaLabel: "page" });
     jump.onchange = () => change({ page: jump.valueAsNumber - 1 || 0 });
-    const isOfSample = ["sense", "word_class"].some((name) => name in page.view.filters) && page.sorted < page.total;
+    const isOfSample = ["sense", "word_class"].some((name) => name in page.view.filters) && !page.isAllSorted;
     const status = make("span", { role: "status" }, counted(total, "usage"), isOfSample && ", among those that were sorted");
     showLines(app, body, lines, { senses: page.choices(), ticked: page.ticked, onTick: () => bulk.refresh(), onLabel });
     bulk.refresh(total);
+    // Lines outside the sample get their senses once the encoder has read them.
+    const unread = lines.filter((line) => line.sense === "").map(({ row }) => row);
+    if (unread.length) app.ask("read", { query: page.query, rows: unread }).then(refresh, () => {});
     return make("div", { className: "row pager" }, status, turn("Previous", number - 1), jump, `of ${pages.toLocaleString("en")}`, turn("Next", number + 1));
   };
   const refresh = () => {

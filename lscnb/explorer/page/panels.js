@@ -63,7 +63,7 @@ function checkingPanel(app, page) {
     const isNew = !body.firstChild;
     showLines(app, body, answer.lines, { senses, onLabel });
     if (isNew) [...body.querySelectorAll(".usage")].find((line) => !line.usage.label)?.focus({ preventScroll: true });
-    if (page.sorted < page.total) page.loadSenses();
+    if (!page.isAllSorted) page.loadSenses();
     const sheet = answer.sheet && hint(`Send them ${answer.sheet}, and put it back there when it is filled in.`);
     return [make("p", {}, answer.accuracy), answer.agreement && make("p", {}, answer.agreement), sheet];
   };

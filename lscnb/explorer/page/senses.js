@@ -35,29 +35,17 @@ function ruleList(page, rules) {
   return make("ul", { className: "plain rules" }, rules.map(item));
 }
 
-function encoderChoice(app, page, { isAccurate, labelAccuracy }) {
-  const said = make("div");
-  const tick = make("input", { type: "checkbox", checked: isAccurate });
-  tick.onchange = () => page.edit("use_accurate_encoder", { is_used: tick.checked });
-  const request = (onProgress) => app.ask("compare_encoders", { query: page.query }, { onProgress });
-  const show = ({ quick, accurate }) => [hint(`The quick model: ${quick}`), hint(`The large model: ${accurate}`)];
-  const compare = labelAccuracy && button("Try both on my labels", () => fill(said, request, show), { className: "link" });
-  const label = make("label", { className: "inline hint" }, tick, " Use the large model for this word (2.2 GB, and over ten times slower)");
-  return make("div", {}, row(label, compare), said);
-}
-
 function sensesView(app, page, answer) {
   const history = (label, what, redo) =>
     button(what ? `${label} ${what}` : label, () => page.undo(redo), { disabled: !what, className: "history", title: what });
-  const sortAll = !answer.goesOn && button("Sort them all", () => page.loadSenses(true), { className: "link" });
+  const sortAll = button("Sort them all", () => page.loadSenses(true), { className: "link" });
   const isPoor = answer.labelAccuracy.includes("poor");
   return [
     chart(answer.chart),
     make("ul", { className: "plain sense-list" }, answer.senses.map((sense) => senseRow(page, sense))),
-    answer.sorted < page.total && hint(`From a sample of ${counted(answer.sorted, "usage")}. `, sortAll),
+    !answer.isAllSorted && hint(`From a sample of ${counted(answer.sorted, "usage")}. `, sortAll),
     ruleList(page, answer.rules),
     answer.labelAccuracy && make("p", { className: isPoor ? "note" : "hint" }, answer.labelAccuracy),
     row(history("Undo", answer.undo, false), history("Redo", answer.redo, true)),
-    encoderChoice(app, page, answer),
   ];
 }

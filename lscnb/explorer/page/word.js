@@ -33,7 +33,7 @@ function pinButton(app, query) {
 
 function wordPage(app, query, place) {
   const { ask } = app;
-  const page = { query, senses: [], classes: [], sorted: 0, total: 0, ticked: new Set(), tab: "Read" };
+  const page = { query, senses: [], classes: [], isAllSorted: false, total: 0, ticked: new Set(), tab: "Read" };
   page.view = { filters: {}, order: "date", page: 0 };
   page.choices = () => page.senses.filter(({ id }) => id !== "unsorted");
   page.element = make("div", { className: "word" });
@@ -67,12 +67,13 @@ function wordPage(app, query, place) {
     scrollToTabs();
   };
 
-  const showVerdict = ({ summary, details, verdict: kind }) => {
-    const isListed = details !== "";
-    return [make("p", {}, isListed && kind !== "not proven" && make("b", {}, `${kind}: `), summary), isListed && hint(details)];
-  };
+  const showVerdict = ({ summary, moves, details, verdict: kind }) => [
+    make("p", {}, kind === "changed" && make("b", {}, "changed: "), summary),
+    ...moves.map(moveLine),
+    details && hint(details),
+  ];
   const showSenses = (answer) => {
-    Object.assign(page, { senses: answer.senses, classes: answer.classes, sorted: answer.sorted });
+    Object.assign(page, { senses: answer.senses, classes: answer.classes, isAllSorted: answer.isAllSorted });
     if (!answer.senses.some(({ id }) => id === page.view.filters.sense)) delete page.view.filters.sense;
     panels[page.tab].refresh();
     return sensesView(app, page, answer);
@@ -90,8 +91,7 @@ function wordPage(app, query, place) {
     const answer = await fill(senses, request, showSenses, { keep: page.senses.length > 0 });
     if (!answer) return;
     fill(verdict, () => ask("verdict", { query }), showVerdict, { keep: true });
-    if (answer.goesOn && !everything) page.loadSenses(true);
-    else app.scanIfAlone();
+    app.scanIfAlone();
   };
   // Resolves to the answer once the change is saved, or to nothing if it was not.
   page.edit = async (action, args) => {
@@ -140,7 +140,7 @@ function wordPage(app, query, place) {
     ];
   };
 
-  ask.forget("senses", "verdict", "lines", "collocates", "similar", "similar_lines", "checks", "groups", "compare");
+  ask.forget("senses", "verdict", "read", "lines", "collocates", "similar", "similar_lines", "checks", "groups", "compare");
   page.goTo(place);
   fill(page.element, () => ask("word", { query }), show);
   return page;

@@ -7,17 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from lscnb.discovery.induction import OTHER, STRAY, typicality
 from lscnb.embedding.definitions import embed_definitions
 from lscnb.embedding.models import model_folder, pinned_model
-from lscnb.embedding.sense_folder import read_card
+from lscnb.embedding.sense_folder import Thresholds, read_card
 from lscnb.embedding.usage_encoder import UsageEncoder
 from lscnb.errors import LscnbError
+from lscnb.senses.marks import OTHER, UNSORTED
 from lscnb.text.lemmas import bare
 
 SHARPNESS = 15  # cosines are multiplied by this before the softmax that gives the confidence
-LEAST_COSINE = 0.45  # with the mean of a sense's examples; a usage below it for all is "other"
-LEAST_DEFINITION_COSINE = 0.15
 STAND_INS = 5  # usages that best fit a definition, and then serve as its examples
 TYPICAL_WEIGHT, RULE_WEIGHT = 3, 10  # the most labels that a sense's examples, or rules, count as
 TOPIC_WEIGHT = 0.25  # of the cosine between topics, beside that between the encoder's vectors
@@ -39,6 +37,12 @@ class Evidence:
     topics: np.ndarray | None = None  # a vector for each usage's sentence
 
 
+def thresholds_of(encoder: UsageEncoder) -> Thresholds:
+    if not encoder.model.tells_senses:  # its cosines have no fixed meaning
+        return Thresholds(likeness=None, stray=-1, member=-1)
+    return read_card(model_folder(encoder.model.source)).thresholds
+
+
 def definition_vectors(
     word: str, definitions: Mapping[str, str], encoder: UsageEncoder
 ) -> dict[str, np.ndarray]:
@@ -57,7 +61,7 @@ def definition_vectors(
     return dict(zip(definitions, vectors, strict=True))
 
 
-def _stand_ins(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]:
+def _stand_ins(vectors: np.ndarray, evidence: Evidence, least: float) -> dict[str, np.ndarray]:
     """Find, for each defined sense, the unlabelled usages that fit its definition most clearly.
 
     A usage is far nearer to other usages than to any definition, so the two kinds of evidence can
@@ -67,14 +71,14 @@ def _stand_ins(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]
     cosines = {group: vectors @ definition for group, definition in evidence.definitions.items()}
     for group, fit in cosines.items():
         others = [cosine for other, cosine in cosines.items() if other != group]
-        rival = np.max([np.full(len(fit), LEAST_DEFINITION_COSINE), *others], axis=0)
+        rival = np.max([np.full(len(fit), least), *others], axis=0)
         is_free = (evidence.labels == "") & ~np.asarray(evidence.barred.get(group, False))
         fitting = np.flatnonzero((fit > rival) & is_free)
         chosen[group] = vectors[fitting[np.argsort(rival[fitting] - 2 * fit[fitting])[:STAND_INS]]]
     return chosen
 
 
-def _sums(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]:
+def _sums(vectors: np.ndarray, evidence: Evidence, thresholds: Thresholds) -> dict[str, np.ndarray]:
     def grouped(groups: np.ndarray | None) -> dict[str, np.ndarray]:
         return {} if groups is None else {g: vectors[groups == g] for g in sorted({*groups} - {""})}
 
@@ -82,7 +86,7 @@ def _sums(vectors: np.ndarray, evidence: Evidence) -> dict[str, np.ndarray]:
     for source, most in (
         (grouped(evidence.labels), np.inf),
         (evidence.examples, np.inf),
-        (_stand_ins(vectors, evidence), np.inf),
+        (_stand_ins(vectors, evidence, thresholds.definition), np.inf),
         (evidence.typical, TYPICAL_WEIGHT),
         (grouped(evidence.ruled), RULE_WEIGHT),
     ):
@@ -125,15 +129,14 @@ def _with_documents(shares: np.ndarray, known: np.ndarray, documents: np.ndarray
 
 
 def sort_usages(
-    vectors: np.ndarray, documents: np.ndarray, evidence: Evidence, encoder: UsageEncoder
+    vectors: np.ndarray, documents: np.ndarray, evidence: Evidence, thresholds: Thresholds
 ) -> pd.DataFrame:
     """Give each usage a `confidence`, and the sense that it is `sorted_as` without its label."""
-    sums, final = _sums(vectors, evidence), lambda group: evidence.sense_of.get(group, group)
-    senses = list(dict.fromkeys([*map(final, sums), OTHER]))
-    # Senses that were found cover all of a word's usages, where a user's may be only some.
-    floor = -1 if not encoder.model.tells_senses else STRAY if evidence.typical else LEAST_COSINE
+    sums, final = _sums(vectors, evidence, thresholds), lambda g: evidence.sense_of.get(g, g)
+    senses = list(dict.fromkeys([*map(final, sums), OTHER, UNSORTED]))
     cosines = np.full((len(vectors), len(senses)), -2.0)
-    cosines[:, -1] = floor
+    # Senses that were found cover all of a word's usages, where a user's may be only some.
+    cosines[:, senses.index(OTHER)] = thresholds.stray if evidence.typical else thresholds.member
     for group, total in sums.items():
         column = senses.index(final(group))
         fit = _fit(vectors, total, evidence.labels == group)
@@ -143,14 +146,14 @@ def sort_usages(
     known = np.where(labelled != "", labelled, ruled)[:, None] == np.array(senses, object)
     if evidence.topics is not None:
         cosines += TOPIC_WEIGHT * _topic_leads(evidence.topics, known)
+    nearest = np.array(senses, object)[cosines.argmax(axis=1)]
     for sense in evidence.barred.keys() & senses:
         cosines[evidence.barred[sense], senses.index(sense)] = -np.inf
+        # That a usage lacks its nearest sense does not show that it has the next.
+        cosines[evidence.barred[sense] & (nearest == sense), -1] = thresholds.member + 1e-6
 
     shares = softmax(SHARPNESS * cosines, axis=1)
     if evidence.by_document or _keep_to_one_sense(labelled, documents):
         shares = _with_documents(shares, known, documents)
     sorted_as = np.array(senses, object)[shares.argmax(axis=1)]
-    typical = typicality(vectors, np.where(labelled != "", labelled, sorted_as))
-    return pd.DataFrame(
-        {"sorted_as": sorted_as, "confidence": shares.max(axis=1), "typicality": typical}
-    )
+    return pd.DataFrame({"sorted_as": sorted_as, "confidence": shares.max(axis=1)})

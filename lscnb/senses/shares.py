@@ -13,9 +13,9 @@ import pandas as pd
 from lscnb.corpus.sources import column_named, documents_of
 from lscnb.errors import TooFewUsagesWarning, some, warn
 from lscnb.measures.proportions import effective_size, wilson
+from lscnb.senses.marks import CANNOT_TELL, NOT_COUNTED
 
 FEWEST_CHECKS = 10  # with fewer, one answer moves a share by more than most errors of sorting do
-CANNOT_TELL = "cannot tell"  # also stands for a drawn usage that was skipped or is in dispute
 LEAST_RELIABILITY = 0.05  # so that a useless sorting divides by no zero
 
 
@@ -117,6 +117,14 @@ def _arrays(usages: pd.DataFrame) -> list[np.ndarray]:
     return [np.where(is_checked, answers, senses), is_known, strata, answers, weights, documents]
 
 
+def counted(usages: pd.DataFrame) -> pd.DataFrame:
+    """Leave out reprints, what was marked as not counted, and what was judged outside a sample."""
+    is_fair = np.asarray(usages.get("is_sampled", True)) & ~np.asarray(
+        usages.get("is_reprint", False)
+    )
+    return usages[is_fair & (usages["sense"] != NOT_COUNTED)]
+
+
 def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
     """Give a row per word, group and sense: its `usages`, its `share`, and a 95% interval.
 
@@ -135,8 +143,7 @@ def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
     1   rail   0.25  0.05  0.70
     """
     column, rows = column_named(usages, by), []
-    originals = usages[~usages["is_reprint"]] if "is_reprint" in usages else usages
-    for lemma, word in originals.groupby("lemma", sort=False, observed=True):
+    for lemma, word in counted(usages).groupby("lemma", sort=False, observed=True):
         *arrays, documents = _arrays(word)
         senses = sorted(set(arrays[0]) - {""})
         for value, places in word.groupby(column, observed=True, dropna=False).indices.items():
@@ -145,8 +152,8 @@ def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
             checked = np.sum(group.answers != ""), group.is_corrected
             for sense in senses:
                 is_sense = group.senses == sense
-                counted = is_sense.sum(), is_sense.mean()
-                rows.append((lemma, value, sense, *counted, *group.share(sense), *checked))
+                tally = is_sense.sum(), is_sense.mean()
+                rows.append((lemma, value, sense, *tally, *group.share(sense), *checked))
     names = ["lemma", column, "sense", "usages", "uncorrected", "share", "low", "high", "worth"]
     table = pd.DataFrame(rows, columns=[*names, "checked", "corrected"])
     if len(few := table[(table["checked"] > 0) & ~table["corrected"].astype(bool)]):
@@ -157,3 +164,10 @@ def sense_shares(usages: pd.DataFrame, by: str = "period") -> pd.DataFrame:
             TooFewUsagesWarning,
         )
     return table.astype({column: usages[column].dtype})
+
+
+def table_shares(table: pd.DataFrame, by: str = "period") -> pd.DataFrame:
+    """Give `sense_shares` of a table of senses, with ids in `sense` and names in `name`."""
+    shares, ids = sense_shares(table, by), table[["lemma", "sense", "sense_id"]].drop_duplicates()
+    shares = shares.merge(ids, "left", ["lemma", "sense"])
+    return shares.assign(name=shares["sense"], sense=shares.pop("sense_id"))

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist, pdist
 
-from lscnb.discovery.induction import _between, induce_senses
 from lscnb.measures.graded import unit
+from lscnb.senses.induction import _between, cluster
 from lscnb.settings import Settings
 
 
 def senses_of(vectors, most):
-    return induce_senses(vectors, np.full(len(vectors), ""), 0.9, Settings(max_senses=most), True)
+    return cluster(vectors, 0.9, Settings(max_senses=most))
 
 
 def usages_around(centres, sizes, noise):

@@ -8,14 +8,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from lscnb.corpus.sources import documents_of, find_column, writers_of
-from lscnb.embedding.usage_encoder import Embedded
+from lscnb.corpus.sources import documents_of, find_column, writers_of, years_of
 from lscnb.errors import count, warn
 from lscnb.settings import Settings, Unit
 
 END_SHARE = 0.15  # of a corpus's words; an end takes periods until it has this much
 FEWEST_UNITS = 10  # with fewer, no test of a whole vocabulary can pass
-WORD_END_SHARE = 0.2  # the same, of one word's sample
+WORD_END_SHARE, WORD_END_SIZE = 0.2, 24  # an end of a word reaches in until it has either
 MIDDLE = -1
 
 
@@ -71,10 +70,17 @@ def _joined(periods: list[str]) -> str:
 def _cuts(times: np.ndarray, least: int) -> tuple[int, int] | None:
     """Find the last time of the early end, and the first of the late one."""
     ordered = np.sort(times)
-    for size in (max(least, int(WORD_END_SHARE * len(times))), least):
+    for size in (max(least, min(WORD_END_SIZE, int(WORD_END_SHARE * len(times)))), least):
         if size <= len(times) and ordered[size - 1] < ordered[-size]:
             return ordered[size - 1], ordered[-size]
     return None
+
+
+def _between(times: np.ndarray, cuts: tuple[int, int]) -> tuple[np.ndarray, np.ndarray, list]:
+    """Give each time its side and its position from 0 to 1, and each end its first and last."""
+    sides = np.select([times <= cuts[0], times >= cuts[1]], [0, 1], MIDDLE)
+    spans = [(times[sides == side].min(), times[sides == side].max()) for side in (0, 1)]
+    return sides, np.interp(times, cuts, [0, 1])[:, None], spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,31 +115,33 @@ class Design:
         after = counts.sum(axis=1, keepdims=True) - before - counts
         return np.where(np.minimum(before, after) < least, before > after, self.sides)
 
-    def _farthest_groups(self, word: Embedded, least: int) -> Ends:
-        groups = word.rows["period"].to_numpy()
-        large = np.flatnonzero(np.bincount(groups) >= least)
-        means = {group: word.vectors[groups == group].mean(axis=0) for group in large}
-        pairs = list(combinations(means, 2))
+    def _farthest_groups(self, groups: np.ndarray, senses: np.ndarray, least: int) -> Ends:
+        shares = pd.crosstab(groups, senses, normalize="index")
+        pairs = list(combinations(np.flatnonzero(np.bincount(groups) >= least), 2))
         if not pairs:
             return Ends(np.full(len(groups), MIDDLE), self.positions[groups])
-        first, second = max(pairs, key=lambda p: np.linalg.norm(means[p[0]] - means[p[1]]))
+        first, second = max(pairs, key=lambda p: abs(shares.loc[p[0]] - shares.loc[p[1]]).sum())
         sides = np.select([groups == first, groups == second], [0, 1], MIDDLE)
         return Ends(sides, self.positions[groups], (self.periods[first], self.periods[second]))
 
-    def ends_of(self, word: Embedded, years: pd.Series | None, least: int) -> Ends:
+    def _ends_in_periods(self, periods: np.ndarray, least: int) -> Ends | None:
+        if not (cuts := _cuts(periods, least)):
+            return None
+        early, late = np.flatnonzero(self.sides == 0)[-1], np.flatnonzero(self.sides == 1)[0]
+        widest = max(cuts[0], early), min(cuts[1], late)
+        sides, positions, spans = _between(periods, widest if widest[0] < widest[1] else cuts)
+        return Ends(sides, positions, tuple(_joined(self.periods[a : b + 1]) for a, b in spans))
+
+    def ends_of(self, usages: pd.DataFrame, least: int) -> Ends:
         """Take a word's first and last periods or, if it is nearly all in one, its years."""
-        if self.by:
-            return self._farthest_groups(word, least)
-        periods = word.rows["period"].to_numpy()
-        for times in (periods, *([] if years is None else [years.to_numpy()])):
-            if cuts := _cuts(times, least):
-                sides = np.select([times <= cuts[0], times >= cuts[1]], [0, 1], MIDDLE)
-                spans = [(times[sides == n].min(), times[sides == n].max()) for n in (0, 1)]
-                if times is periods:
-                    names = [_joined(self.periods[first : last + 1]) for first, last in spans]
-                else:
-                    names = ["-".join(map(str, sorted(set(span)))) for span in spans]
-                return Ends(sides, np.interp(times, cuts, [0, 1])[:, None], tuple(names))
+        periods = pd.Index(self.periods).get_indexer(usages["period"].astype(str))
+        if self.by and len(usages):
+            return self._farthest_groups(periods, usages["sense"].to_numpy(str), least)
+        if ends := self._ends_in_periods(periods, least):
+            return ends
+        if (years := years_of(usages)) is not None and (cuts := _cuts(years.to_numpy(), least)):
+            sides, positions, spans = _between(years.to_numpy(), cuts)
+            return Ends(sides, positions, tuple("-".join(map(str, sorted({*s}))) for s in spans))
         return Ends(np.full(len(periods), MIDDLE), periods[:, None])
 
     def name_of(self, sides: np.ndarray, side: int) -> str:

@@ -1,0 +1,157 @@
+"""Makes one word's table of senses from its judgments, and holds the vectors that takes."""
+
+import functools
+import threading
+
+import numpy as np
+import pandas as pd
+
+from lscnb.annotation import checking
+from lscnb.annotation.anchors import Anchor, marked, unmarked
+from lscnb.annotation.occurrences import Occurrences
+from lscnb.annotation.senses import CHECK, LABEL, SORTING, Senses
+from lscnb.annotation.topics import Topics
+from lscnb.annotation.word_judgments import WordJudgments, found_senses
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.embedding.usage_encoder import Embedded
+from lscnb.errors import count, warn
+from lscnb.senses.marks import UNSORTED
+from lscnb.senses.sorter import Evidence, definition_vectors, thresholds_of
+from lscnb.senses.table import BY_CHECK, BY_LABEL, BY_MODEL, BY_RULE, sense_table
+
+EVERYTHING = "everything"  # the judgment that all of a word's usages are sorted, and no sample
+MOST_OCCURRENCES = 50_000  # that can be sorted; the large encoder takes half an hour for them
+RULE_EXAMPLES = 20  # usages that a rule covers, which teach the sorter even outside the sample
+
+
+class Sorting:
+    def __init__(self, texts: EmbeddedCorpus, every: Occurrences) -> None:
+        self.texts, self._every = texts, every
+        self._held: Embedded | None = None
+        self._samples: dict[bytes, pd.Index] = {}  # by the hits that are counted
+        self._lock = threading.Lock()
+
+    @functools.cached_property
+    def _is_reprint(self) -> pd.Series:
+        return self.texts.index.is_reprint(self._every.hits)
+
+    def sample(self, occurrences: Occurrences) -> pd.Index:
+        """Give the rows that `discover` would take from these hits."""
+        if (key := occurrences.hits.index.to_numpy().tobytes()) not in self._samples:
+            self._samples = {key: self.texts.sample(occurrences.hits).index}
+        return self._samples[key]
+
+    def is_all_sampled(self, occurrences: Occurrences) -> bool:
+        return len(self.sample(occurrences)) == int(
+            (~self._is_reprint[occurrences.hits.index]).sum()
+        )
+
+    def embedded(self, rows: pd.Index) -> Embedded:
+        held = self._held
+        if len(lacking := rows if held is None else rows.difference(held.rows.index)):
+            new = self.texts.read(self._every.hits.loc[lacking], self._is_reprint[lacking])
+            with self._lock:  # not while reading, so that a label need not wait for that
+                parts = [new] if self._held is None else [self._held, new]
+                usages = pd.concat([part.rows for part in parts])
+                is_first = ~usages.index.duplicated()
+                vectors = np.concatenate([part.quantised for part in parts])
+                held = self._held = Embedded(usages[is_first], vectors[is_first])
+        assert held is not None
+        return Embedded(held.rows.loc[rows], held.quantised[held.rows.index.get_indexer(rows)])
+
+    def find_senses(self, occurrences: Occurrences) -> Senses:
+        if not len(occurrences):
+            return Senses({})
+        sample = self.embedded(self.sample(occurrences))
+        found = self.texts.senses_of(sample)
+        return found_senses(sample.rows.assign(example_of=found.example_of), found.names)
+
+    def _vectors(self, texts: list[str], word: Embedded, row_of: dict[str, int]) -> np.ndarray:
+        """Embed marked usages. One that is among the word's own keeps the vector that it has."""
+        vectors = [word.vectors[[row_of[text] for text in texts if text in row_of]]]
+        if len(spans := unmarked([text for text in texts if text not in row_of])):
+            vectors.append(self.texts.encoder.embed_usages(spans).vectors)
+        return np.concatenate(vectors)
+
+    def _evidence(self, judged: WordJudgments, word: Embedded) -> Evidence:
+        usages, senses, (ruled, barred) = word.rows, judged.senses, judged.ruled
+        lost: dict[str, list[str]] = {}
+        for label in (label for label in judged.lost(LABEL) if label["teaches"]):
+            lost.setdefault(label["sense"], []).append(Anchor(*label["anchor"]).text)
+        if number := len(judged.lost(LABEL)):
+            warn(
+                f"The texts lack {count(number, 'labelled sentence')} of {judged.word}. Those "
+                "labels are kept, and serve as examples."
+            )
+        texts = marked(usages).str.replace("|", "/")
+        row_of = {text: row for row, text in reversed(list(enumerate(texts)))}
+        typical = {
+            id: [*entry.get("examples", []), *texts[usages["id"].isin(entry.get("ids", []))]]
+            for id, entry in senses.entries.items()
+        }
+        definitions = {senses.find_or_add(name): text for name, text in judged.definitions.items()}
+        labels = judged.labels.query("teaches")["sense"].reindex(usages.index, fill_value="")
+        uses_topics = any(labels) or any(ruled)
+        return Evidence(
+            labels=labels.to_numpy(object),
+            topics=Topics.of_index(self.texts.index).around(usages) if uses_topics else None,
+            ruled=ruled[usages.index].to_numpy(object),
+            examples={id: self._vectors(texts, word, row_of) for id, texts in lost.items()},
+            typical={id: self._vectors(own, word, row_of) for id, own in typical.items() if own},
+            definitions=definition_vectors(judged.word, definitions, self.texts.encoder),
+            sense_of={id: senses.final(id) for id in senses.entries},
+            barred={id: covers[usages.index].to_numpy() for id, covers in barred.items()},
+            by_document=judged.word.lower()
+            in map(str.lower, judged.settings.one_sense_per_document),
+        )
+
+    def held(self, rows: pd.Index) -> pd.Index:
+        """Select the rows whose vectors are at hand."""
+        return rows[:0] if self._held is None else rows.intersection(self._held.rows.index)
+
+    def table(self, judged: WordJudgments, also: pd.Index | None = None) -> pd.DataFrame:
+        """Sort the sample or all usages, those that were judged, and `also` any others.
+
+        Only the rows that are `is_sampled` count toward shares, since the others were chosen.
+        """
+        rows, (ruled, _) = judged.occurrences.hits.index, judged.ruled
+        sample = rows if is_whole(judged) else self.sample(judged.occurrences)
+        taught = ruled[ruled != ""].sample(frac=1, random_state=0)
+        taught = taught.groupby(taught).head(RULE_EXAMPLES)
+        wanted = sample.union(judged.labels.index).union(taught.index)
+        word = self.embedded(wanted if also is None else wanted.union(also))
+        final = judged.senses.final
+        said = {BY_LABEL: judged.labels["sense"].map(final), BY_RULE: ruled.map(final)}
+        if judged.all(CHECK):
+            said[BY_CHECK] = judged.checked_as(checking.in_drawn_order(word.rows))
+        evidence, thresholds = self._evidence(judged, word), thresholds_of(self.texts.encoder)
+        table = sense_table(word, judged.senses.names, evidence, thresholds, said)
+        return table.assign(is_sampled=table.index.isin(sample))
+
+
+def is_whole(judged: WordJudgments) -> bool:
+    """Say whether a word's table has all its usages. The random check is drawn from all."""
+    is_asked = judged.all(SORTING).get(EVERYTHING) or judged.all(CHECK)
+    return bool(is_asked) and len(judged.occurrences) <= MOST_OCCURRENCES
+
+
+def in_labelling_order(usages: pd.DataFrame) -> pd.DataFrame:
+    """Put first the least certain usage of each sense in each period, then the next, and so on."""
+    doubtful_first = usages.sort_values("confidence", kind="stable")
+    keys = pd.DataFrame({"is_decided": doubtful_first["decided_by"] != BY_MODEL})
+    keys["is_sorted"] = doubtful_first["sense"] != UNSORTED
+    keys["turn"] = doubtful_first.groupby(["suggestion", "period"], observed=True).cumcount()
+    return usages.loc[keys.sort_values(list(keys), kind="stable").index]
+
+
+def describe_labels(usages: pd.DataFrame) -> str:
+    """Say how often the sorter gets the scholar's labels right, each left out in turn."""
+    labelled = usages[usages["decided_by"] == BY_LABEL]
+    if len(labelled) < 4:
+        return ""
+    right = (labelled["suggestion"] == labelled["sense"]).sum()
+    text = (
+        f"With each left out in turn, the sorter gets {right} of your {len(labelled)} labels right."
+    )
+    advice = " That is poor: do not rely on it yet. Add rules, or label more usages."
+    return text + advice * int(right < 0.75 * len(labelled))

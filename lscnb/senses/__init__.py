@@ -1,0 +1,1 @@
+"""One word's usages become a table of senses, and that table becomes shares and a verdict."""

@@ -1,0 +1,101 @@
+"""Verdicts on tables that are written out by hand, with no encoder."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lscnb.senses.design import make_design
+from lscnb.senses.verdict import judge
+from lscnb.settings import Settings
+
+
+def table_of(early, late, **columns):
+    """A letter is a usage with that sense, and by default by an author of its own."""
+    names = {"u": "unsorted", "o": "other", "n": "not counted"}
+    table = pd.DataFrame({"lemma": "bank", "sense": [names.get(s, s) for s in early + late]})
+    table["period"] = pd.Categorical(["1800"] * len(early) + ["1900"] * len(late), ordered=True)
+    table["id"] = table["author"] = table.index.astype(str)
+    usual = {"decided_by": "model", "checked_as": "", "word_class": "noun", "is_doubtful": False}
+    return table.assign(**usual | columns)
+
+
+def verdict(table, **options):
+    settings = Settings(**options)
+    design = make_design(table, table["period"].value_counts().sort_index(), settings)
+    return judge(table, design, settings).row
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "expected"),
+    [
+        ("a" * 40, "a" * 20 + "b" * 20, ("new sense", "a", "b", 0, 0.5)),
+        ("a" * 20 + "b" * 20, "b" * 40, ("lost sense", "a", "b", 0.5, 1)),
+        ("a" * 30 + "b" * 10, "a" * 10 + "b" * 30, ("shift between senses", "a", "b", 0.25, 0.75)),
+        ("o" * 40, "o" * 20 + "b" * 20, ("new sense", "", "b", 0, 0.5)),
+        ("a" * 20 + "n" * 20, "a" * 20 + "b" * 20, ("new sense", "a", "b", 0, 0.5)),
+    ],
+)
+def test_a_change_is_told_by_the_shares_that_moved(early, late, expected):
+    row = verdict(table_of(early, late))
+    assert row["verdict"] == "changed" and row["when"] == "1900"
+    assert tuple(row[name] for name in ("kind", "from", "to", "before", "after")) == expected
+
+
+def test_unsorted_usages_are_no_sense_and_are_said_to_leave_the_verdict_open():
+    row = verdict(table_of("a" * 40, "a" * 20 + "u" * 20))
+    assert (row["verdict"], "to" in row) == ("no evidence", False) and "unsorted" in row["reason"]
+    row = verdict(table_of("a" * 24 + "u" * 16, "a" * 20 + "b" * 20))
+    assert row["verdict"] == "changed" and "40% of the usages in 1800" in row["caution"]
+    assert "could reverse" in verdict(table_of("aaao" * 10, "aaao" * 10))["caution"]
+    assert verdict(table_of("a" * 39 + "u", "b" * 40))["caution"] == ""
+
+
+def test_seven_authors_cannot_be_tested_and_that_is_not_called_chance():
+    row = verdict(table_of("a" * 10, "b" * 60, author=np.arange(70) // 10))
+    assert (row["verdict"], row["after"]) == ("not proven", 1) and np.isnan(row["p"])
+    assert "only 7 authors" in row["reason"]
+
+
+def test_a_move_that_chance_could_give_says_so():
+    row = verdict(table_of("a" * 6 + "b" * 4, "a" * 4 + "b" * 6))
+    assert row["verdict"] == "no evidence" and "chance could give" in row["reason"]
+
+
+def test_a_move_in_one_authors_texts_is_no_change():
+    authors = [*map(str, range(68)), *["Ann"] * 12]
+    row = verdict(table_of("a" * 40, "a" * 28 + "b" * 12, author=authors))
+    assert (row["verdict"], row["reason"]) == (
+        "no evidence",
+        "the difference lies in the texts of Ann",
+    )
+
+
+def test_a_move_in_doubtful_forms_counts_only_once_the_scholar_has_judged_them():
+    table = table_of("a" * 40, "a" * 20 + "b" * 20, is_doubtful=np.arange(80) >= 60)
+    assert "forms that another word shares" in verdict(table)["reason"]
+    assert verdict(table.assign(decided_by="rule"))["verdict"] == "changed"
+
+
+def test_a_move_to_another_word_class_is_listed_as_that():
+    table = table_of("a" * 40, "a" * 20 + "b" * 20, word_class=["noun"] * 60 + ["verb"] * 20)
+    assert verdict(table)["verdict"] == "word class"
+
+
+def test_checks_correct_the_verdicts_shares():
+    """Half of the later usages were sorted as b, and the checks find half of the rest b too."""
+    answers = [""] * 40 + ["a", "b"] * 3 + [""] * 14 + ["b"] * 6 + [""] * 14
+    table = table_of("a" * 40, "a" * 20 + "b" * 20, checked_as=answers)
+    table["sorted_as"] = table["sense"]
+    table["sense"] = table["checked_as"].where(table["checked_as"] != "", table["sense"])
+    assert verdict(table)["after"] == pytest.approx(0.75)
+
+
+def test_with_no_change_few_words_are_called_changed():
+    rng, authors = np.random.default_rng(0), np.arange(120) // 5
+
+    def one_word():
+        habits = rng.beta(1, 1, 24)[authors]
+        senses = "".join(np.where(rng.random(120) < habits, "a", "b"))
+        return verdict(table_of(senses[:60], senses[60:], author=authors))["verdict"]
+
+    assert sum(one_word() == "changed" for _ in range(60)) <= 6
