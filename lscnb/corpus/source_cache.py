@@ -8,11 +8,10 @@ import numpy as np
 import lscnb
 from lscnb import cache
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.text_files import METHOD
 from lscnb.corpus.text_folders import files_that_count
 from lscnb.corpus.versions import Paragraphs, VersionedReader, Versions, versions_of
 from lscnb.errors import LscnbError, muted
-
-METHOD = 2  # raise it when the same files would give other documents or another text
 
 
 class _Files:

@@ -8,22 +8,23 @@ from pathlib import PurePosixPath
 
 import lscnb
 from lscnb import cache
-from lscnb.errors import LscnbError
-from lscnb.files import iramuteq, marked_up, office, tagged, tei
+from lscnb.errors import LscnbError, count, warn
+from lscnb.files import iramuteq, office, subtitles, tagged, tei, web_pages
 from lscnb.files.decoding import find_encoding
-from lscnb.files.paragraphs import text_paragraphs
+from lscnb.files.paragraphs import text_paragraphs, without_boilerplate
 from lscnb.files.streams import File, content_hash, first_bytes
 from lscnb.files.xml_texts import xml_documents
 
+METHOD = 3  # raise it when the same files would give other documents or another text
 TEI = (".xml", ".tei")
 _PARSERS = {
     ".docx": office.docx_paragraphs,
-    ".odt": marked_up.odt_paragraphs,
-    ".rtf": marked_up.rtf_paragraphs,
-    **dict.fromkeys([".html", ".htm", ".xhtml"], marked_up.html_paragraphs),
-    ".epub": marked_up.epub_paragraphs,
+    ".odt": office.odt_paragraphs,
+    ".rtf": office.rtf_paragraphs,
+    **dict.fromkeys([".html", ".htm", ".xhtml"], web_pages.html_paragraphs),
+    ".epub": web_pages.epub_paragraphs,
     ".pdf": office.pdf_paragraphs,
-    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa"], marked_up.subtitle_paragraphs),
+    **dict.fromkeys([".srt", ".vtt", ".ass", ".ssa"], subtitles.subtitle_paragraphs),
 }
 _VERTICAL = (".vrt", ".vert", ".wlp")
 _NEVER_TABLES = (*TEI, *_PARSERS, *_VERTICAL, ".conllu")
@@ -76,10 +77,11 @@ def _refuse_exports(file: File, opening: str) -> None:
 def _parsed(file: File) -> list[str]:
     """These formats are slow to parse, so an unchanged file is parsed once."""
     parse = _PARSERS[ending(file.name)]
-    path = cache.entry(
-        "index", "parsed", content_hash(file)[0], ending(file.name), lscnb.__version__
+    method = METHOD, lscnb.__version__
+    path = cache.entry("index", "parsed", content_hash(file)[0], ending(file.name), method)
+    return cache.cached_json(
+        path, lambda: list(without_boilerplate(parse(file))), with_warnings=True
     )
-    return cache.cached_json(path, lambda: list(parse(file)), with_warnings=True)
 
 
 def open_text_file(
@@ -105,6 +107,11 @@ def open_text_file(
     if kind in _PARSERS:
         held = [text.replace("\n", joint) for text in _parsed(file)]
         _refuse_exports(file, "\n".join(held[:200]))
+        if lost := sum(text.count("\ufffd") for text in held):
+            warn(
+                f"{file}: {count(lost, 'character')} could not be read, so the file may name the "
+                "wrong encoding. Save it as UTF-8."
+            )
         return Text(_one_document(held.__iter__))
     encoding = find_encoding(file, encoding)
     _refuse_exports(file, opening := first_bytes(file).decode(encoding, "ignore"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES, document_id, stem
-from lscnb.corpus.text_files import ENDINGS, TEI, Text, ending, open_text_file
+from lscnb.corpus.text_files import ENDINGS, METHOD, TEI, Text, ending, open_text_file
 from lscnb.corpus.versions import Versions
 from lscnb.errors import LscnbError, count, leave_out, muted, some, warn
 from lscnb.files import tei
@@ -120,7 +120,7 @@ def text_versions(files: dict[str, File], texts: dict[str, Text], encoding: str 
     for path, text in texts.items():
         digest, size = content_hash(files[path])
         for position in range(len(text.documents)):
-            version = content_key(digest, encoding)
+            version = content_key(digest, encoding, METHOD)
             versions[document_id(path, text, position)] = version, size // len(text.documents)
     return versions
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from lscnb.cache import content_key
 from lscnb.corpus.dating import DATE_NAMES
+from lscnb.corpus.text_files import METHOD
 from lscnb.corpus.versions import Versions
 from lscnb.errors import LscnbError, count, leave_out, some, warn
 from lscnb.files.paragraphs import paragraphs
@@ -91,7 +92,7 @@ def row_documents(
             empty += [] if text.strip() else [number]
             cells = {name: clean(cell) for name, cell in record.items()}
             documents[id] = cells | {"id": id, "date": date}
-            versions[id] = text_key, len(text)
+            versions[id] = content_key(text_key, METHOD), len(text)
     leave_out(table.name, "row", faults, len(documents))
     if repeated:
         warn(f"{table.name}: left out {count(len(repeated), 'repeated row')}: {some(repeated)}.")

@@ -16,6 +16,8 @@ from lscnb.files.streams import File, blocks, first_bytes, open_bytes
 
 _WITH_MARK = ("utf-8-sig", "utf-16", "utf-32")  # the file itself names these
 _GARBLED_WORD = re.compile("[a-z](Ã|Â|â€)")
+# UTF-8 that was read in a code page has letters or signs where it had bytes above 127.
+_MAY_BE_GARBLED = re.compile("[^\0-\x7f‘’“”—](?:[^\0-\x7f]|(?<=[ÃÂ]) )")
 _MIXED_SCRIPTS = re.compile("[A-Za-z][\u0370-\u07ff]")
 
 
@@ -64,7 +66,7 @@ def find_encoding(file: File, given: str | None = None) -> str:
 def restored(text: str) -> str:
     """With "caf&eacute;" and "cafÃ©" both as "café"."""
     text = unescape_html(text) if "&" in text else text
-    if text.isascii():
+    if text.isascii() or not _MAY_BE_GARBLED.search(text):
         return text
     # Among sound letters, "cafÃ©" is garbled, but "IRMÃ”" and "Fuß†" are not.
     is_mixed = bool(_GARBLED_WORD.search(text))

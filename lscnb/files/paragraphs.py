@@ -4,27 +4,44 @@ import re
 import statistics
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise, takewhile
+from itertools import chain, dropwhile, islice, pairwise, takewhile
 from typing import TextIO
 
 from lscnb.files.decoding import open_text
 from lscnb.files.streams import File
 
 LONGEST = 100_000  # a longer paragraph is handed on in pieces
-HEADER_LINES = 500
+HEADER_LINES = 600
+LONGEST_CREDITS = 5  # lines
 WIDEST = 120  # characters in a line of print
 
-_HEADER_END = re.compile(
-    r"\s*(\*{3} ?START OF .*PROJECT GUTENBERG|\*END\* ?THE SMALL PRINT|#META#Header#End#)", re.I
+_HEADER_END = re.compile(r"\s*(\*{3} ?START OF .*PROJECT GUTENBERG|#META#Header#End#)", re.I)
+# Project Gutenberg's older licence, which stands before the text or after it.
+_SMALL_PRINT_END = re.compile(r"\W{0,9}(END\W*THE SMALL PRINT|SMALL PRINT!.*\*END\*)", re.I)
+_FOOTER_START = re.compile(
+    r"\W{0,9}(END OF (THE |THIS )?(PROJECT GUTENBERG|E-?TEXT)|ENDE? DIESES PROJE[KC]T GUTENBERG"
+    r"|(START|END)\W*THE SMALL PRINT!"
+    r"|INFORMATION PREPARED BY THE PROJECT GUTENBERG LEGAL)",
+    re.I,
 )
-_FOOTER_START = re.compile(r"\s*(\*{3} ?)?END OF (THE |THIS )?PROJECT GUTENBERG", re.I)
+_CREDITS = re.compile(
+    r"\W*(produced by|transcribed (by|from)|(this )?e-?(text|book) (was )?(prepared|produced)"
+    r"|portions of this header|end of (the |this )?(project gutenberg|e-?text))",
+    re.I,
+)
 # COHA and its kin: a text's number, a paragraph's tag, and words that were blanked for copyright.
 _BREAK = re.compile(r"^(?:@@|##)\d+\b|</?[ph]>|(?:@\s){4,}@")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FINISHED = re.compile(r"[.!?:。！？]\W{0,2}$")
 
 
 def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))
+
+
+def raised(text: str) -> str:
+    """Write raised digits as Unicode's superscripts, so that they stay apart from the word."""
+    return text if any(map(str.isalpha, text)) else text.translate(_SUPERSCRIPTS)
 
 
 def is_finished(text: str) -> bool:
@@ -42,10 +59,25 @@ def _bounded_lines(text: TextIO) -> Iterator[str]:
     yield carried
 
 
-def _without_boilerplate(lines: Iterator[str]) -> Iterator[str]:
+def _without_credits(lines: list[str]) -> list[str]:
+    """Drop the empty lines after a header, and a short paragraph that names the transcribers."""
+    lines = list(dropwhile(lambda line: not line.strip(), lines))
+    if lines and _CREDITS.match(lines[0]):
+        size = len(list(takewhile(str.strip, lines)))
+        return _without_credits(lines[size if size <= LONGEST_CREDITS else 1 :])
+    return lines
+
+
+def without_boilerplate(lines: Iterator[str]) -> Iterator[str]:
+    """Leave out the header and the licence of Project Gutenberg, and OpenITI's header."""
     head = list(islice(lines, HEADER_LINES))
-    header_ends = [number for number, line in enumerate(head, 1) if _HEADER_END.match(line)]
-    body = chain(head[max(header_ends, default=0) :], lines)
+    ends = [number for number, line in enumerate(head, 1) if _HEADER_END.match(line)] or [
+        number
+        for number, line in enumerate(head, 1)
+        if _SMALL_PRINT_END.match(line)
+        and (_without_credits(head[number:]) or number == HEADER_LINES)
+    ]
+    body = chain(_without_credits(head[ends[0] :]) if ends else head, lines)
     return takewhile(lambda line: not _FOOTER_START.match(line), body)
 
 
@@ -84,7 +116,7 @@ def paragraphs(text: TextIO, *, wrapped: bool | None = None, joint: str = " ") -
 
     `joint` stands between the lines of one paragraph.
     """
-    lines = map(tidy, _without_boilerplate(_bounded_lines(text)))
+    lines = map(tidy, without_boilerplate(_bounded_lines(text)))
     sample = list(islice(lines, 200))
     # Text in lower case or without full stops has a sentence on each line, however it looks.
     is_print = wrapped is None and any(s[:1].isupper() for s in sample) and "." in "".join(sample)

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from lscnb.errors import LscnbError
-from lscnb.files.paragraphs import tidy
+from lscnb.files.paragraphs import raised, tidy
 from lscnb.files.streams import File, blocks, first_bytes
 from lscnb.files.tagged import Token, tagged
 
@@ -153,6 +153,12 @@ def _described(header: Element) -> TeiHeader:
     return TeiHeader(metadata, False)
 
 
+def _is_raised(element: Element) -> bool:
+    """Say whether this is a superscript, or points to a note."""
+    style = " ".join(element.get(name, "") for name in ("rend", "rendition", "style", "type"))
+    return bool(re.search(r"(?i)\bsup|note", style))
+
+
 def _pieces(element: Element, tokens: list[Token]) -> Iterable[str]:
     name = _name(element)
     if name in _SKIPPED:
@@ -161,6 +167,9 @@ def _pieces(element: Element, tokens: list[Token]) -> Iterable[str]:
         readings = [child for child in element if _name(child) not in _SKIPPED]
         for reading in sorted(readings, key=lambda choice: _name(choice) not in _PREFERRED)[:1]:
             yield from _pieces(reading, tokens)
+        return
+    if name in ("hi", "ref") and not len(element) and _is_raised(element):
+        yield raised(element.text or "")
         return
     gap = _GLUE if element.get("break") == "no" else " " if name in _SPACED else ""
     if "lemma" in element.attrib:

@@ -1,0 +1,90 @@
+"""The paragraphs of HTML and EPUB files, as a browser would show them."""
+
+import posixpath
+import re
+import zipfile
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+import turbohtml
+from bs4 import BeautifulSoup
+from turbohtml.cssom import computed_style
+
+from lscnb.files.paragraphs import raised, tidy
+from lscnb.files.streams import File, blocks, check_zip, seekable
+
+# The edge of any other element ends a word.
+INLINE = {
+    *("a", "abbr", "acronym", "b", "bdi", "bdo", "big", "blink", "cite", "code", "data", "dfn"),
+    *("em", "font", "i", "ins", "kbd", "label", "mark", "nobr", "output", "q", "rb", "ruby", "s"),
+    *("samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
+    "o:p",  # Word's
+}
+_SPACES = ("br", "img")
+_END = "\0"  # of a paragraph; the parser lets no document hold this
+_NOT_TEXT = (
+    "title, script, noscript, template, nav, rt, rp, rtc, del, [hidden], datalist, select,"
+    "dialog:not([open]), iframe, noembed, noframes, audio, video, canvas, svg, annotation,"
+    r"[role~=doc-noteref], [role~=doc-backlink], [role~=doc-pagebreak], [epub\:type~=noteref],"
+    r"[epub\:type~=pagebreak], .pagenum, .pg-boilerplate"
+)
+_NOTE_MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§↩↑]+)[\])]?")
+# XHTML may close any element at once. In HTML, a <title/> would swallow the rest of the file.
+_CLOSED_AT_ONCE = re.compile(rb"<(?!br\b)([a-z][\w:]*)((?:\s[^<>]*)?)/>")
+
+
+def _is_note_link(element: turbohtml.Element) -> bool:
+    """Say whether this is a link to a note. A number that is neither raised nor glued is text."""
+    mark = element.text.strip()
+    if "#" not in (element.attr("href") or "") or not _NOTE_MARK.fullmatch(mark):
+        return False
+    before = element.previous_sibling
+    is_glued = before is not None and not before.text[-1:].isspace()
+    is_raised = element.closest("sup") or element.find("sup")
+    return bool(is_raised or not mark.isalnum() or (is_glued and mark.isdigit()))
+
+
+def _shown(element: turbohtml.Element, has_styles: bool) -> str:
+    style = computed_style(element) if has_styles else None
+    # A page that hides its whole body shows it again by a script.
+    is_hidden = style and style["display"] == "none" and element.tag != "body"
+    if is_hidden or element.tag == "style" or (element.tag == "a" and _is_note_link(element)):
+        return ""
+    edge = "" if element.tag in INLINE else " " if element.tag in _SPACES else _END
+    is_raised = element.tag == "sup" or (style and style["vertical-align"] == "super")
+    pieces: list[str] = []
+    for child in element.children:
+        if isinstance(child, turbohtml.Element):
+            pieces.append(_shown(child, has_styles))
+        elif isinstance(child, turbohtml.Text) and not (style and style["visibility"] == "hidden"):
+            pieces.append(child.data)
+    return edge + (raised("".join(pieces)) if is_raised else "".join(pieces)) + edge
+
+
+def html_text(markup: bytes | str) -> Iterator[str]:
+    """Bytes are decoded as the WHATWG standard says."""
+    if isinstance(markup, bytes) and b"xmlns" in markup[:1024]:
+        markup = _CLOSED_AT_ONCE.sub(rb"<\1\2></\1>", markup)
+    page = turbohtml.parse(markup, detect_encoding=True, positions=False)
+    has_styles = page.select_one("style, [style]") is not None
+    for element in page.select(_NOT_TEXT):
+        element.extract()
+    text = "".join(_shown(body, has_styles) for body in page.select("body"))
+    return filter(None, map(tidy, text.split(_END)))
+
+
+def html_paragraphs(file: File) -> Iterator[str]:
+    return html_text(b"".join(blocks(file)))
+
+
+def epub_paragraphs(file: File) -> Iterator[str]:
+    """Those of its chapters, in the order of reading."""
+    with seekable(file, "EPUB") as content:
+        check_zip(file, content)
+        archive = zipfile.ZipFile(content)
+        name = next(name for name in archive.namelist() if name.endswith(".opf"))
+        package, folder = BeautifulSoup(archive.read(name), "xml"), posixpath.dirname(name)
+        paths = {item["id"]: unquote(str(item["href"])) for item in package.find_all("item")}
+        for chapter in package.find_all("itemref"):
+            path = posixpath.normpath(posixpath.join(folder, paths[chapter["idref"]]))
+            yield from html_text(archive.read(path))
