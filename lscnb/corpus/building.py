@@ -18,7 +18,7 @@ from lscnb.parallel import release_workers, run_all
 LARGEST_SHARD = 2 * BATCH  # characters, which bounds a worker's memory
 DESCRIBED = "types", "hyphenated"  # the tables that depend on the language
 # Their next releases may read otherwise.
-_LIBRARIES = ("lemminflect", "opencc", "simplemma", "stopwordsiso")
+_LIBRARIES = ("lemminflect", "opencc", "simplemma", "spacy-lookups-data", "stopwordsiso")
 
 
 def shard_file(key: str, table: str) -> Path:

@@ -13,12 +13,13 @@ from lscnb.errors import LscnbError, count, unknown, warn
 from lscnb.files.table_reader import clean
 from lscnb.settings import Settings
 from lscnb.text.dates import parse_when
+from lscnb.text.queries import check_length
 
 MOST_DATES = 12  # with more distinct dates, and no periods given, the years are grouped
 MOST_ROUND_SPANS = 5
 MOST_GROUPS = 20  # each costs as much reading as one end of a corpus
 # Not in 9/11, NEAR/5 or quotation marks.
-_BETWEEN_FORMS = re.compile(r'(?<!\d)(?<!NEAR)/(?=[^"]*(?:"[^"]*"[^"]*)*$)')
+_BETWEEN_FORMS = re.compile(r'(?<!\d)(?<!NEAR)(?<!\b(?i:near)(?=/\d))/(?=[^"]*(?:"[^"]*"[^"]*)*$)')
 
 Periods = int | Sequence[str] | None
 Words = str | Sequence[str] | Mapping[str, Sequence[str]]
@@ -115,5 +116,5 @@ def word_forms(words: Words | None) -> dict[str, list[str]]:
     if isinstance(words, Mapping):
         return {clean(k): [v] if isinstance(v, str) else list(v) for k, v in words.items()}
     listed = [words] if isinstance(words, str) else [] if words is None else list(words)
-    parts = ([clean(form) for form in _BETWEEN_FORMS.split(word)] for word in listed)
+    parts = ([clean(form) for form in _BETWEEN_FORMS.split(check_length(w))] for w in listed)
     return {forms[0]: [form or forms[0] for form in forms[1:]] for forms in parts}

@@ -196,8 +196,11 @@ class Index:
     def types(self) -> pd.DataFrame:
         return self.query("SELECT * EXCLUDE (keys) FROM types ORDER BY type").set_index("type")
 
-    def has_letter(self, letter: str) -> bool:
-        return bool(len(self.query("FROM types WHERE contains(lower, ?) LIMIT 1", [letter])))
+    @functools.cached_property
+    def letters(self) -> set[str]:
+        """The characters of the corpus's words, in lower case."""
+        sql = "SELECT DISTINCT unnest(string_split(lower, '')) AS letter FROM types"
+        return set(self.query(sql)["letter"])
 
     def counts_by(self, lemma_of: pd.Series) -> pd.DataFrame:
         """Lemmas by periods, given the lemma of each type that should count."""

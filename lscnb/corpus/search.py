@@ -9,13 +9,14 @@ from lscnb.corpus.index import Index
 from lscnb.corpus.matching import key_of, matching_types
 from lscnb.text.lemmas import bare
 from lscnb.text.queries import Phrase, Query, Term, parse
-from lscnb.text.spelling import chinese_spellings
+from lscnb.text.spelling import simplified
 from lscnb.text.words import UNSPACED, joined_word
 
 # Any of these may stand between the words of a phrase. Within a sentence, a full stop is an
 # abbreviation's.
 JOINTS = ["", " ", "-", "'", "' ", ".", ". "]
 
+_TYPE = ["type", "occurrences", "is_shared"]
 # Every hit has these. `start` and `end` count within the document, whose `rank` it has.
 _HIT = """t0.place, {last}.place AS last, t0.sentence, rank, period, t0.start,
     {last}.start + length(split_part({last}.type, '\t', 1)) AS end,
@@ -46,7 +47,8 @@ def _conditions(phrase: Phrase) -> Iterator[tuple[str, object]]:
 
 def _find_phrase(index: Index, phrase: Phrase) -> pd.DataFrame:
     """Find the rarest word first, and then look for the others beside it."""
-    types = {n: matching_types(index, term) for n, term in enumerate(phrase.terms)}
+    matched = matching_types(index, phrase.terms)
+    types = {n: pd.DataFrame(matched[term], columns=_TYPE) for n, term in enumerate(phrase.terms)}
     rarest, *others = sorted(types, key=lambda n: types[n]["occurrences"].sum())
 
     def tokens(n: int) -> str:
@@ -69,7 +71,9 @@ def _find_phrase(index: Index, phrase: Phrase) -> pd.DataFrame:
 
 def _find_words(index: Index, terms: list[tuple[str, Term]]) -> Iterator[pd.DataFrame]:
     """Find single words, with one pass for them all and one for their hyphenated spellings."""
-    wanted = pd.concat([matching_types(index, term).assign(lemma=word) for word, term in terms])
+    matched = matching_types(index, (term for _, term in terms))
+    rows = [(word, *match) for word, term in terms for match in matched[term]]
+    wanted = pd.DataFrame(rows, columns=["lemma", *_TYPE]).astype({"is_shared": bool})
     yield index.query(
         f"SELECT {TOKEN}, lemma, is_shared FROM stored_tokens t JOIN wanted USING (type) "
         "JOIN ranks USING (document)",
@@ -88,11 +92,17 @@ def _find_words(index: Index, terms: list[tuple[str, Term]]) -> Iterator[pd.Data
         )
 
 
-def _find_unspaced(index: Index, text: str) -> pd.DataFrame:
+def _find_unspaced(index: Index, term: Term) -> pd.DataFrame:
     """Such a word may have been cut into several tokens, but is never part of one."""
+    text, old, new = term.word, "", ""
+    if index.corpus.language == "zh" and term.match != "exact":
+        text = "".join(map(simplified, simplified(text)))
+        old = "".join(letter for letter in index.letters if simplified(letter) in text)
+        new = "".join(map(simplified, old))
     return index.query(
         f"""WITH pieces AS (
-            FROM stored_tokens SEMI JOIN (FROM types WHERE contains($1, form)) USING (type)
+            FROM stored_tokens
+            SEMI JOIN (FROM types WHERE contains($1, translate(form, $2, $3))) USING (type)
         )
         SELECT {_HIT.format(last="t1")}
         FROM stored_sentences s JOIN (
@@ -100,8 +110,8 @@ def _find_unspaced(index: Index, text: str) -> pd.DataFrame:
                 AND t1.start + length(split_part(t1.type, '\t', 1)) = t0.start + length($1)
         ) ON s.sentence = t0.sentence
         JOIN ranks ON ranks.document = t0.document
-        WHERE substring(s.text, t0.start - s.start + 1, length($1)) = $1""",
-        [text],
+        WHERE translate(substring(s.text, t0.start - s.start + 1, length($1)), $2, $3) = $1""",
+        [text, old, new],
     )
 
 
@@ -124,9 +134,7 @@ def _find_queries(index: Index, queries: Mapping[str, Query]) -> Iterator[pd.Dat
         for phrase in query.alternatives:
             first, *others = phrase.terms
             if not others and UNSPACED.fullmatch(first.word):
-                has_scripts = index.corpus.language == "zh" and first.match != "exact"
-                for text in chinese_spellings(first.word) if has_scripts else [first.word]:
-                    yield _find_unspaced(index, text).assign(lemma=name)
+                yield _find_unspaced(index, first).assign(lemma=name)
             elif phrase.gaps == ["", ""]:
                 words.append((name, first))
             else:

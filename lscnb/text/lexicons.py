@@ -9,6 +9,7 @@ from importlib import metadata, resources
 from typing import Any
 
 import pyarrow as pa
+import stopwordsiso
 from pyarrow import compute, parquet
 
 from lscnb import cache
@@ -25,6 +26,11 @@ def has_lemmatiser(language: str) -> bool:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     return _SIMPLEMMA_CODES.get(language, language) in SUPPORTED_LANGUAGES
+
+
+def has_forms(language: str) -> bool:
+    """Say whether `lemmas_of` and `forms_of` know this language."""
+    return language in ("en", "ru", *_TABLE_LANGUAGES)
 
 
 def look_up(word: str, language: str) -> str:
@@ -76,6 +82,26 @@ def _form_table(language: str) -> pa.Table:
     return parquet.read_table(cache.cached_file("lexicons", key, write))
 
 
+@functools.cache
+def _current_words(language: str) -> frozenset[str]:
+    """The forms of spaCy's table, and the common words that never change their form."""
+    code = _SIMPLEMMA_CODES.get(language, language)
+    columns = _form_table(code).columns if code in (*_TABLE_LANGUAGES, "da", "nb") else []
+    forms = (word for words in columns for word in compute.utf8_lower(words).to_pylist())
+    common = stopwordsiso.stopwords("no" if code == "nb" else code)
+    return frozenset([*forms, *(word for word in common if len(word) > 2 and "ß" not in word)])
+
+
+def is_current(word: str, language: str) -> bool:
+    """Say whether a word in lower case is listed as being in today's spelling."""
+    return word in _current_words(language)
+
+
+def is_listed(word: str, language: str) -> bool:
+    """Say whether any of the dictionaries has a word in lower case."""
+    return is_known(word, language) or is_current(word, language)
+
+
 def _listed(language: str, given: str, word: str, wanted: str) -> list[str]:
     if language not in _TABLE_LANGUAGES:
         return []
@@ -119,7 +145,12 @@ def lemmas_of(form: str, language: str) -> list[str]:
     if language == "en":
         from lemminflect import getAllLemmas
 
-        return [spellings[0] for spellings in getAllLemmas(form).values()]
+        # After a class's first lemma come other words ("leave", "leaf"), and rare spellings.
+        return [
+            lemma
+            for word_class, lemmas in getAllLemmas(form).items()
+            for lemma in (lemmas if word_class == "NOUN" else lemmas[:1])
+        ]
     if language == "ru":
         return [
             parse.normal_form for parse in _russian().parse(form) if parse.score > _LEAST_LIKELY
@@ -127,6 +158,7 @@ def lemmas_of(form: str, language: str) -> list[str]:
     return _listed(language, "form", form, "lemma")
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def forms_of(lemma: str, language: str) -> list[str]:
     """List the inflected forms of a lemma."""
     if language == "en":

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from os.path import commonprefix
 
 from lscnb.text.lemmas import bare, lemmatise
-from lscnb.text.lexicons import is_known
+from lscnb.text.lexicons import forms_of, has_forms, is_known, lemmas_of
 from lscnb.text.patterns import LETTER, WORD
 from lscnb.text.spelling import fold
 
@@ -44,15 +44,18 @@ def likeness(word: str, lemma: str, language: str) -> float:
     return min(max(ratio, ALIKE if len(wanted) > 2 and wanted in written else 0), INFLECTED - 0.01)
 
 
+def _is_listed_form(word: str, lemma: str, language: str) -> bool:
+    """The lemmatiser gives a form one lemma, which may be that of another word class."""
+    written, wanted = fold(word), fold(lemma)
+    if has_forms(language):
+        lemmas = (other for form in {word, word.lower()} for other in lemmas_of(form, language))
+        return wanted in map(fold, lemmas) or written in map(fold, forms_of(lemma, language))
+    return wanted in (written[:-1], written[:-2]) and lemmatise(word, language) != word.lower()
+
+
 def _is_another_word(word: str, lemma: str, language: str) -> bool:
     """A dictionary tells "back" from an old spelling of "bank", which looks as much like it."""
-    written, wanted = fold(word), fold(lemma)
-    # Dictionaries list many participles, and some other forms, under a lemma of their own.
-    is_participle = written.startswith(wanted[:-1]) and written.endswith(("ing", "ed"))
-    has_ending = (
-        wanted in (written[:-1], written[:-2]) and lemmatise(word, language) != word.lower()
-    )
-    is_form = likeness(word, lemma, language) == FORM or is_participle or has_ending
+    is_form = likeness(word, lemma, language) == FORM or _is_listed_form(word, lemma, language)
     return not is_form and is_known(word, language) and is_known(lemma, language)
 
 

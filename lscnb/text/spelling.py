@@ -2,11 +2,14 @@
 
 import functools
 import re
+import tomllib
 import unicodedata
-from collections.abc import Iterator
+from importlib import resources
 from typing import Any
 
-from lscnb.text.lexicons import is_known
+import regex
+
+from lscnb.text.lexicons import is_current, is_known, is_listed, lemmas_of
 
 NOUNS_CAPITALISED = ("de", "lb")  # so that case tells lemmas apart: Essen and essen
 
@@ -16,16 +19,7 @@ _OLD_LETTERS = str.maketrans(
     | dict.fromkeys("\xad\u200e\u200f\u2060\ufeff\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 )
 _SUPERSCRIPT_E, _UMLAUT = "\u0364", "\u0308"
-# Tried on a word that the dictionary lacks, as "pattern>replacement".
-_OLD_SPELLINGS = {
-    "en": r"(?<=[aeiourl])u(?=[aeio'])>v ^v(?=[^aeiou])>u vv>w ^i(?=[aeou])>j 'd$>ed eth$>ed ie$>y",
-    "de": r"th>t ey>ei (?<=\w{3})ir(?=t|en|ung)>ier c(?=[aoulrt])>k c(?=[ei])>z ß>ss",
-    "fr": r"[éë]>è oi(?=[st]$|ent$)>ai ae>æ ^e>é ^é>ê ^a>â ^i>î",
-    "sv": r"hv>v fv>v (?<=[aeiouyåäö])f$>v dt$>t",
-    "ru": r"ъ$> ѣ>е і>и ѳ>ф ѵ>и (?<=[жчшщ])аго$>его аго$>ого яго$>его (?<=[ыи])я$>е "
-    r"(?<=^бе|^во|^ра|^ни)з(?=[кпстфхцчшщ])>с (?<=^и)з(?=[кпстфхцчшщ])>с",
-    "la": r"(?<=\w{3})(que|ve|ue)$>",
-}
+MOST_RESPELLINGS = 64  # of one word
 # Before a vowel, ß always marked a long one, so Maße and Masse stay apart.
 _SHARP_S = re.compile("ß(?![aeiouäöü])")
 _CAPITAL_UMLAUTS = {"Ae": "Ä", "Oe": "Ö", "Ue": "Ü"}
@@ -51,13 +45,27 @@ def lower(text: str, language: str | None = None) -> str:
     return text
 
 
-def _respellings(word: str, language: str) -> Iterator[str]:
-    """The word after one rule, after another, and after all the rules so far."""
-    after_all = word
-    for rule in _OLD_SPELLINGS.get(language, "").split():
-        pattern, replacement = rule.split(">")
-        after_all = re.sub(pattern, replacement, after_all)
-        yield from (re.sub(pattern, replacement, word), after_all)
+@functools.cache
+def _rules(language: str | None, *kinds: str) -> list[tuple[regex.Pattern, str]]:
+    text = resources.files(__package__).joinpath("old_spellings.toml").read_text("utf-8")
+    lists = tomllib.loads(text).get("no" if language in ("nb", "nn") else language or "", {})
+    rules = (rule.rsplit(">", 1) for kind in kinds for rule in lists.get(kind, "").split())
+    return [(regex.compile(pattern), replacement) for pattern, replacement in rules]
+
+
+def _respellings(word: str, language: str, *kinds: str) -> list[str]:
+    """Give the word after each choice of rules. Those that take the fewest come first."""
+    steps = {word: 0}
+    for pattern, replacement in _rules(language, *kinds):
+        for spelling in list(filter(pattern.search, steps))[: MOST_RESPELLINGS - len(steps)]:
+            steps.setdefault(pattern.sub(replacement, spelling), steps[spelling] + 1)
+    return sorted(steps, key=steps.__getitem__)[1:]
+
+
+def is_a_word(written: str, language: str) -> bool:
+    """Say whether the lexicon has a word, in this spelling or in today's."""
+    word = lower(written, language).replace("’", "'")
+    return is_listed(modern_spelling(word, language), language)
 
 
 def latin_spelling(word: str) -> str:
@@ -69,6 +77,7 @@ def latin_spelling(word: str) -> str:
     return next((spelling for spelling in spellings if is_known(spelling, "la")), usual)
 
 
+@functools.lru_cache(maxsize=1 << 18)
 def modern_spelling(word: str, language: str | None) -> str:
     """The dictionary's spelling of a word in lower case, if it can be told."""
     if not language:
@@ -76,14 +85,21 @@ def modern_spelling(word: str, language: str | None) -> str:
     word = latin_spelling(word) if language == "la" else word
     if language == "fr" and "oe" in word and is_known(word.replace("oe", "œ"), language):
         return word.replace("oe", "œ")
-    may_be_old = language == "de" and "th" in word  # its dictionary has "Rath" beside "Rat"
-    if language not in _OLD_SPELLINGS or (is_known(word, language) and not may_be_old):
-        return word
-    changed = (new for new in _respellings(word, language) if new != word)
-    return next((new for new in changed if is_known(new, language)), word)
+    if is_listed(word, language):
+        reformed = _respellings(word, language, "reforms")
+        # The Dutch table has old spellings too.
+        is_old = reformed and (language == "nl" or not is_current(word, language))
+        return next((new for new in reformed if is_old and is_current(new, language)), word)
+    spellings = _respellings(word, language, "reforms", "guesses")
+    known = [new for new in spellings if is_listed(new, language)]
+    return next((new for new in known if is_current(new, language)), known[0] if known else word)
 
 
-@functools.lru_cache(maxsize=1 << 18)
+def _american(word: str) -> str:
+    variants = _respellings(word, "en", "variants")
+    return next((variant for variant in variants if lemmas_of(variant, "en")), word)
+
+
 def _respelt(written: str, language: str) -> str:
     modern = modern_spelling(word := written.lower(), language)
     if modern == word:
@@ -93,29 +109,28 @@ def _respelt(written: str, language: str) -> str:
 
 def in_modern_spelling(text: str, language: str | None) -> str:
     """Latin stays as it is, since its rule cuts off words such as -que."""
-    if language not in _OLD_SPELLINGS or language == "la":
+    if not language or not _rules(language, "guesses") or language == "la":
         return text
     return re.sub(r"\w+", lambda word: _respelt(word[0], language), text)
 
 
 @functools.cache
-def _converter(direction: str) -> Any:
+def _converter() -> Any:
     import opencc
 
-    return opencc.OpenCC(direction)
+    return opencc.OpenCC("t2s")
 
 
-def chinese_spellings(text: str) -> list[str]:
-    """Give the text as it is, then simplified, then in the traditional scripts."""
-    simplified = _converter("t2s").convert(text)
-    traditional = (_converter(name).convert(simplified) for name in ("s2t", "s2tw", "s2hk"))
-    return list(dict.fromkeys([text, simplified, *traditional]))
+@functools.lru_cache(maxsize=1 << 16)
+def simplified(text: str) -> str:
+    """Write Chinese in the simplified script."""
+    return _converter().convert(text)
 
 
 def plain_form(written: str, language: str | None) -> str:
     """Use today's letter shapes, in lower case but for a capital that marks a noun."""
     if language == "zh":
-        written = _converter("t2s").convert(written)
+        written = simplified(written)
     if language not in NOUNS_CAPITALISED or not written[:1].isupper():
         return lower(written, language).replace("’", "'")
     form = lower(written, language).replace("’", "'").capitalize()
@@ -130,5 +145,6 @@ def normal_form(written: str, language: str | None) -> str:
     # The Latin rule cuts off words such as -que, which is the lemmatiser's business.
     key = form.replace("v", "u").replace("j", "i") if language == "la" else form.lower()
     key = key if language == "la" else modern_spelling(key, language)
+    key = _american(key) if language == "en" else key
     key = _SHARP_S.sub("ss", key).replace("ё", "е")
     return key.capitalize() if form[:1].isupper() else key

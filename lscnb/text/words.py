@@ -25,6 +25,8 @@ _JOINT = regex.compile(
     r"(?<=^(?i:[cdjlmnst]|qu|(?:lors|puis|jus|quoi)qu|(?:pres|quel)qu|\w{1,3}ll|(?:ness)?un|quest"
     r"|gl|[cv]ent|trent|\w*[^c]ant|mezz|anch|tutt|buon|com|cos|dov|senz|grand|quand)['’])"
     r"(?=(?i:[aeiouyhœà-û]))"
+    # Any longer word that Italian elides: nient'altro, pover'uomo, quand'è.
+    r"|(?<=^\p{L}{3,}[cdlmnrstvz]['’])(?=[aeiou]\p{L}{2}|è)"
     r"|(?=['’][sS]$)|_+|(?<=\p{Ll}{2})[.:](?=\p{Lu})"
 )
 _ABBREVIATION = regex.compile(
@@ -32,7 +34,20 @@ _ABBREVIATION = regex.compile(
     r"|Hr|Fr|Co|vs|viz|cf|vol|bzw)|(?<![\p{L}\p{M}'’])(?!I\b)\p{L})$"
 )
 # The word2vec experiments keep to the list above, so that their stored results stay as they are.
-_TITLE = regex.compile(r"\b(?:[B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}|Maj|Adm|Pres|Ste|Sig)\.$")
+_TITLES = """
+    [B-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3} MRS? DR ST MM Maj Adm Pres Ste Sig Rep Amb Supt Insp
+    Revd Brig Asst Mmes Mlles Abg Geh Frhr Excm[oa] Ilm[oa] Exm[oa] Srta Sres Dña Dra Lic Dott Avv
+    Ing Mevr Mej Frk
+    sog sogen vgl ggf evtl inkl einschl exkl bspw insbes geb gest verw hl kgl königl kaiserl ehem
+    resp betr gem lt zit mrs? drs? prof dhr mevr mej jhr ds ir mgr hr frk sig dott avv sr sra rt
+    ул им тов проф св гр кн акад ген
+"""
+_TITLE = regex.compile(
+    rf"(?<![\w'’])(?:{'|'.join(_TITLES.split())})\.$"
+    # Alone, these are words: "she" in Swedish, and a preposition.
+    r"|\b(?:(?i:my|the|right|rt\.?|an|no|that|other|his|her|our|many|of|to|and|all) hon|l['’]on)\.$"
+)
+_ADDRESSED = regex.compile(r"(?<=\bhon\.) (?:Friend|Member|Gentlem[ae]n|Lad(?:y|ies))")
 # German writes an ordinal with a full stop, as in "im 19. Jahrhundert" and "3. Mai".
 _BEFORE_ORDINAL = regex.compile(r"\b(?i:[aiv]o?m|zu[mr]|beim|ins|d(?:e[mnrs]|ie|as)) \d{1,3}$")
 _AFTER_ORDINAL = regex.compile(
@@ -96,7 +111,9 @@ def is_abbreviated(text: str, end: int) -> bool:
 
 
 def _goes_on(text: str, end: int) -> bool:
-    ends_in_title = _TITLE.search(text[max(0, end - 7) : end])
+    ends_in_title = text[end - 1] == "." and (
+        _TITLE.search(text[max(0, end - 12) : end]) or _ADDRESSED.match(text, end)
+    )
     return bool(ends_in_title or is_abbreviated(text, end) or _GOES_ON.match(text, end))
 
 

@@ -126,3 +126,46 @@ def test_a_usage_has_the_chapter_that_it_is_in():
     ]
     corpus = read_corpus(pd.DataFrame({"text": texts, "year": [1900, 1901]}), language="en")
     assert find_usages(corpus, ["car"])["chapter"].tolist() == ["", "I", "2", ""]
+
+
+def test_a_shared_form_is_found_where_the_other_word_is_rarer():
+    assert forms("A leaf. " + "The leaves fell. " * 9, "leaf") == ["leaf"] + ["leaves"] * 9
+    assert forms("A leaf. We leave. " + "He leaves. " * 9, "leaf") == ["leaf"]
+
+
+@pytest.mark.parametrize("query", ["群众", "羣衆", "群眾"])
+def test_chinese_is_found_in_every_script(query):
+    assert forms("群众来了。羣衆来了。群衆來了。", query, "zh") == ["群众", "羣衆", "群衆"]
+
+
+def test_near_reaches_as_far_as_is_asked():
+    text = "A car " + "very " * 120 + "far from a horse."
+    assert forms(text, "car NEAR/200 horse") == forms(text, "car near/124 horse") == ["car"]
+    with pytest.warns(match="no usages"):
+        assert forms(text, "car NEAR/123 horse") == []
+
+
+def test_a_thousand_alternatives():
+    assert forms("A car, w7 and w1000.", "|".join(["car", *(f"w{n}" for n in range(999))])) == [
+        "car",
+        "w7",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        (" NEAR ".join(["car"] * 1500), "at most 5 NEARs"),
+        ("|".join(f"w{n}" for n in range(1001)), "at most 1,000 words"),
+        ("|".join(f"w{n} car" for n in range(31)), "at most 60 words that are in phrases"),
+        ("a/" * 20_000, "at most 20,000 characters"),
+        ("*a" * 7, "at most 6 wildcards"),
+        ("car NEAR/0 horse", "from 1 to"),
+        ("car NEAR/x horse", "from 1 to"),
+        ("car NEAR/5", "a word on each side"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_query_over_a_limit_is_refused(query, message):
+    with pytest.raises(LscnbError, match=message):
+        forms("A car.", query)
