@@ -11,6 +11,7 @@ from lscnb.corpus.choices import Where, Words, limited, word_forms
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.index import Index, open_index
 from lscnb.corpus.language import with_language
+from lscnb.corpus.quality import warn_of_quality
 from lscnb.corpus.search import find_all, without_forms
 from lscnb.errors import LscnbError, TooFewUsagesWarning, some, warn
 
@@ -165,14 +166,9 @@ def find_usages(
     0   1850      4    8
     1   1950      2    5
     """
-    corpus = with_language(corpus.current(), language)
-    found = search_corpus(
-        limited(corpus.in_periods(periods), where),
-        words,
-        per_period=per_period,
-        without=without,
-        seed=seed,
-    )
+    corpus = limited(with_language(corpus.current(), language).in_periods(periods), where)
+    found = search_corpus(corpus, words, per_period=per_period, without=without, seed=seed)
+    warn_of_quality(open_index(corpus))
     absent = [
         f"{lemma} ({some(row.index[row == 0], 3)})"
         for lemma, row in found.counts.iterrows()

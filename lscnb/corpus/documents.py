@@ -30,7 +30,7 @@ class Corpus:
     The period is the date as written, until `in_periods` groups the years.
     """
 
-    DESCRIPTION: ClassVar = ("name", "language", "dated_by", "day_first", "roles")
+    DESCRIPTION: ClassVar = ("name", "language", "dated_by", "day_first", "roles", "taken_out")
 
     name: str
     documents: pd.DataFrame = field(repr=False)
@@ -39,6 +39,9 @@ class Corpus:
     dated_by: str = "a column of dates"
     day_first: bool | None = None
     roles: dict[str, str] = field(default_factory=dict)  # the header that was taken for each
+    # The id and date of a text, a kind of thing that was taken out of it, and its number of words.
+    # A text that was set aside whole has no id here.
+    taken_out: list[tuple[str, str, str, int]] = field(default_factory=list, repr=False)
     targets: pd.DataFrame | None = field(default=None, repr=False)  # of a table of usages
     reopen: Callable[[], "Corpus | None"] | None = field(default=None, repr=False)  # if changed
     steps: tuple[Callable[["Corpus"], "Corpus"], ...] = field(default=(), repr=False)

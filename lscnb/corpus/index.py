@@ -7,6 +7,7 @@ import re
 import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any
 
 import duckdb
@@ -16,6 +17,7 @@ import pandas as pd
 from lscnb import cache
 from lscnb.corpus.building import DESCRIBED, build_shards, described_file, shard_file
 from lscnb.corpus.documents import Corpus
+from lscnb.corpus.repeats import find_repeats
 from lscnb.corpus.shards import PLACE_BITS, SCHEMAS, first_place
 from lscnb.corpus.sources import distinguishing_names
 from lscnb.corpus.versions import Versions, versions_of
@@ -37,10 +39,18 @@ CREATE OR REPLACE TABLE types AS
 CREATE TABLE keys AS SELECT unnest(keys) AS key, type FROM types;
 CREATE TABLE hyphenated AS SELECT DISTINCT head, tail, unnest(keys) AS key FROM stored_hyphenated
 """
+_REPEATS = """
+CREATE TABLE repeats AS SELECT sentence, family, document, start
+FROM stored_sentences JOIN read_parquet(?, hive_partitioning = false) USING (sentence)
+"""
+_KNOWN_WORDS = """
+SELECT document, count(is_known) AS judged, count(*) FILTER (is_known) AS known
+FROM stored_tokens JOIN types USING (type) GROUP BY document
+"""
 _VIEWS = """
 CREATE TEMP VIEW reprints AS
-    SELECT sentence FROM stored_sentences JOIN ranks USING (document)
-    QUALIFY row_number() OVER (PARTITION BY wording ORDER BY rank, start) > 1;
+    SELECT sentence FROM repeats JOIN ranks USING (document)
+    QUALIFY row_number() OVER (PARTITION BY family ORDER BY rank, start) > 1;
 CREATE TEMP VIEW sentences AS
     SELECT sentence, document, start, text, sentence IN (FROM reprints) AS is_reprint
     FROM stored_sentences SEMI JOIN ranks USING (document);
@@ -70,6 +80,14 @@ def _fetch(cursor: duckdb.DuckDBPyConnection, sql: str, parameters: Any = None) 
     return answer.result()
 
 
+def _fetch_with(
+    cursor: duckdb.DuckDBPyConnection, sql: str, **tables: pd.DataFrame
+) -> pd.DataFrame:
+    for name, table in tables.items():
+        cursor.register(name, table)
+    return _fetch(cursor, sql)
+
+
 class Shards:
     """The stored part of an index. It serves every choice of documents, periods and metadata."""
 
@@ -93,16 +111,37 @@ class Shards:
             files = self.files(table)
             if table in DESCRIBED:
                 paths = (described_file(key, table, corpus.language) for key in self.keys)
-                files = [glob.escape(str(path)) for path in paths]
+                files = self.described = [glob.escape(str(path)) for path in paths]
             stored = self.database.read_parquet(files, hive_partitioning=False)
             stored.create_view(f"stored_{table}")
         _fetch(self.database, _TYPES)
+        _fetch(self.database, _REPEATS, [glob.escape(str(self._repeats_file()))])
+
+    def _repeats_file(self) -> Path:
+        def write(path: Path) -> None:
+            with self.database.cursor() as cursor:
+                cursor.execute("SET enable_progress_bar = false")
+                find_repeats(functools.partial(_fetch_with, cursor)).to_parquet(path)
+
+        return cache.cached_file("index/repeats", cache.content_key(self.keys), write)
 
     def files(self, table: str, holding: Iterable[int] | None = None) -> list[str]:
         """All the files of a table, or those that hold these places or sentences."""
         wanted = holding is not None and set(np.unique(np.asarray(holding) >> PLACE_BITS))
         keys = [k for k in self.keys if not wanted or first_place(k) >> PLACE_BITS in wanted]
         return [glob.escape(str(shard_file(key, table))) for key in keys]
+
+    @functools.cached_property
+    def known_words(self) -> pd.DataFrame:
+        """For each document, the words that the lexicon has `judged`, and the `known` ones."""
+
+        def count() -> dict[str, np.ndarray]:
+            with self.database.cursor() as cursor:
+                cursor.execute("SET enable_progress_bar = false")
+                return {"table": cache.pack_table(_fetch(cursor, _KNOWN_WORDS))}
+
+        stored = cache.cached_arrays(cache.entry("index", "known words", self.described), count)
+        return cache.unpack_table(stored["table"]).set_index("document")
 
     @functools.cached_property
     def headings(self) -> pd.DataFrame:
@@ -226,14 +265,17 @@ class Index:
 
     def is_reprint(self, hits: pd.DataFrame) -> pd.Series:
         """Mark the hits that repeat an earlier one's sentence. They must be in order of time."""
-        sentences = self.query(
-            "SELECT sentence, wording, first_place FROM stored_sentences SEMI JOIN hits "
-            "USING (sentence)",
+        repeats = self.query(
+            "SELECT sentence, family FROM repeats SEMI JOIN hits USING (sentence)",
             hits=hits[["sentence"]],
         )
-        keys = hits[["lemma", "sentence"]].join(sentences.set_index("sentence"), "sentence")
-        keys["word"] = hits["place"] - keys["first_place"]
-        return keys.duplicated(["lemma", "wording", "word"])
+        is_repeated = hits["sentence"].isin(repeats["sentence"])
+        keys = hits[is_repeated][["lemma", "sentence"]]
+        families = keys["sentence"].map(repeats.set_index("sentence")["family"])
+        is_later = keys["sentence"] != keys.groupby(["lemma", families])["sentence"].transform(
+            "first"
+        )
+        return is_later.reindex(hits.index, fill_value=False)
 
     @functools.cached_property
     def text_names(self) -> pd.Series:

@@ -1,83 +1,192 @@
-"""Finds what is probably not text near the start of a corpus's documents."""
+"""What stands in a text though nobody said it: markup, notes on the audience, running heads."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 import regex
 
-from lscnb.corpus.documents import Corpus
-from lscnb.errors import some, warn
-from lscnb.files.decoding import restored
+from lscnb.files.paragraphs import tidy
 
-DOCUMENTS_SAMPLED, PARAGRAPHS_SAMPLED = 12, 60
-LONGEST_SAMPLED = 10_000  # characters of a paragraph
-FEWEST_HEADS = 3
-_LIKELY_MARKS = [
-    r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］",  # Aozora Bunko's ruby and notes
-    r"PageV\d+P\d+|~~|^# (?=\p{Arabic})|\bms\d+\b(?= \p{Arabic})",  # OpenITI's pages and lines
-    r"</?[a-zA-Z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>",
-    r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]",
-    r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain|Applause|Laughter)[^\]]*\]",
-    r"^\[\p{Lu}[^\]]{0,40}\]$",
-    r"\$(?![\d\s])[^$]{0,80}[\\^_][^$]{0,80}(?<!\s)\$(?!\w)",  # LaTeX, and not two prices
-    r"(?<!\p{L})©(?:.{0,100}[Aa]ll rights reserved\.?|(?: ?[\p{Lu}\d&][\w&,.-]*)+$)",
-    r"(?<=\S)[_/](?:[A-Z]{2}[A-Z\d$]{0,3}|[.,:])(?= \S+[_/][A-Z.,:]|(?<=[.,:])$)",  # key_NN
-]
-_LINK = r"(?:https?://|www\.)[^\s()<>—]*\w"
+MARKUP, AUDIENCE, FOOTNOTES, HEADS = "markup", "stage notes", "footnote numbers", "running heads"
+FEWEST_RECURRENCES = 3  # of a head or a note, or numbers of footnotes
 MOST_LINKS = 0.25  # of the characters; a few are harmless, since each is one token
-# An editor's letters belong to the word, so only their brackets should go.
-_SUPPLIED = regex.compile(r"\p{L}+\[\p{L}+\]\p{L}*|\[\p{L}+\]\p{L}+")
-_BRACKETS_IN_WORDS = (
-    r"(?<=\p{L})\[(?=\p{L}+\])|\[(?=\p{L}+\]\p{L})|(?<=\p{L}\[\p{L}+)\]|(?<=\[\p{L}+)\](?=\p{L})"
+EXAMPLES = 3  # of each kind
+
+
+class Mark(NamedTuple):
+    kind: str
+    pattern: regex.Pattern
+    signs: Collection[str] = ("",)  # a text without any of these is spared the search
+
+
+def mark(kind: str, pattern: str, signs: Collection[str] = ("",)) -> Mark:
+    return Mark(kind, regex.compile(pattern), signs)
+
+
+_REACTION = (
+    r"(?i:applau[sdz]\w*|aplau[sz]\w*|appl[åä]\w+|laugh(?:ter|s|ing)|cheer(?:s|ing)|hear,? hear"
+    r"|boo(?:s|ing)|interruptions?|interjections?|(?:in|un)(?:audible|intelligible)|cross-?talk"
+    r"|ovation\w*|beifall|heiterkeit|lachen|zuruf\w*|zwischenruf\w*|widerspruch|unruhe|(?:sou)?rires"
+    r"|exclamations|protestations|risas|rumores|risos|palmas|ilarità|gelach|bifall|skratt|latter"
+    r"|munter(?:het|hed)|аплодисменты|смех)"
 )
+_OUTSIDE_A_SENTENCE = r"(?<=^|[.!?:…—)\]。！？]['\"”’»]? ?)"
+_ITEM = rf"(?:\p{{L}}+ )?{_REACTION}"
+NOTES_ON_THE_AUDIENCE = mark(
+    AUDIENCE,
+    # Nothing but reactions, anywhere. Between sentences, a note may also say whose they are.
+    rf"\({_REACTION}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\)"
+    rf"|\[{_ITEM}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\]"
+    rf"|{_OUTSIDE_A_SENTENCE}[(\[](?=\p{{Lu}})(?!(?:The|An?|No|Der|Die|Das|Les?|Los|Las) )"
+    rf"(?:[\p{{L}}-]+,? ){{0,2}}{_REACTION}\b(?! (?:is|was|are|were|ist|war|est|es)\b)"
+    r"(?:[^()\[\]]|\([^()]*\)|\[[^\[\]]*\]){0,400}[)\]]"
+    r"|[（(【]\p{Han}{0,8}(?:掌声|掌聲|鼓掌|笑声|笑聲|拍手|笑)。?[）)】]",
+    "([（【",
+)
+FOOTNOTE_NUMBERS = [
+    # A power stands after a digit or a unit.
+    mark(
+        FOOTNOTES,
+        r"(?<=\p{L}{3}|[\p{Han}\p{P}] ?|\b(?![kcdm]?m|ft)\p{L}{2})[⁰¹²³⁴-⁹]+",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹",
+    ),
+    mark(FOOTNOTES, r"(?<=\p{L}{2}|\p{P} ?|\p{L} )\[\^?\d{1,3}\]|^\[\^?\d{1,3}\]:?", "["),
+]
+MARKUP_MARKS = [
+    # Aozora Bunko's ruby and notes, and OpenITI's pages and lines
+    mark(MARKUP, r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］", "《［"),
+    mark(
+        MARKUP,
+        r"PageV\d+P\d+|~~|^# (?=\p{Arabic})|\bms\d+\b(?= \p{Arabic})",
+        ("PageV", "~~", "ا"),
+    ),
+    mark(MARKUP, r"</?[a-zA-Z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>", "<"),
+    mark(MARKUP, r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]", "["),
+    mark(MARKUP, r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain)[^\]]*\]", "["),
+    mark(MARKUP, r"^\[\p{Lu}[^\]]{0,40}\]$", "["),
+    # LaTeX, and not two prices
+    mark(MARKUP, r"\$(?![\d\s])[^$]{0,80}[\\^_][^$]{0,80}(?<!\s)\$(?!\w)", "$"),
+    mark(
+        MARKUP,
+        r"(?<!\p{L})©(?:.{0,100}[Aa]ll rights reserved\.?|(?: ?[\p{Lu}\d&][\w&,.-]*+)+$)",
+        "©",
+    ),
+    # key_NN, among other tagged words
+    mark(
+        MARKUP,
+        r"[_/](?<=\S.)(?:[A-Z]{2}[A-Z\d$]{0,3}|[.,:])(?:(?=(?: \S+[_/][A-Z.,:]\S*){2})"
+        r"|(?<=\S[_/][A-Z.,:]\S* \S+)(?= \S+[_/][A-Z.,:])|(?<=(?:\S[_/][A-Z]\S* \S+){2})(?!\S))",
+        "_/",
+    ),
+    # An editor's letters belong to the word, so only their brackets go.
+    mark(
+        MARKUP,
+        r"(?<=\p{L})\[(?=\p{L}+\])|\[(?=\p{L}+\]\p{L})|\](?<=\p{L}\[\p{L}+.)"
+        r"|\](?<=\[\p{L}+.)(?=\p{L})",
+        "[",
+    ),
+]
+LINKS = mark(MARKUP, r"(?:https?://|www\.)[^\s()<>—]*\w", ("://", "www."))
+GLUED_NUMBERS = mark(FOOTNOTES, r"\d{1,3}\b(?<=\p{Ll}{3}[.,;:!?”\")]{0,2}\d+)(?![.,:]\d|-)")
+
 _CAPITALS = r"\p{Lu}{2,}(?:[ ,'’]+\p{Lu}{2,})+"
-_RUNNING_HEAD = regex.compile(rf"\b\d{{1,4}} ({_CAPITALS})|({_CAPITALS})\.? \d{{1,4}}\b")
+_RUNNING_HEAD = regex.compile(
+    rf"\b(?P<page>\d{{1,4}}) (?P<head>{_CAPITALS})|\b(?P<head>{_CAPITALS})\.? (?P<page>\d{{1,4}})\b"
+)
+_NOTE = regex.compile(
+    rf"[(\[](?<={_OUTSIDE_A_SENTENCE}.)(\p{{Lu}}\p{{L}}{{3,}}(?: \p{{L}}+){{0,2}})[.!]?[)\]]"
+)
+_BLOCK_TAG = regex.compile(r"(?i)</?(?:\w+:)?(?:br|p|div|li|t[dhr]|h\d|title|sec)\b")
 
 
-def _sample(corpus: Corpus) -> dict[str, list[str]]:
-    ids = list(corpus.documents["id"])
-    chosen = {*ids[:: max(1, len(ids) // DOCUMENTS_SAMPLED)], ids[-1]}
-    sample: dict[str, list[str]] = {}
-    for id, text in corpus.reader(chosen):
-        if len(sample.setdefault(id, [])) < PARAGRAPHS_SAMPLED:
-            sample[id].append(text[:LONGEST_SAMPLED].replace("\n", " "))
-    return sample
+@dataclass
+class Tally:
+    """What was taken out of a text: the `words` and some `examples`, by kind."""
+
+    words: dict[str, int] = field(default_factory=dict)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, kind: str, text: str) -> None:
+        self.words[kind] = self.words.get(kind, 0) + len(text.split())
+        shown = self.examples.setdefault(kind, [])
+        if len(shown) < EXAMPLES and text[:40] not in shown:
+            shown.append(text[:40])
 
 
-def _running_heads(texts: list[str]) -> list[str]:
-    heads = Counter("".join(head) for text in texts for head in _RUNNING_HEAD.findall(text))
-    often = (head for head, number in heads.most_common(5) if number >= FEWEST_HEADS)
-    return [rf"\d+ {head}\.?|{head}\.? \d+" for head in often]
+def without_marks(text: str, marks: Iterable[Mark], tally: Tally | None = None) -> str:
+    """A pattern sees the ends of a paragraph's lines as spaces."""
+    for kind, pattern, signs in marks:
+        if not any(sign in text for sign in signs):
+            continue
+        kept, done = [], 0
+        for found in pattern.finditer(text.replace("\n", " ")):
+            kept.append(text[done : found.start()] + " " * bool(_BLOCK_TAG.match(found[0])))
+            done = found.end()
+            if tally and found[0]:
+                tally.add(kind, found[0])
+        if kept:
+            text = "\n".join(filter(None, map(tidy, "".join([*kept, text[done:]]).split("\n"))))
+    return text
 
 
-def _warn_of_restoring(name: str, texts: list[str]) -> None:
-    words = (word for text in texts if restored(text) != text for word in text.split())
-    changes = dict.fromkeys(f"{w!r} as {restored(w)!r}" for w in words if restored(w) != w)
-    if changes:
-        warn(
-            f"{name} has HTML entities or a garbled encoding, and is read with {some(changes, 3)}. "
-            "Quotations show the restored characters."
-        )
+@dataclass
+class Suspects:
+    """What is a mark only if it recurs. This is what one text has of it."""
+
+    heads: list[tuple[str, int]] = field(default_factory=list)  # with their pages
+    notes: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)  # that follow a word without a space
+    links: list[int] = field(default_factory=list)  # their lengths
+
+    def add(self, text: str) -> None:
+        text = text.replace("\n", " ")
+        if any(digit in text for digit in "1234567890"):
+            self.heads += [(m["head"], int(m["page"])) for m in _RUNNING_HEAD.finditer(text)]
+            self.numbers += map(int, GLUED_NUMBERS.pattern.findall(text))
+        if "(" in text or "[" in text:
+            self.notes += _NOTE.findall(text)
+        if any(sign in text for sign in LINKS.signs):
+            self.links += map(len, LINKS.pattern.findall(text))
 
 
-def find_marks(corpus: Corpus) -> str | None:
-    """Give a pattern for the marks that the texts have, and say that they are taken out."""
-    sample = _sample(corpus)
-    texts = [text for paragraphs in sample.values() for text in paragraphs]
-    _warn_of_restoring(corpus.name, texts)
-    texts = [restored(text) for text in texts]
-    links = sum(len(link) for text in texts for link in regex.findall(_LINK, text))
-    has_many_links = links > MOST_LINKS * sum(map(len, texts))
-    found = {
-        pattern: marks
-        for pattern in [*_LIKELY_MARKS, *_running_heads(texts), *[_LINK] * has_many_links]
-        if (marks := [mark for text in texts for mark in regex.findall(pattern, text)])
-    }
-    if supplied := [word for text in texts for word in _SUPPLIED.findall(text)]:
-        found[_BRACKETS_IN_WORDS] = supplied
-    if found:
-        quoted = some(dict.fromkeys(repr(m[:40]) for seen in found.values() for m in seen[:2]), 6)
-        warn(
-            f"{corpus.name}: took out marks that are not text, such as {quoted}. To choose them "
-            f"yourself, set remove. This pattern was used: {'|'.join(found)}"
-        )
-    return "|".join(found) or None
+def _counts_up(numbers: list[int], largest_step: int) -> bool:
+    steps = [0 < after - before <= largest_step for before, after in pairwise(numbers)]
+    return sum(steps) >= max(FEWEST_RECURRENCES - 1, len(steps) / 2)
+
+
+def confirmed_marks(
+    suspects: dict[str, Suspects], tallies: dict[str, Tally], size: int
+) -> dict[str, list[tuple[str, str]]]:
+    """Give each text the kinds and patterns of its suspects that recur, and add those to its tally.
+
+    `size` is that of the corpus, in characters.
+    """
+    pages = defaultdict(list)
+    for head, page in (pair for found in suspects.values() for pair in found.heads):
+        pages[head].append(page)
+    heads = {head for head, numbers in pages.items() if _counts_up(numbers, 4)}
+    notes = Counter(note.lower() for found in suspects.values() for note in found.notes)
+    has_many_links = sum(sum(found.links) for found in suspects.values()) > MOST_LINKS * size
+    confirmed = {}
+    for id, found in suspects.items():
+        taken = [
+            (HEADS, rf"\b\d+ {head}\b\.?|\b{head}\.? \d+\b", f"{page} {head}")
+            for head, page in found.heads
+            if head in heads
+        ]
+        taken += [
+            (AUDIENCE, rf"{_OUTSIDE_A_SENTENCE}[(\[]{note}\b[^()\[\]]{{0,80}}[)\]]", f"({note})")
+            for note in found.notes
+            if notes[note.lower()] >= FEWEST_RECURRENCES
+        ]
+        if _counts_up(found.numbers, 1):
+            taken += [(FOOTNOTES, GLUED_NUMBERS.pattern.pattern, str(n)) for n in found.numbers]
+        if has_many_links:
+            taken += [(MARKUP, LINKS.pattern.pattern, "https://…")] * len(found.links)
+        for kind, _, example in taken:
+            tallies[id].add(kind, example)
+        confirmed[id] = sorted({(kind, pattern) for kind, pattern, _ in taken})
+    return confirmed

@@ -6,6 +6,7 @@ import pandas as pd
 
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.index import open_index
+from lscnb.corpus.quality import quality_notes, shown_quality
 from lscnb.errors import count, some
 
 SHOWN_DOCUMENTS = 5
@@ -23,7 +24,8 @@ def describe_corpus(corpus: Corpus) -> Iterator[str]:
     )
 
     yield f"{count(len(documents), 'document')} and {count(sizes['words'].sum(), 'word')}:"
-    yield sizes.groupby(documents["period"], observed=True).sum().to_string()
+    yield shown_quality(index).set_index("period").to_string()
+    yield "\n" + " ".join(quality_notes(index))
     yield f"\nDates are from {corpus.dated_by}. The language is {corpus.language or 'not known'}."
     if corpus.roles:
         roles = ", ".join(f"{role} = {header}" for role, header in corpus.roles.items())

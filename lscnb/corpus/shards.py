@@ -14,6 +14,7 @@ from pyarrow import parquet
 
 from lscnb.cache import stable_hash
 from lscnb.corpus.documents import Excerpt
+from lscnb.corpus.repeats import BAND_NAMES, FEWEST_WORDS, signatures
 from lscnb.files.tagged import TaggedText
 from lscnb.text.passages import cuts
 from lscnb.text.words import plain_gap, sentence_spans, word_spans
@@ -46,6 +47,12 @@ SCHEMAS = {
         "passage": _NUMBER,  # a hash of its text
         "passage_start": _NUMBER,
         "passage_end": _NUMBER,
+    },
+    "signatures": {  # of the sentences that are long enough to be repeats
+        "sentence": _NUMBER,
+        "wording": _NUMBER,
+        "size": _NUMBER,
+        **dict.fromkeys(BAND_NAMES, pa.int32()),
     },
     "types": {"type": _TEXT, "occurrences": _NUMBER, "opening": _NUMBER},
     "hyphenated": {"head": _TEXT, "tail": _TEXT},
@@ -126,10 +133,17 @@ def _hyphenated(tokens: Columns) -> Columns:
     return {"head": [head for head, _ in pairs], "tail": [tail for _, tail in pairs]}
 
 
+def _signatures(sentences: Columns) -> Columns:
+    is_long = [words >= FEWEST_WORDS for words in sentences["words"]]
+    long = {name: [*compress(sentences[name], is_long)] for name in ("sentence", "wording", "text")}
+    bands = zip(BAND_NAMES, signatures(long["text"]).T, strict=True)
+    return long | {"size": [*map(len, long["text"])], **dict(bands)}
+
+
 def _parquet(columns: Columns, schema: dict[str, pa.DataType]) -> bytes:
     table = pa.table({name: pa.array(columns[name], kind) for name, kind in schema.items()})
     rising = {name: "DELTA_BINARY_PACKED" for name in schema if name in _RISING}
-    repeating = [name for name in schema if name not in (*rising, "text", "wording")]
+    repeating = [name for name in schema if name not in (*rising, "text", "wording", *BAND_NAMES)]
     file = pa.BufferOutputStream()
     parquet.write_table(
         table, file, compression="zstd", use_dictionary=repeating, column_encoding=rising
@@ -146,5 +160,5 @@ def make_shard(key: str, paragraphs: list[Paragraph]) -> tuple[str, dict[str, by
         _add_paragraph(sentences, tokens, base, paragraph)
     tokens["place"] = list(range(base, base + len(tokens["type"])))
     tables = {"sentences": sentences, "tokens": tokens, "types": _types(tokens)}
-    tables["hyphenated"] = _hyphenated(tokens)
+    tables |= {"hyphenated": _hyphenated(tokens), "signatures": _signatures(sentences)}
     return key, {name: _parquet(tables[name], schema) for name, schema in SCHEMAS.items()}

@@ -8,6 +8,7 @@ import pandas as pd
 from lscnb.corpus.dating import stem
 from lscnb.errors import unknown
 
+_SPEAKER = "#speaker="
 _GENERATED_ID = re.compile(r"(?:(.+):)?row(\d+)")
 
 
@@ -54,8 +55,19 @@ def source_columns(usages: pd.DataFrame) -> list[str]:
     return [column for names in choices if (column := find_column(usages, *names))]
 
 
+def turns_id(document: str, speaker: str) -> str:
+    """Give the id of the document that one speaker's turns in a transcript make."""
+    return f"{document}{_SPEAKER}{speaker}" if speaker else document
+
+
+def whole_id(document: str) -> str:
+    """Give the id of the transcript that a speaker's turns are from. Any other id stays."""
+    return document.partition(_SPEAKER)[0]
+
+
 def _document_name(document: str, date: str) -> str:
     """A file is named without its ending and its date, and a row of a table is called one."""
+    document = whole_id(document)
     if match := _GENERATED_ID.fullmatch(document):
         return f"row {match[2]} of {match[1] or 'the table of texts'}"
     name = stem(document.rpartition("/")[2]).replace(date, "").replace("_", " ")
@@ -71,7 +83,7 @@ def descriptions(table: pd.DataFrame) -> pd.DataFrame:
 
 def has_generated_id(document: str) -> bool:
     """Say whether a document is known only by its row, which changes when a table is sorted."""
-    return bool(_GENERATED_ID.fullmatch(document))
+    return bool(_GENERATED_ID.fullmatch(whole_id(document)))
 
 
 def distinguishing_names(documents: pd.DataFrame) -> pd.Series:

@@ -131,9 +131,13 @@ def read_texts(texts: dict[str, Text], ids: Collection[str]) -> Iterator[tuple[s
         if not any(id in ids for id in file_ids):
             continue
         try:
-            yield from (
-                (file_ids[n], paragraph) for n, paragraph in text.read() if file_ids[n] in ids
-            )
+            is_empty = True
+            for position, paragraph in text.read():
+                is_empty = False
+                if file_ids[position] in ids:
+                    yield file_ids[position], paragraph
+            if is_empty:
+                warn(f"No text was found in {path}.")
         except LscnbError as fault:
             if len(texts) == 1:
                 raise

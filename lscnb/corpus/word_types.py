@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import parquet
 
-from lscnb.text.languages import has_content
+from lscnb.text.languages import has_content, is_in_lexicon
 from lscnb.text.lemmas import lemma_of, search_keys
 from lscnb.text.spelling import lower, normal_form, plain_form
 from lscnb.text.words import joined_word
@@ -19,6 +19,7 @@ _DESCRIPTION = {
     "lemma_key": _TEXT,
     "keys": pa.list_(_TEXT),  # the normal forms that find it
     "has_content": pa.bool_(),
+    "is_known": pa.bool_(),  # null for a number, or what may be a name
 }
 
 
@@ -28,7 +29,8 @@ def _describe(type: str, language: str | None) -> tuple:
     lemma = plain_form(stated[0], language) if stated else lemma_of(form, language)
     small = lower(form, language).replace("’", "'")
     keys = search_keys(form, stated, language)
-    return form, small, lemma, normal_form(lemma, language), keys, has_content(form, language)
+    described = form, small, lemma, normal_form(lemma, language), keys
+    return *described, has_content(form, language), is_in_lexicon(form, language)
 
 
 def describe_types(source: Path, language: str | None, target: Path) -> None:

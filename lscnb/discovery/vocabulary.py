@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from lscnb.corpus.index import Index
+from lscnb.corpus.quality import misreadings, warn_of_quality
 from lscnb.text.languages import may_be_name
 from lscnb.text.lexicons import is_known
 from lscnb.text.spelling import NOUNS_CAPITALISED
@@ -15,6 +16,7 @@ NAME_SHARE = 0.8  # of a name's occurrences within sentences have a capital; few
 FEWEST_SOLID = 5  # occurrences of "meantime" for "mean time" to be a spelling of it, and no slip
 SHORTEST_PART = 3  # letters; "a part" and "in deed" are mostly not "apart" and "indeed"
 GRAMMAR = "it is a function word or a number"
+MISREAD = "it looks like a misreading of another word"
 A_NAME = "most of its occurrences have a capital, as in a name"
 
 _COMPOUNDS = """
@@ -94,6 +96,8 @@ def open_vocabulary(index: Index, also_scan: Collection[str] = ()) -> Vocabulary
     if not names:
         reasons[_is_name(types, language).astype(bool)] = A_NAME
     reasons[~(types["has_content"] | (function_words & types["lemma"].str.isalpha()))] = GRAMMAR
+    warn_of_quality(index)
+    reasons[misreadings(index)] = MISREAD
     lemma_of = types["lemma"][reasons == ""]
     left_out = reasons[~types["lemma"].isin(lemma_of)].groupby(types["lemma"]).first()
     return Vocabulary(index, lemma_of, left_out)

@@ -79,8 +79,9 @@ def _alto_text(block: Tag) -> str:
 
 def _transcribed(soup: BeautifulSoup) -> Iterator[str]:
     """Each region of PAGE or block of ALTO is a paragraph, unless its sentence goes on."""
-    regions = soup.find_all(["TextRegion", "TableCell", "TextBlock"])
-    regions = regions or list({id(e.parent): e.parent for e in soup.find_all("TextLine")}.values())
+    regions = soup.find_all(
+        lambda tag: tag.name == "TextRegion" or tag.find("TextLine", recursive=False) is not None
+    )
     text = ""
     for region in _in_reading_order(soup, regions):
         if region.get("type") in _FURNITURE or region.find_parent(["TopMargin", "BottomMargin"]):

@@ -12,7 +12,8 @@ import regex
 import stopwordsiso
 
 from lscnb.text.lemmas import lemma_of
-from lscnb.text.spelling import NOUNS_CAPITALISED, lower
+from lscnb.text.lexicons import has_lemmatiser
+from lscnb.text.spelling import NOUNS_CAPITALISED, is_a_word, lower
 from lscnb.text.words import UNSPACED, tokenise
 
 LONGEST_BORROWED = 4  # letters: the longer words of stopwordsiso's lists are often content words
@@ -20,6 +21,7 @@ SAMPLE = 5000  # words
 TELLING_SHARE = 0.25  # in its own language, far more of a text than this is on the list
 
 _OF_LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}\u200c]*")
+_JUDGED = regex.compile(r"\p{L}[\p{L}\p{M}\d]*\p{L}\p{M}*")  # OCR writes "h0use"
 _ROMAN_NUMERAL = regex.compile(r"(?=[xl]|v|i)(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})")
 _SHORT_WORDS = regex.compile(r"[\p{Hangul}\p{Devanagari}\p{Arabic}\p{Hebrew}]")
 
@@ -52,6 +54,15 @@ def has_content(written: str, language: str | None) -> bool:
 
 def may_be_name(written: str, language: str | None) -> bool:
     return written[0].isupper() and language not in NOUNS_CAPITALISED
+
+
+def is_in_lexicon(written: str, language: str | None) -> bool | None:
+    """Say whether the lexicon knows a word. It cannot judge a number, an address or a name."""
+    if not (language and has_lemmatiser(language) and _JUDGED.fullmatch(written)):
+        return None
+    if may_be_name(written, language):
+        return None
+    return lower(written, language) in function_words(language) or is_a_word(written, language)
 
 
 def may_be_english(texts: Iterable[str]) -> bool:

@@ -1,0 +1,149 @@
+"""Finds the speakers' labels of debates, hearings, interviews and plays."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from lscnb.files.paragraphs import is_finished
+from lscnb.text.languages import function_words
+from lscnb.text.words import sentence_spans
+
+LABELS = "speakers' labels"
+FEWEST_CHANGES = 3  # of speaker, in a transcript
+# The shapes of labels, with the least share of a transcript's paragraphs that open with one.
+TITLED, CAPITALS, COLON, CAPITALS_ALONE, STOP = "titled", "NAME:", "Name:", "NAME.", "Name."
+_LEAST_SHARE = {TITLED: 0.02, CAPITALS: 0.05, COLON: 0.1, CAPITALS_ALONE: 0.1, STOP: 0.4}
+
+_TITLE = (
+    r"(?:(?i:mrs?|ms|miss|dr|sir|lord|lady|baroness|hon|senator|herr|frau|abg|mme|sra?|dhr|mevrouw"
+    r"|(?:vize)?präsident(?:in)?|de heer|el señor|la señora|o sr|a sra|fru)\.?|M\.)"
+)
+_PARTICLE = r"(?:of|the|and|for|von|van|de[lrn]?|du|l[ae]|d[ai]|zu|af|y)"
+_PART = r"(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}'’_-]*+)"
+_NAME = (
+    rf"(?:(?P<title>{_TITLE}) (?:{_TITLE} )?(?:l[ae] \p{{L}}+|{_PART})|{_PART}|\p{{Lo}}{{1,6}})"
+    rf"(?: (?:{_PARTICLE} ){{0,2}}(?:{_TITLE}(?= )|{_PART})){{0,5}}(?:[ _]?\d{{1,2}})?"
+)
+_LABEL = regex.compile(
+    r"^(?:>> ?|[-–—*] ?|[\[(]?\d\d?:\d\d[\d:.]*[\])]? )?[_*]{0,2}"
+    rf"(?P<name>{_NAME})(?: ?(?:\([^()]{{1,80}}\)|\[[^\[\]]{{1,80}}\])){{0,3}}"
+    r"(?:(?:, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/])|：)[_*]{0,2}"
+    r"|(?P<stop>\.[_*]{0,2}(?: ?[-–—]+|(?=\s|$)))|$)\s*",
+    regex.MULTILINE,
+)
+# Headings and the fields of forms, which recur as speakers do.
+_NO_SPEAKER = regex.compile(
+    r"(?i)(?:act[eo]?|akt|atto|sc[eè]n[ea]?|szene|escena|chap(?:ter|itre)?|kapitel|cap[ií]t[ou]lo"
+    r"|глава|book|part|vol(?:ume)?|art(?:icle|ikel)?|sec(?:tion)?|fig(?:ure)?|table|page|step|notes?"
+    r"|nb|p\.? ?s|re|cc|subject|date|datum|sent|title|author|source|example|warning|update|edit"
+    r"|ingredients|methods?|results?|background|conclusions?|resolved|ordered|whereas"
+    r"|\w+day)\b(?! \p{L}{4})|.*\b(?:akt|aufzug|auftritt|szene|scene|kapitel|akten|scenen)$"
+    r"|(?-i:[IVX]+)$"
+)
+
+
+class Label(NamedTuple):
+    name: str
+    shape: str
+    opens_text: bool
+
+
+def _shape(label: regex.Match[str]) -> str:
+    last = label["name"].split(" of ")[0].split()[-1]
+    is_capitals = last.isupper() or label["name"].isupper()
+    if label["title"] and (
+        label["colon"] or (label["stop"] and (is_capitals or label["stop"][1:]))
+    ):
+        return TITLED
+    if label["colon"]:
+        return CAPITALS if is_capitals else COLON
+    if is_capitals and label["name"] in ("Q", "A"):
+        return CAPITALS_ALONE if label["stop"] else ""
+    # "Okay." by itself is a reply, and the full stop of "Mr. Ames" or "J. Ames" ends nothing.
+    _, end = next(sentence_spans(f"{label['name']}. Then"))
+    if end > len(label["name"]) + 1 and len(last) < 5 and not (is_capitals and len(last) > 3):
+        return ""
+    if is_capitals:
+        return CAPITALS_ALONE
+    return STOP if label["stop"] and label.end() < len(label.string) else ""
+
+
+def _labels(text: str) -> Iterator[tuple[regex.Match[str], str]]:
+    """Yield what looks like a label, with its shape. Tagged text must keep its offsets."""
+    if type(text) is not str:
+        return
+    lines = [0, *(end.end() for end in regex.finditer("\n", text))] if "\n" in text else [0]
+    for start in lines:
+        if (label := _LABEL.match(text, start)) and (shape := _shape(label)):
+            within_sentence = start and not is_finished(text[max(0, start - 4) : start - 1])
+            if label["colon"] or not within_sentence or shape == CAPITALS_ALONE:
+                yield label, shape
+
+
+def find_labels(text: str, is_first: bool) -> list[Label]:
+    return [
+        Label(label["name"].strip("_"), shape, is_first and not label.start())
+        for label, shape in _labels(text)
+        if not _NO_SPEAKER.match(label["name"])
+    ]
+
+
+def _in_transcript(labels: list[Label], paragraphs: int) -> set[tuple[str, str]]:
+    """Give the names and shapes of speakers, if some of them take turns."""
+    counts = Counter((name, shape) for name, shape, _ in labels)
+    shapes = set()
+    for shape, least in _LEAST_SHARE.items():
+        kindred = (shape, TITLED) if shape != TITLED else (TITLED, CAPITALS, COLON, CAPITALS_ALONE)
+        turns = [label[:2] for label in labels if label.shape in kindred]
+        returns = sum(counts[turn] > 1 for turn in turns)
+        changes = sum(before != after for before, after in pairwise(turns))
+        if changes >= FEWEST_CHANGES and returns >= max(len(turns) / 3, least * paragraphs):
+            shapes.add(shape)
+    # Without a colon or a title, what occurs once is rather a heading or a short sentence.
+    return {
+        (name, shape)
+        for (name, shape), number in counts.items()
+        if shape in shapes and (number > 1 or shape not in (CAPITALS_ALONE, STOP))
+    }
+
+
+def find_speakers(
+    labels: dict[str, list[Label]], paragraphs: dict[str, int], language: str | None
+) -> dict[str, list[Label]]:
+    """Give the labels of each text that are speakers'.
+
+    A short text may have a single turn. It is known by a speaker of the longer ones, or because
+    most texts open with a label that others have too.
+    """
+    grammar = function_words(language)
+    labels = {
+        id: [label for label in found if len(label.name) < 2 or label.name.lower() not in grammar]
+        for id, found in labels.items()
+    }
+    own = {id: _in_transcript(found, paragraphs[id]) for id, found in labels.items() if found}
+    known = {speaker for speakers in own.values() for speaker in speakers if speaker[1] != STOP}
+    openings = [found[0][:2] for found in labels.values() if found and found[0].opens_text]
+    openers = Counter(opening for opening in openings if opening[1] in (TITLED, CAPITALS, COLON))
+    recurring = {opener for opener, number in openers.items() if number > 1}
+    if len(recurring) > 1 and sum(map(openers.__getitem__, recurring)) >= len(labels) / 2:
+        known |= openers.keys()
+        known |= {label[:2] for found in labels.values() for label in found if label[1] == TITLED}
+    return {
+        id: [label for label in labels[id] if label[:2] in speakers or label[:2] in known]
+        for id, speakers in own.items()
+    }
+
+
+def turns(paragraphs: Iterable[str], labels: Collection[Label]) -> Iterator[tuple[str, str]]:
+    """Yield each paragraph without its label, after its speaker. That is "" before the first."""
+    wanted, speaker = {label[:2] for label in labels}, ""
+    for text in paragraphs:
+        done = 0
+        for label, shape in _labels(text):
+            if (name := label["name"].strip("_"), shape) in wanted:
+                yield speaker, text[done : label.start()].strip()
+                speaker, done = name, label.end()
+        yield speaker, text[done:] if done else text

@@ -1,0 +1,276 @@
+"""Only the authors' own words are counted."""
+
+import random
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings, strategies as st
+
+from lscnb import LscnbWarning, find_usages, read_corpus
+from lscnb.corpus import open_index
+from lscnb.corpus.overview import describe_corpus
+from lscnb.corpus.quality import text_quality
+from lscnb.discovery.vocabulary import open_vocabulary
+
+pytestmark = pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
+
+LINES = [
+    "The same horse stood beside the house all summer.",
+    "Some of us said that the season was so short.",
+    "She must sell the last basket to a soldier.",
+    "His sister seems to pass the same school.",
+    "Most sailors desire such a simple supper.",
+    "We saw the same person close the shop.",
+]
+PROSE = "\n".join(LINES)
+
+
+def folder(files, language="en", **options):
+    for name, text in files.items():
+        Path("texts", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("texts", name).write_text(text, encoding="utf-8")
+    return read_corpus("texts", language=language, **options)
+
+
+def table(*texts, language="en", **columns):
+    rows = {"text": texts, "year": range(1900, 1900 + len(texts))} | columns
+    return read_corpus(pd.DataFrame(rows), language=language)
+
+
+def texts(corpus):
+    return [text for _, text in corpus.paragraphs()]
+
+
+def reprints(corpus):
+    sql = "SELECT text FROM sentences WHERE is_reprint ORDER BY document, start"
+    return open_index(corpus).sql(sql)["text"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("We won. (Applause.) We did. (Laughter and applause)", "We won. We did."),
+        ("We won (cheers) and [loud applause] left.", "We won and left."),
+        ("So ist es. (Lebhafter Beifall bei der SPD – Zuruf (FDP): Nein!) Ja.", "So ist es. Ja."),
+        ("C'est dit. (Vifs applaudissements à gauche.)", "C'est dit."),
+        ("我们赢了。（热烈鼓掌）", "我们赢了。"),
+        (
+            "Tak. (Oklaski) Nie. (Oklaski) Tak. (Oklaski) Nie. (Oklaski z sali)",
+            "Tak. Nie. Tak. Nie.",
+        ),
+        ("Liberty¹ and law,² so be it³ and peace.[4]", "Liberty and law, so be it and peace."),
+        ("The law1 of the land.2 The king3 died.", "The law of the land. The king died."),
+        *[
+            (text, text)
+            for text in [
+                "He left (without applause). (The laughter was over.) (Laughter is good.)",
+                "It has 10² m² or 3 km², and x³.",
+                "We met user12, covid19 and user12.",
+                "Read A/RES on HIV/AIDS. It is _so_.",
+                "See HOUSE BILL 12, HOUSE BILL 340 and HOUSE BILL 71.",
+            ]
+        ],
+    ],
+)
+def test_notes_and_numbers_are_no_words(text, left):
+    assert texts(table(text)) == [left]
+
+
+def test_a_mark_is_found_anywhere_and_a_head_across_files():
+    pages = [f"{n} THE OLD MILL\n{LINES[n]}" for n in range(1, 5)]
+    late = "\n".join([*(f"Line {n}." for n in range(99)), "End <b>here</b>."])
+    found = texts(table(*pages, late))
+    assert found[:4] == LINES[1:5] and found[-1] == "End here."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "names"),
+    [
+        ("JUDGE: ", "THE WITNESS: ", ["JUDGE", "THE WITNESS"]),
+        ("Ann Vell: ", "Mr. Tarn (Leeds) (Lab): ", ["Ann Vell", "Mr. Tarn"]),
+        (
+            "Mr. VELL of Ohio. ",
+            "The PRESIDING OFFICER. ",
+            ["Mr. VELL of Ohio", "The PRESIDING OFFICER"],
+        ),
+        (
+            "Präsident Dr. Jo Tarn:\n",
+            "Eva Vell, Ministerin:\n",
+            ["Präsident Dr. Jo Tarn", "Eva Vell"],
+        ),
+        ("M. le président. – ", "Mme Vell. – ", ["M. le président", "Mme Vell"]),
+        ("Q. ", "A. ", ["Q", "A"]),
+        ("KARIN.\n", "OLOF (sakta).\n", ["KARIN", "OLOF"]),
+        ("KARIN\n\n", "OLOF\n\n", ["KARIN", "OLOF"]),
+        ("_Karin._ ", "_Olof._ ", ["Karin", "Olof"]),
+        ("[00:12] Speaker 1: ", ">> Иван: ", ["Speaker 1", "Иван"]),
+        ("记者：", "王明：", ["记者", "王明"]),
+    ],
+)
+def test_a_label_becomes_the_author_of_its_turn(first, second, names):
+    turns = [(second if n % 2 else first) + line for n, line in enumerate(LINES)]
+    corpus = folder({"1900.txt": "\n\n".join(["The sitting began.", *turns])})
+    author = dict(corpus.documents[["id", "author"]].to_numpy())
+    assert [(author[id], text) for id, text in corpus.paragraphs()] == [
+        ("", "The sitting began."),
+        *((names[0], line) for line in LINES[::2]),
+        *((names[1], line) for line in LINES[1::2]),
+    ]
+    assert find_usages(corpus, ["horse"], where={"author": names[0]})["context"].item() == LINES[0]
+
+
+@pytest.mark.parametrize(
+    "openings",
+    [
+        ["Note: ", "Example: "],
+        ["Mr. Vell knew it. ", "Mrs. Tarn knew it. "],
+        ["But: ", "Then: "],
+        ["Okay.\n", "Cheers.\n"],
+        ["J. Vell wrote. ", "A. Tarn wrote. "],
+        ["CHAPTER I.\n", "CHAPTER II.\n"],
+        ["Monday: ", "Friday: "],
+        ["Apples: ", "Pears: ", "Plums: ", "Figs: ", "Nuts: ", "Limes: "],
+    ],
+)
+def test_other_openings_are_no_labels(openings):
+    text = "\n".join(openings[n % len(openings)] + line for n, line in enumerate(LINES))
+    corpus = table(text)
+    assert " ".join(texts(corpus)).split() == text.split() and "author" not in corpus.documents
+
+
+def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
+    rows = table(*(f"{['VELL', 'TARN'][n % 2]}: {line}" for n, line in enumerate(LINES)))
+    assert rows.documents[["id", "author"]].to_numpy().tolist()[:2] == [
+        ["row1", "VELL"],
+        ["row2", "TARN"],
+    ]
+    play = table("\n".join(f"{'AB'[n % 2]}: {line}" for n, line in enumerate(LINES)), author="Bo")
+    assert play.documents[["author", "speaker"]].to_numpy().tolist() == [["Bo", "A"], ["Bo", "B"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Yes.\n\nOn 3 May, Bo wrote:\n> Is it?\n>\n>> It is.\nSo.", "Yes. So."),
+        ("Am 3. Mai schrieb Bo:\n\n&gt; Ist es so?\n\nJa.", "Ja."),
+        ("Yes.\n-----Original Message-----\nFrom: Bo\nIs it?\nFrom: Cy\nNo.", "Yes. From: Cy No."),
+        *[(t, t) for t in [">So<, he said.", ">> Good evening.", "> 5 mg is much.", "Bo wrote:"]],
+    ],
+)
+def test_a_quoted_reply_is_left_out(text, left):
+    assert " ".join(texts(table(text))) == left
+
+
+def test_a_retweet_counts_once_whether_or_not_its_original_is_there():
+    tweets = ["Rain again!", "RT @bo: Rain again!", "RT @cy: Snow.", "So true RT @cy: Snow."]
+    assert texts(table(*tweets)) == ["Rain again!", "Snow.", "So true"]
+
+
+def test_a_copy_is_left_out_and_a_reprint_or_a_namesake_is_not():
+    files = {
+        "1860 a.txt": PROSE,
+        "1860 z.txt": PROSE.replace("\n", "\r\n\r\n"),
+        "1860 a - Copy.txt": PROSE.replace("shop", "shed"),
+        "1860 a (2).txt": "\n".join(" ".join(line.split()[::-1]) for line in LINES),
+        "1900 a.txt": PROSE,
+        "1900 b.txt": "Okay.",
+        "1900 c.txt": "Okay.",
+    }
+    with pytest.warns(LscnbWarning, match="second copy of 2 texts"):
+        kept = set(folder(files).documents["id"])
+    assert set(files) - kept == {"1860 z.txt", "1860 a - Copy.txt"}
+
+
+NOTICE = "Readers in the country may have this paper sent by post for {} shillings a quarter."
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_repeat"),
+    [
+        (NOTICE.format(3), NOTICE.format(12), True),
+        (NOTICE.format("three"), NOTICE.format("seven"), True),
+        (NOTICE, NOTICE.replace("this paper", "tliis pa per").upper(), True),
+        (
+            "本报每日出版，外埠读者可以在各地邮局订阅，每月三元。",
+            "本报每日出版，外埠读者可以在各地邮局订阅，每月五元。",
+            True,
+        ),
+        (NOTICE, NOTICE.replace("Readers in the country", "All our friends abroad"), False),
+        ("Thank you very much.", "Thank you very much.", False),
+        ("1 2 3 4 5 6 7 8", "9 8 7 6 5 4 3 2", False),
+    ],
+)
+def test_a_notice_is_a_repeat_in_spite_of_small_differences(first, second, is_repeat):
+    assert reprints(table(first, second)) == [second] * is_repeat
+
+
+def test_a_short_sentence_is_a_repeat_only_within_a_repeated_passage():
+    corpus = table(f"Ho! {LINES[0]} Okay. Fine.", f"Ho! {LINES[0]} Okay. No.", f"{LINES[1]} Okay.")
+    assert reprints(corpus) == ["Ho!", LINES[0], "Okay."]
+    assert reprints(corpus.select(corpus.documents["year"] > 1900)) == []
+
+
+@settings(max_examples=5)
+@given(st.lists(st.lists(st.sampled_from(LINES), min_size=1, max_size=4), min_size=1, max_size=4))
+def test_every_printing_but_the_first_is_a_repeat(documents):
+    printed = pd.Series([line for lines in documents for line in lines])
+    assert reprints(table(*map(" ".join, documents))) == printed[printed.duplicated()].tolist()
+
+
+def test_a_long_s_is_put_right_only_in_texts_that_have_it():
+    old = re.sub(r"s(?=[a-z])", "f", PROSE) + "\nThe fox fled from a fine field."
+    true = "Her fame is as sure as the first of these."
+    with pytest.warns(LscnbWarning, match="long s as f in 2 texts"):
+        corpus = table(old, "The fame day.", true, PROSE, year=[1760, 1761, 1762, 1900])
+    mended = PROSE.replace("sell", "fell").split("\n")  # too rare here to be plain
+    expected = [*mended, "The fox fled from a fine field.", "The same day.", true, *LINES]
+    assert texts(corpus) == expected
+
+
+def test_a_text_in_another_language_is_set_aside_even_if_it_comes_first():
+    french = "Le pain est cher dans la ville, et nous ne sommes pas contents de notre sort."
+    quoting = f"{PROSE} He said: le pain est cher dans la ville."
+    with pytest.warns(LscnbWarning, match=r"set aside 1 text .* row1 \(fr\)"):
+        corpus = table(french, quoting, PROSE, language=None)
+    assert corpus.language == "en" and corpus.documents["id"].tolist() == ["row2", "row3"]
+    assert texts(table(french, PROSE, PROSE + " So.", language="fr")) == [french]
+
+
+def test_nothing_is_taken_out_if_the_user_says_so():
+    text = "\n".join(f"{'AB'[n % 2]}: {line} (Applause.)" for n, line in enumerate(LINES))
+    corpus = folder({"1900.txt": text, "1900 (1).txt": text}, clean=["none"])
+    assert texts(corpus) == text.split("\n") * 2
+
+
+def test_a_file_without_text_is_named():
+    with pytest.warns(LscnbWarning, match="No text was found in 1900.html"):
+        folder({"1850.txt": "Rain.", "1900.html": "<script>write('Snow.')</script>"})
+
+
+def test_the_table_of_quality():
+    first = f"{LINES[0]} (Applause.) Qzx Ann 12 qzx."
+    french = "Le pain est cher dans la ville, et nous ne sommes pas contents."
+    corpus = table(first, LINES[0], french, LINES[1], year=[1850, 1900, 1901, 1902])
+    quality = text_quality(open_index(corpus.in_periods(["1800-1899", "1900-1999"])))
+    assert quality.to_dict("list") == {
+        "period": ["1800-1899", "1900-1999"],
+        "documents": [1, 2],
+        "words": [13, 19],
+        "known words": [8 / 9, 1],
+        "repeats": [0, 9 / 19],
+        "out: other languages": [0, 13],
+        "out: stage notes": [1, 0],
+    }
+    assert "47.4%" in "".join(describe_corpus(corpus.in_periods(["1800-1899", "1900-1999"])))
+
+
+def test_poor_ocr_is_named_and_its_misreadings_are_not_listed():
+    draw = random.Random(0)
+    early, late = (" ".join(draw.choices(PROSE.lower().split(), k=600)) for _ in range(2))
+    corpus = table(early.replace("h", "li") + " quokkaish" * 5, late + " hause" * 5)
+    with pytest.warns(LscnbWarning, match=r"knows \d\d% of the words of 1900, .* OCR"):
+        find_usages(corpus, ["house"])
+    listed = set(open_vocabulary(open_index(corpus)).lemma_of)
+    assert {"house", "hause", "quokkaish"} <= listed and not {"liouse", "tlie", "sliort"} & listed
