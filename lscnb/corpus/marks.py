@@ -55,6 +55,7 @@ FOOTNOTE_NUMBERS = [
     ),
     mark(FOOTNOTES, r"(?<=\p{L}{2}|\p{P} ?|\p{L} )\[\^?\d{1,3}\]|^\[\^?\d{1,3}\]:?", "["),
 ]
+_SUPPLIED = r"(?!(?:[bh]r|p|li|t[dr])>)(?:(?<=\p{L}<)\p{Ll}+>|\p{Ll}+>(?=\p{Ll}))(?!.{0,999}</)"
 MARKUP_MARKS = [
     # Aozora Bunko's ruby and notes, and OpenITI's pages and lines
     mark(MARKUP, r"｜?《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］", "《［"),
@@ -63,6 +64,8 @@ MARKUP_MARKS = [
         r"PageV\d+P\d+|~~|^# (?=\p{Arabic})|\bms\d+\b(?= \p{Arabic})",
         ("PageV", "~~", "ا"),
     ),
+    # In "gover<n>ment", an editor supplied a letter.
+    mark(MARKUP, rf"<(?={_SUPPLIED})|>(?<=<(?={_SUPPLIED})\p{{Ll}}+.)", "<"),
     mark(MARKUP, r"</?[a-zA-Z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>", "<"),
     mark(MARKUP, r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]", "["),
     mark(MARKUP, r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain)[^\]]*\]", "["),

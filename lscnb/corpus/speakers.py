@@ -18,7 +18,7 @@ TITLED, CAPITALS, COLON, CAPITALS_ALONE, STOP = "titled", "NAME:", "Name:", "NAM
 _LEAST_SHARE = {TITLED: 0.02, CAPITALS: 0.05, COLON: 0.1, CAPITALS_ALONE: 0.1, STOP: 0.4}
 
 _TITLE = (
-    r"(?:(?i:mrs?|ms|miss|dr|sir|lord|lady|baroness|hon|senator|herr|frau|abg|mme|sra?|dhr|mevrouw"
+    r"(?:(?i:mrs?|(?-i:Ms)|ms(?=\.)|miss|dr|sir|lord|lady|baroness|hon|senator|herr|frau|abg|mme|sra?|dhr|mevrouw"
     r"|(?:vize)?präsident(?:in)?|de heer|el señor|la señora|o sr|a sra|fru)\.?|M\.)"
 )
 _PARTICLE = r"(?:of|the|and|for|von|van|de[lrn]?|du|l[ae]|d[ai]|zu|af|y)"
@@ -96,12 +96,19 @@ def _in_transcript(labels: list[Label], paragraphs: int) -> set[tuple[str, str]]
     counts = Counter((name, shape) for name, shape, _ in labels)
     shapes = set()
     for shape, least in _LEAST_SHARE.items():
-        kindred = (shape, TITLED) if shape != TITLED else (TITLED, CAPITALS, COLON, CAPITALS_ALONE)
+        kindred = (shape, TITLED) if shape != TITLED else (TITLED, CAPITALS, CAPITALS_ALONE)
         turns = [label[:2] for label in labels if label.shape in kindred]
         returns = sum(counts[turn] > 1 for turn in turns)
         changes = sum(before != after for before, after in pairwise(turns))
-        if changes >= FEWEST_CHANGES and returns >= max(len(turns) / 3, least * paragraphs):
+        # A capital and a colon alone may be a heading, so two such speakers must come back.
+        is_enough = len({turn for turn in turns if counts[turn] > 1}) > (shape in (COLON, STOP))
+        if (
+            is_enough
+            and changes >= FEWEST_CHANGES
+            and returns >= max(len(turns) / 3, least * paragraphs)
+        ):
             shapes.add(shape)
+    shapes |= {TITLED} if shapes else set()
     # Without a colon or a title, what occurs once is rather a heading or a short sentence.
     return {
         (name, shape)

@@ -61,6 +61,7 @@ def reprints(corpus):
             "Tak. Nie. Tak. Nie.",
         ),
         ("Liberty¹ and law,² so be it³ and peace.[4]", "Liberty and law, so be it and peace."),
+        ("A <i>good</i> gover<n>ment and<br>a <con>sul.", "A good government and a consul."),
         ("The law1 of the land.2 The king3 died.", "The law of the land. The king died."),
         *[
             (text, text)
