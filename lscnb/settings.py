@@ -58,7 +58,7 @@ class Settings(BaseModel):
     metadata: str | None = None
     dates_from: Literal["name", "folder"] | None = None
     remove: str | None = None
-    clean: list[Literal["long-s", "hyphens", "duplicates", "none"]] = []
+    clean: list[Literal["long-s", "hyphens", "duplicates", "as-written"]] = []
 
     periods: Positive | list[str] | None = None
     words: list[Annotated[str, Field(pattern=r"\w")]] = []

@@ -81,7 +81,7 @@ Remove = Annotated[
 ]
 Clean = Annotated[
     list[str] | None,
-    Option(help="A repair for old print: long-s, hyphens or duplicates. Can be repeated."),
+    Option(help="long-s, hyphens, duplicates; or as-written, to take nothing out. Repeatable."),
 ]
 Periods = Annotated[
     list[str] | None,

@@ -11,7 +11,12 @@ from lscnb.corpus.mending import mend
 from lscnb.corpus.versions import transformed
 from lscnb.errors import count, warn
 
-LONG_S, HYPHENS, DUPLICATES, NONE = REPAIRS = ("long-s", "hyphens", "duplicates", "none")
+LONG_S, HYPHENS, DUPLICATES, AS_WRITTEN = REPAIRS = (
+    "long-s",
+    "hyphens",
+    "duplicates",
+    "as-written",
+)
 SHORTEST_DUPLICATE = 60  # characters: shorter passages repeat by chance
 
 

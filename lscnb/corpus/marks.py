@@ -12,6 +12,7 @@ from lscnb.files.paragraphs import tidy
 
 MARKUP, AUDIENCE, FOOTNOTES, HEADS = "markup", "stage notes", "footnote numbers", "running heads"
 FEWEST_RECURRENCES = 3  # of a head or a note, or numbers of footnotes
+LONGEST_NOTE = 3  # words
 MOST_LINKS = 0.25  # of the characters; a few are harmless, since each is one token
 EXAMPLES = 3  # of each kind
 
@@ -69,6 +70,7 @@ MARKUP_MARKS = [
     mark(MARKUP, r"</?[a-zA-Z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>", "<"),
     mark(MARKUP, r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]", "["),
     mark(MARKUP, r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain)[^\]]*\]", "["),
+    mark(MARKUP, r"(?i)\[m[uú]si(?:ca?|k|que)\]", "["),
     mark(MARKUP, r"^\[\p{Lu}[^\]]{0,40}\]$", "["),
     # LaTeX, and not two prices
     mark(MARKUP, r"\$(?![\d\s])[^$]{0,80}[\\^_][^$]{0,80}(?<!\s)\$(?!\w)", "$"),
@@ -100,7 +102,7 @@ _RUNNING_HEAD = regex.compile(
     rf"\b(?P<page>\d{{1,4}}) (?P<head>{_CAPITALS})|\b(?P<head>{_CAPITALS})\.? (?P<page>\d{{1,4}})\b"
 )
 _NOTE = regex.compile(
-    rf"[(\[](?<={_OUTSIDE_A_SENTENCE}.)(\p{{Lu}}\p{{L}}{{3,}}(?: \p{{L}}+){{0,2}})[.!]?[)\]]"
+    rf"[(\[](?<={_OUTSIDE_A_SENTENCE}.)((?:\p{{Lu}}|(?<=\[)\p{{Ll}})\p{{L}}{{3}}[^()\[\]]{{0,80}})[)\]]"
 )
 _BLOCK_TAG = regex.compile(r"(?i)</?(?:\w+:)?(?:br|p|div|li|t[dhr]|h\d|title|sec)\b")
 
@@ -160,6 +162,15 @@ def _counts_up(numbers: list[int], largest_step: int) -> bool:
     return sum(steps) >= max(FEWEST_RECURRENCES - 1, len(steps) / 2)
 
 
+def _words(note: str) -> tuple[str, ...]:
+    return tuple(regex.findall(r"\w+", note.lower()))
+
+
+def _openings(note: str) -> list[tuple[str, ...]]:
+    """A note that recurs, such as "(Oklaski)", also vouches for longer ones that begin with it."""
+    return [_words(note)[:size] for size in range(1, LONGEST_NOTE + 1)]
+
+
 def confirmed_marks(
     suspects: dict[str, Suspects], tallies: dict[str, Tally], size: int
 ) -> dict[str, list[tuple[str, str]]]:
@@ -171,7 +182,7 @@ def confirmed_marks(
     for head, page in (pair for found in suspects.values() for pair in found.heads):
         pages[head].append(page)
     heads = {head for head, numbers in pages.items() if _counts_up(numbers, 4)}
-    notes = Counter(note.lower() for found in suspects.values() for note in found.notes)
+    notes = Counter(_words(note) for found in suspects.values() for note in found.notes)
     has_many_links = sum(sum(found.links) for found in suspects.values()) > MOST_LINKS * size
     confirmed = {}
     for id, found in suspects.items():
@@ -181,9 +192,9 @@ def confirmed_marks(
             if head in heads
         ]
         taken += [
-            (AUDIENCE, rf"{_OUTSIDE_A_SENTENCE}[(\[]{note}\b[^()\[\]]{{0,80}}[)\]]", f"({note})")
+            (AUDIENCE, rf"{_OUTSIDE_A_SENTENCE}[(\[]{regex.escape(note)}[)\]]", f"({note})")
             for note in found.notes
-            if notes[note.lower()] >= FEWEST_RECURRENCES
+            if any(notes[opening] >= FEWEST_RECURRENCES for opening in _openings(note))
         ]
         if _counts_up(found.numbers, 1):
             taken += [(FOOTNOTES, GLUED_NUMBERS.pattern.pattern, str(n)) for n in found.numbers]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from lscnb.corpus import text_folders
 from lscnb.corpus.authors import author_column, with_authors
-from lscnb.corpus.cleaning import NONE, REPAIRS, clean_corpus
+from lscnb.corpus.cleaning import AS_WRITTEN, REPAIRS, clean_corpus
 from lscnb.corpus.dating import date_documents
 from lscnb.corpus.documents import Corpus, dated, make_corpus
 from lscnb.corpus.language import likeliest_language
@@ -183,7 +183,7 @@ def _read(source: Path | pd.DataFrame, options: Options) -> Corpus:
     corpus = replace(corpus, documents=authored, dated_by=origins, roles=roles)
     corpus = replace(corpus, language=options.language or likeliest_language(corpus))
     # The stored word2vec results are of ELTeC's text as it was published.
-    repairs = [*options.clean, *[NONE] * (name == "eltec")]
+    repairs = [*options.clean, *[AS_WRITTEN] * (name == "eltec")]
     sieve = make_sieve(options.remove, repairs, restores=name != "eltec")
     return clean_corpus(sifted(corpus, sieve), repairs)
 
@@ -229,8 +229,8 @@ def read_corpus(
         default, markup, running heads and the like are found and taken out.
     clean
         Any of "long-s", "duplicates", and "hyphens", which also joins the broken words that
-        neither the corpus nor the dictionary confirms. "none" keeps all that is otherwise taken
-        out or put right: marks, speakers' labels, quoted replies, copies, other languages.
+        neither the corpus nor the dictionary confirms. "as-written" keeps what is otherwise
+        taken out: marks, speakers' labels, quoted replies, copies, other languages.
     needs_dates
         If false, texts without dates are read too, for comparing groups. Unless all have one, all
         are then in the one period "undated".

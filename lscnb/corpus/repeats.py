@@ -16,12 +16,13 @@ from rensa import RMinHash
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-FEWEST_WORDS = 7  # many people may write the same shorter sentence
+FEWEST_WORDS = 6  # many people may write the same shorter sentence
 SHINGLE = 5  # letters
 # Two sentences that share 60% of their shingles agree in some band 9 times in 10.
 BANDS, ROWS = 16, 4
-# The share of letters that may differ: less in a short sentence, where one word is much.
-MOST_DIFFERENT, SHORT, MOST_DIFFERENT_IF_SHORT = 0.12, 12, 0.06
+# The share of letters that may differ. In a short sentence one word is much, so half of that may,
+# and with few letters only an exact repeat counts.
+MOST_DIFFERENT, SHORT, FEWEST_LETTERS = 0.12, 12, 45
 NEIGHBOURS = 2  # with which a sentence is compared, in each band
 PAIRS_AT_ONCE = 500_000
 BAND_NAMES = [f"band{number}" for number in range(BANDS)]
@@ -108,9 +109,10 @@ def _confirmed(query: Query, pairs: pd.DataFrame) -> Iterator[pd.DataFrame]:
         one, other = (sentences.set_index("wording").loc[some[name]] for name in some)
         texts = one["letters"].tolist(), other["letters"].tolist()
         distances = cpdist(*texts, scorer=Levenshtein.normalized_distance, score_cutoff=0.2)
-        allowed = np.where(one["words"] < SHORT, MOST_DIFFERENT_IF_SHORT, MOST_DIFFERENT)
-        has_letters = one["letters"].str.len().to_numpy() >= 2 * FEWEST_WORDS
-        yield some[(distances <= allowed) & has_letters]
+        words, letters = one["words"].to_numpy(), one["letters"].str.len().to_numpy()
+        is_long = (words >= SHORT) & (letters >= words)  # and no row of numbers
+        allowed = np.where(is_long, MOST_DIFFERENT, MOST_DIFFERENT / 2)
+        yield some[(distances <= allowed) & (is_long | (letters >= FEWEST_LETTERS))]
 
 
 def _groups(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from lscnb import cache
 from lscnb.corpus import marks
-from lscnb.corpus.cleaning import HYPHENS, NONE
+from lscnb.corpus.cleaning import AS_WRITTEN, HYPHENS
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.language import other_language
 from lscnb.corpus.marks import Mark, Suspects, Tally, without_marks
@@ -75,7 +75,7 @@ def make_sieve(remove: str | None, repairs: Collection[str], restores: bool = Tr
         own = (marks.mark(marks.MARKUP, remove),) if remove else ()
     except regex.error as error:
         raise LscnbError(f"remove={remove!r} is not a regular expression: {error}.") from None
-    return Sieve(own, NONE not in repairs, restores, HYPHENS in repairs)
+    return Sieve(own, AS_WRITTEN not in repairs, restores, HYPHENS in repairs)
 
 
 @dataclass

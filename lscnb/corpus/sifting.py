@@ -91,7 +91,7 @@ def _long_s(documents: pd.DataFrame, notes: dict[str, Notes]) -> Iterator[tuple[
     for id, year, (misread, sound) in zip(documents["id"], years, counts, strict=True):
         is_plain = misread >= max(3, sound / 20) or (is_usual[year] and (misread or not sound))
         if is_plain:
-            yield id, PERVASIVE if misread >= sound else OCCASIONAL
+            yield id, PERVASIVE if misread >= sound / 3 else OCCASIONAL
 
 
 def _make_plans(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes]) -> dict[str, Plan]:
@@ -201,8 +201,8 @@ def _warn(name: str, sieve: Sieve, notes: dict[str, Notes], plans: dict[str, Pla
         ]
         warn(
             f"{name}: took out marks and other words that are not the authors' own: "
-            f"{'; '.join(kinds)}. To keep them all, set clean to none. To choose the markup "
-            "yourself, set remove."
+            f"{'; '.join(kinds)}. To keep them all, set clean to as-written. To choose the "
+            "markup yourself, set remove."
         )
     if misread := [id for id, plan in plans.items() if plan.long_s]:
         warn(

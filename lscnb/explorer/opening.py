@@ -5,6 +5,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from lscnb.cache import file_key
+from lscnb.corpus.quality import quality_notes, shown_quality
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.errors import LscnbError, count
 from lscnb.explorer.views import Answer, as_rows
@@ -50,7 +51,6 @@ def chosen_params(first: Params, choice: dict[str, Any]) -> Params:
 def describe(texts: EmbeddedCorpus, params: Params) -> Answer:
     corpus, index = texts.corpus, texts.index
     documents = index.documents.assign(words=index.sizes.to_numpy())
-    sizes = documents.groupby("period", observed=True)["words"].agg(documents="size", words="sum")
     shown = documents.iloc[:: max(1, len(documents) // SHOWN_DOCUMENTS)]
     metadata = index.documents.drop(columns=["id", "date", "year", "period"])
     values = {name: sorted(set(cells.astype(str)) - {""}) for name, cells in metadata.items()}
@@ -61,7 +61,8 @@ def describe(texts: EmbeddedCorpus, params: Params) -> Answer:
         "language": corpus.language or "",
         "periods": index.periods,
         "hasYears": bool(documents["year"].notna().all()),
-        "sizes": as_rows(sizes.reset_index()),
+        "sizes": as_rows(shown_quality(index)),
+        "quality": " ".join(quality_notes(index)),
         "documents": as_rows(shown.drop(columns=["period", "year"]).iloc[:SHOWN_DOCUMENTS, :7]),
         "roles": corpus.roles,
         "headers": list(dict.fromkeys([*corpus.roles.values(), *metadata])),

@@ -26,7 +26,7 @@ _NOT_TEXT = (
     "title, script, noscript, template, nav, rt, rp, rtc, del, [hidden], datalist, select,"
     "dialog:not([open]), iframe, noembed, noframes, audio, video, canvas, svg, annotation,"
     r"[role~=doc-noteref], [role~=doc-backlink], [role~=doc-pagebreak], [epub\:type~=noteref],"
-    r"[epub\:type~=pagebreak], .pagenum, .pg-boilerplate"
+    r"[epub\:type~=pagebreak], .pagenum, .pg-boilerplate, blockquote[type=cite], .gmail_quote"
 )
 _NOTE_MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§↩↑]+)[\])]?")
 # XHTML may close any element at once. In HTML, a <title/> would swallow the rest of the file.

@@ -51,7 +51,9 @@ def correction(
     grammar = function_words(language)
 
     def commonness(spelling: str) -> float:
-        return sound.get(spelling.lower(), 0) + 2 * LIKELIER * (spelling.lower() in grammar)
+        # A short function word may be the rarer one: "six" and "fix", "soi" and "foi".
+        is_surely_common = spelling.lower() in grammar and len(spelling) > 3
+        return sound.get(spelling.lower(), 0) + 2 * LIKELIER * is_surely_common
 
     if not readings(word, language):
         return None

@@ -199,6 +199,7 @@ NOTICE = "Readers in the country may have this paper sent by post for {} shillin
             True,
         ),
         (NOTICE, NOTICE.replace("Readers in the country", "All our friends abroad"), False),
+        ("Lot 12 was sold at noon.", "Lot 13 was sold at noon.", False),
         ("Thank you very much.", "Thank you very much.", False),
         ("1 2 3 4 5 6 7 8", "9 8 7 6 5 4 3 2", False),
     ],
@@ -241,7 +242,7 @@ def test_a_text_in_another_language_is_set_aside_even_if_it_comes_first():
 
 def test_nothing_is_taken_out_if_the_user_says_so():
     text = "\n".join(f"{'AB'[n % 2]}: {line} (Applause.)" for n, line in enumerate(LINES))
-    corpus = folder({"1900.txt": text, "1900 (1).txt": text}, clean=["none"])
+    corpus = folder({"1900.txt": text, "1900 (1).txt": text}, clean=["as-written"])
     assert texts(corpus) == text.split("\n") * 2
 
 

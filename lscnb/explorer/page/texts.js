@@ -45,7 +45,9 @@ function textsScreen(app) {
       make("h2", {}, about.name),
       make("p", {}, `${about.size}. ${about.dates} The language is ${about.language || "not known"}.`),
       taken.length && make("p", {}, `Columns taken: ${taken.join(", ")}.`),
-      make("div", { className: "columns" }, table(about.sizes), make("div", { className: "wide" }, table(about.documents))),
+      make("div", { className: "wide" }, table(about.sizes)),
+      hint(about.quality),
+      make("div", { className: "wide" }, table(about.documents)),
       hint(`Your labels and files are saved in ${about.folder}.`),
     ];
   };

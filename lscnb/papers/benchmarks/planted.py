@@ -142,4 +142,4 @@ def plant(
 
 
 def planted_sotu() -> Benchmark:
-    return plant(read_corpus("sotu", clean=["none"]), SOTU_PAIRS)
+    return plant(read_corpus("sotu", clean=["as-written"]), SOTU_PAIRS)
