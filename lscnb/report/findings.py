@@ -9,6 +9,8 @@ import pandas as pd
 import lscnb
 from lscnb import cache
 from lscnb.cache import content_key
+from lscnb.corpus.index import Index
+from lscnb.corpus.quality import quality_notes, shown_quality, text_quality
 from lscnb.corpus.sources import source_columns
 from lscnb.discovery.findings import Discovery
 from lscnb.plots.images import render_all
@@ -74,6 +76,12 @@ def show_concordance(page: Page, usages: pd.DataFrame, caption: str) -> None:
     page.display(to_html(usages[[*columns, "context", "start", "end"]], caption))
 
 
+def _show_quality(page: Page, index: Index) -> None:
+    page.heading("The quality of the text", "quality-of-the-text")
+    caption, notes = "The texts as they were read.", quality_notes(index)
+    page.table("quality", shown_quality(index), caption, notes=notes, data=text_quality(index))
+
+
 def show_findings(page: Page, found: Discovery, open_cards: int = 30) -> None:
     """Show the lists, the cards, the concordance and a methods paragraph."""
     words = _carded_words(found, open_cards)
@@ -94,6 +102,7 @@ def show_findings(page: Page, found: Discovery, open_cards: int = 30) -> None:
     usages = counted(found.usages[found.usages["lemma"].isin(words)])
     caption = "The sorted usages of the words that have charts. lscnb explore has every occurrence."
     show_concordance(page, usages.assign(sense=usages["name"]), caption)
+    _show_quality(page, found.texts.index)
     page.heading("The method, for an article", "method-of-discovery")
     for paragraph in describe_discovery(found):
         page.say(paragraph)
