@@ -13,8 +13,7 @@ from lscnb.corpus.documents import Corpus
 from lscnb.corpus.versions import versions_of
 from lscnb.errors import warn
 from lscnb.text.languages import SAMPLE, TELLING_SHARE, function_words
-from lscnb.text.lexicons import has_lemmatiser
-from lscnb.text.spelling import is_a_word
+from lscnb.text.lexicons import has_lemmatiser, is_known
 from lscnb.text.words import tokenise
 
 FEWEST_TELLING = 4  # distinct words of the list
@@ -71,7 +70,9 @@ def _languages_by_word() -> dict[str, list[str]]:
 
 
 def _unknown_share(words: Counter[str], language: str) -> float:
-    return sum(n for word, n in words.items() if not is_a_word(word, language)) / words.total()
+    common = function_words(language)
+    unknown = (word for word in words.keys() - common if not is_known(word, language))
+    return sum(words[word] for word in unknown) / words.total()
 
 
 def other_language(words: Counter[str], language: str | None) -> str | None:
