@@ -3,5 +3,6 @@
 from lscnb.annotation.quotations import concordance
 from lscnb.annotation.word import Word
 from lscnb.annotation.workbench import Workbench, open_workbench
+from lscnb.chat import Endpoint
 
-__all__ = ["Word", "Workbench", "concordance", "open_workbench"]
+__all__ = ["Endpoint", "Word", "Workbench", "concordance", "open_workbench"]

@@ -9,7 +9,7 @@ import pandas as pd
 from lscnb.annotation import checking
 from lscnb.annotation.anchors import Anchor, marked, unmarked
 from lscnb.annotation.occurrences import Occurrences
-from lscnb.annotation.senses import CHECK, LABEL, SORTING, Senses
+from lscnb.annotation.senses import ASSISTANT, CHECK, LABEL, SORTING, Senses
 from lscnb.annotation.topics import Topics
 from lscnb.annotation.word_judgments import WordJudgments, found_senses
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
@@ -17,9 +17,10 @@ from lscnb.embedding.usage_encoder import Embedded
 from lscnb.errors import count, warn
 from lscnb.senses.marks import UNSORTED
 from lscnb.senses.sorter import Evidence, definition_vectors, thresholds_of
-from lscnb.senses.table import BY_CHECK, BY_LABEL, BY_MODEL, BY_RULE, sense_table
+from lscnb.senses.table import BY_ASSISTANT, BY_CHECK, BY_LABEL, BY_MODEL, BY_RULE, sense_table
 
 EVERYTHING = "everything"  # the judgment that all of a word's usages are sorted, and no sample
+SIZE = "size"  # of the sample, once the assistant has read one
 MOST_OCCURRENCES = 50_000  # that can be sorted; the large encoder takes half an hour for them
 RULE_EXAMPLES = 20  # usages that a rule covers, which teach the sorter even outside the sample
 
@@ -28,23 +29,28 @@ class Sorting:
     def __init__(self, texts: EmbeddedCorpus, every: Occurrences) -> None:
         self.texts, self._every = texts, every
         self._held: Embedded | None = None
-        self._samples: dict[bytes, pd.Index] = {}  # by the hits that are counted
+        self._samples: dict[tuple, pd.Index] = {}  # by the hits that are counted, and the size
         self._lock = threading.Lock()
 
     @functools.cached_property
     def _is_reprint(self) -> pd.Series:
         return self.texts.index.is_reprint(self._every.hits)
 
-    def sample(self, occurrences: Occurrences) -> pd.Index:
-        """Give the rows that `discover` would take from these hits."""
-        if (key := occurrences.hits.index.to_numpy().tobytes()) not in self._samples:
-            self._samples = {key: self.texts.sample(occurrences.hits).index}
+    def _sample(self, occurrences: Occurrences, size: int | None = None) -> pd.Index:
+        if (key := (occurrences.hits.index.to_numpy().tobytes(), size)) not in self._samples:
+            self._samples[key] = self.texts.sample(occurrences.hits, size).index
         return self._samples[key]
 
-    def is_all_sampled(self, occurrences: Occurrences) -> bool:
-        return len(self.sample(occurrences)) == int(
-            (~self._is_reprint[occurrences.hits.index]).sum()
-        )
+    def sample(self, judged: WordJudgments) -> pd.Index:
+        """Give all rows, or else those that `discover` or the assistant would take."""
+        if is_whole(judged):
+            return judged.occurrences.hits.index
+        sizes = None, judged.all(SORTING).get(SIZE)
+        return max((self._sample(judged.occurrences, size) for size in sizes), key=len)
+
+    def is_all_sampled(self, judged: WordJudgments) -> bool:
+        originals = int((~self._is_reprint[judged.occurrences.hits.index]).sum())
+        return len(self.sample(judged)) >= originals
 
     def embedded(self, rows: pd.Index) -> Embedded:
         held = self._held
@@ -62,7 +68,7 @@ class Sorting:
     def find_senses(self, occurrences: Occurrences) -> Senses:
         if not len(occurrences):
             return Senses({})
-        sample = self.embedded(self.sample(occurrences))
+        sample = self.embedded(self._sample(occurrences))
         found = self.texts.senses_of(sample)
         return found_senses(sample.rows.assign(example_of=found.example_of), found.names)
 
@@ -91,6 +97,9 @@ class Sorting:
         }
         definitions = {senses.find_or_add(name): text for name, text in judged.definitions.items()}
         labels = judged.labels.query("teaches")["sense"].reindex(usages.index, fill_value="")
+        assisted = judged.assisted[judged.assisted != UNSORTED].reindex(usages.index, fill_value="")
+        is_overruled = usages.index.isin(judged.labels.index) | (ruled[usages.index] != "")
+        labels = labels.where(is_overruled, assisted)
         uses_topics = any(labels) or any(ruled)
         return Evidence(
             labels=labels.to_numpy(object),
@@ -114,18 +123,23 @@ class Sorting:
 
         Only the rows that are `is_sampled` count toward shares, since the others were chosen.
         """
-        rows, (ruled, _) = judged.occurrences.hits.index, judged.ruled
-        sample = rows if is_whole(judged) else self.sample(judged.occurrences)
+        sample, (ruled, _) = self.sample(judged), judged.ruled
         taught = ruled[ruled != ""].sample(frac=1, random_state=0)
         taught = taught.groupby(taught).head(RULE_EXAMPLES)
-        wanted = sample.union(judged.labels.index).union(taught.index)
+        wanted = sample.union(judged.labels.index).union(taught.index).union(judged.assisted.index)
         word = self.embedded(wanted if also is None else wanted.union(also))
         final = judged.senses.final
         said = {BY_LABEL: judged.labels["sense"].map(final), BY_RULE: ruled.map(final)}
+        said[BY_ASSISTANT] = judged.assisted.map(final)
         if judged.all(CHECK):
             said[BY_CHECK] = judged.checked_as(checking.in_drawn_order(word.rows))
         evidence, thresholds = self._evidence(judged, word), thresholds_of(self.texts.encoder)
         table = sense_table(word, judged.senses.names, evidence, thresholds, said)
+        classes = {id: entry.get("word_class") for id, entry in judged.senses.entries.items()}
+        stated = judged.assisted.map(classes).replace("", None).reindex(table.index)
+        table["word_class"] = stated.fillna(table["word_class"]).astype(str)
+        models = {row: value["model"] for row, value in judged.by_row(ASSISTANT).items()}
+        table["assistant"] = [models.get(row, "") for row in table.index]
         return table.assign(is_sampled=table.index.isin(sample))
 
 
@@ -136,10 +150,16 @@ def is_whole(judged: WordJudgments) -> bool:
 
 
 def in_labelling_order(usages: pd.DataFrame) -> pd.DataFrame:
-    """Put first the least certain usage of each sense in each period, then the next, and so on."""
+    """Put first the usages on which the assistant and the encoder disagree.
+
+    Then comes the least certain usage of each sense in each period, then the next, and so on.
+    """
     doubtful_first = usages.sort_values("confidence", kind="stable")
-    keys = pd.DataFrame({"is_decided": doubtful_first["decided_by"] != BY_MODEL})
-    keys["is_sorted"] = doubtful_first["sense"] != UNSORTED
+    source, sense = doubtful_first["decided_by"], doubtful_first["sense"]
+    is_disputed = (source == BY_ASSISTANT) & (sense != doubtful_first["suggestion"])
+    keys = pd.DataFrame({"is_agreed": ~is_disputed | (sense == UNSORTED)})
+    keys["is_judged"] = ~source.isin([BY_MODEL, BY_ASSISTANT])
+    keys["is_sorted"] = sense != UNSORTED
     keys["turn"] = doubtful_first.groupby(["suggestion", "period"], observed=True).cumcount()
     return usages.loc[keys.sort_values(list(keys), kind="stable").index]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb.annotation.anchors import marked
-from lscnb.annotation.senses import CHECK, LABEL, SETTLEMENT, Senses
+from lscnb.annotation.senses import ASSISTANT, CHECK, LABEL, SETTLEMENT, Senses
 from lscnb.annotation.store import Step
 from lscnb.annotation.word_judgments import WordJudgments
 from lscnb.embedding.usage_encoder import Embedded
@@ -29,9 +29,10 @@ def split_off(
 
 def move_judgments(step: Step, judged: WordJudgments, old: str, new: str, rows: pd.Index) -> None:
     """Labels of these rows go to the new sense. Checks do not say which part they meant."""
-    for key, label in judged.all(LABEL).items():
-        if judged.rows.get(key) in rows:
-            step.set(judged.word, LABEL, key, label | {"sense": new})
+    for kind in (LABEL, ASSISTANT):
+        for key, label in judged.all(kind).items():
+            if judged.rows.get(key) in rows and judged.senses.final(label["sense"]) == old:
+                step.set(judged.word, kind, key, label | {"sense": new})
     for kind in (k for k in step.kinds(judged.word) if k.startswith((CHECK, SETTLEMENT))):
         for key, answer in step.all(judged.word, kind).items():
             if judged.senses.final(answer["sense"]) == old:

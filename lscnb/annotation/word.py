@@ -35,6 +35,7 @@ from lscnb.errors import LscnbError, count, recording, unknown, warn
 from lscnb.senses.induction import SMALLEST_SENSE, split_in_two
 from lscnb.senses.marks import CANNOT_TELL, NOT_COUNTED, OTHER, UNSORTED
 from lscnb.senses.shares import counted, sense_shares, table_shares
+from lscnb.senses.table import BY_ASSISTANT, BY_LABEL
 
 ORDERS = ("date", "left word", "right word", "most typical", "least certain")
 Rows = Sequence[int]
@@ -102,8 +103,7 @@ class Word:
     @property
     def is_all_sorted(self) -> bool:
         """Whether the table has every usage that is no reprint."""
-        judged = self.judged
-        return is_whole(judged) or self._sorting.is_all_sampled(judged.occurrences)
+        return self._sorting.is_all_sampled(self.judged)
 
     @property
     def can_sort_all(self) -> bool:
@@ -313,7 +313,7 @@ class Word:
         if len(members) < 2 * SMALLEST_SENSE:
             raise LscnbError(f"“{name}” is too small to split. Label some usages with a new sense.")
         rows = members.sample(min(len(members), 2 * SAMPLE), random_state=0).index
-        rows = rows.union(members.query("labelled").index)
+        rows = rows.union(members.index[members["decided_by"].isin([BY_LABEL, BY_ASSISTANT])])
         embedded = self._sorting.embedded(rows)
         is_new = split_in_two(embedded.vectors)
         with self._editing(f"splitting “{name}”") as (step, senses):

@@ -9,7 +9,7 @@ import pandas as pd
 from lscnb.annotation import checking
 from lscnb.annotation.anchors import Anchor, locate, marked
 from lscnb.annotation.occurrences import Occurrences
-from lscnb.annotation.senses import CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMENT, Senses
+from lscnb.annotation.senses import ASSISTANT, CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sheet_kinds import examples_key
 from lscnb.annotation.store import Judgments
 from lscnb.corpus.search import without_forms
@@ -56,7 +56,7 @@ class WordJudgments:
         kinds = [
             k
             for k in self.stored.kinds(self.word)
-            if k.startswith((LABEL, CHECK, SETTLEMENT, DISPUTE))
+            if k.startswith((LABEL, CHECK, SETTLEMENT, DISPUTE, ASSISTANT))
         ]
         anchors = {key: Anchor(*v["anchor"]) for kind in kinds for key, v in self.all(kind).items()}
         return locate(self.every.index, self.documents, self.every.hits, anchors) if anchors else {}
@@ -154,6 +154,16 @@ class WordJudgments:
             else:
                 ruled[covers] = rule["sense"]
         return ruled, barred
+
+    @functools.cached_property
+    def assisted(self) -> pd.Series:
+        """The sense that the assistant gave each hit, unless a rule bars that."""
+        ids = {row: value["sense"] for row, value in self.by_row(ASSISTANT).items()}
+        senses = pd.Series(ids, dtype=object)
+        senses = senses[senses.index.isin(self.occurrences.hits.index)]
+        for sense, covers in self.ruled[1].items():
+            senses = senses[~(covers[senses.index] & (senses.map(self.senses.final) == sense))]
+        return senses
 
     def answers(self, kind: str, rows: pd.Index) -> pd.Series:
         names = {row: self.senses.name(value["sense"]) for row, value in self.by_row(kind).items()}

@@ -2,24 +2,31 @@
 
 import functools
 import threading
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from lscnb.annotation import offers
+from lscnb.annotation import offers, pasting
+from lscnb.annotation.asking import Asker, Consent
+from lscnb.annotation.readings import Brief, Reading
 from lscnb.annotation.record import Record
-from lscnb.annotation.senses import FORM, PIN, SENSE, SORTING
+from lscnb.annotation.senses import ASSISTANT, FORM, PIN, SENSE, SORTING
 from lscnb.annotation.word import Word
+from lscnb.chat import Endpoint
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.opening import Source, open_corpus
-from lscnb.discovery.embedded_corpus import EmbeddedCorpus
+from lscnb.discovery.embedded_corpus import SAMPLE, EmbeddedCorpus
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.scan import discover_in
 from lscnb.errors import NotApplicable
+from lscnb.senses.verdict import CHANGED
 from lscnb.settings import Settings
 
 OPEN_WORDS = 12  # whose hits and vectors stay in memory
+CANDIDATES_READ = 60  # by the assistant, after a scan
 
 
 class Workbench:
@@ -74,6 +81,57 @@ class Workbench:
             is_open = ~usages["lemma"].map(sheets.word_key).isin([*named, *self._described])
             self.record.sync({sheets.names: offers.of_senses(usages[is_shown & is_open])})
         return self.with_judgments(found)
+
+    def task(self, words: Sequence[str], **brief: Any) -> str:
+        """Write a task about some words, for any chat assistant.
+
+        It lists up to `usages` of each. You may give `senses`, an `instruction`, and the
+        `language` of the definitions.
+        """
+        return pasting.copy_task(self._listed(words), Brief(**brief))
+
+    def take_answer(self, answer: str, model: str = "") -> dict[str, int]:
+        """Store the answer that a `model` gave to a task. Counts the usages that it settled."""
+        return pasting.take_answer(self.record, self.word, answer, model)
+
+    def _listed(self, words: Sequence[str]) -> list[Word]:
+        return [*map(self.word, dict.fromkeys([words] if isinstance(words, str) else words))]
+
+    def ask_assistant(
+        self, words: Sequence[str], endpoint: Endpoint, consent: Consent, **brief: Any
+    ) -> None:
+        """Have the model of an endpoint do the `task`, and store its answers.
+
+        `consent` is called with a notice of what would be sent where, and must return True.
+        """
+        asker = Asker(endpoint, Brief(**brief))
+        readings = [Reading(word, asker.brief) for word in self._listed(words)]
+        asker.allow(readings, consent)
+        asker.read(readings)
+
+    def unread(self, found: Discovery) -> list[str]:
+        """List the words that were studied, and that the assistant has not read, best first."""
+        read, studied = self.record.judgments().words(ASSISTANT), found.words.query("sampled > 0")
+        return [word for word in studied.index if self.record.sheets.word_key(word) not in read]
+
+    def read_findings(self, endpoint: Endpoint, consent: Consent, **brief: Any) -> None:
+        """Have the assistant read the named words, or else the leading candidates of a scan.
+
+        A candidate gets the usual sample first, and fresh usages only if it then has changed.
+        """
+        if named := self.texts.settings.words:
+            return self.ask_assistant(named, endpoint, consent, **brief)
+        scores = discover_in(self.texts).words.query("sampled > 0")["score"]
+        leading = scores.sort_values(ascending=False).index[:CANDIDATES_READ]
+        words, asker = (
+            [Word(self.record, lemma) for lemma in leading],
+            Asker(endpoint, Brief(**brief)),
+        )
+        asker.allow([Reading(word, asker.brief) for word in words], consent)
+        first = replace(asker.brief, usages=min(SAMPLE, asker.brief.usages))
+        asker.read([Reading(word, first) for word in words])
+        changed = [word for word in words if word.verdict()["verdict"] == CHANGED]
+        return asker.read([Reading(word, asker.brief) for word in changed])
 
     @property
     def _described(self) -> list[str]:

@@ -10,7 +10,7 @@ from typer import Option
 import lscnb
 from lscnb.cli.caching import cache_app
 from lscnb.cli.checking import check
-from lscnb.cli.discovering import discover, explore
+from lscnb.cli.discovering import discover, explore, try_assistant
 from lscnb.cli.encoders import average, train
 from lscnb.cli.judging import judgments
 from lscnb.cli.scoring import evaluate, score
@@ -25,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-for command in (run, report, score, evaluate, check, init, average, judgments):
+for command in (run, report, score, evaluate, check, init, average, try_assistant, judgments):
     app.command()(command)
 for command_with_lists in (explore, discover, train):
     app.command(cls=TakesLists)(command_with_lists)

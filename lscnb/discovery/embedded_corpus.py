@@ -120,21 +120,22 @@ class EmbeddedCorpus:
         counts = self.vocabulary.counts.sum(axis=1)
         return counts.index[counts >= 2 * self.settings.min_frequency]
 
-    def sample(self, hits: pd.DataFrame) -> pd.DataFrame:
+    def sample(self, hits: pd.DataFrame, size: int | None = None) -> pd.DataFrame:
         """Sample each word's hits evenly across periods and authors, without reprints.
 
-        A word's sample does not depend on the other words. The two ends get a double share.
+        A word's sample does not depend on the other words, and a larger `size` only adds to it. The
+        two ends get a double share.
         """
         rows = self._with_units(hits[~self.index.is_reprint(hits)])
         rows = spread(
             rows.assign(cell=rows.groupby(["lemma", "period"]).ngroup()), self.settings.seed
         )
         turns = rows.groupby("cell").cumcount()
-        if isinstance(per_period := self.settings.usages_per_period, int):
+        if isinstance(per_period := self.settings.usages_per_period, int) and not size:
             rows = rows[turns < per_period]
         else:
             turns *= np.where(self.design.sides[rows["period"]] == MIDDLE, 2, 1)
-            size = max(SAMPLE, 3 * self.settings.min_usages * (self.design.sides.max() + 1))
+            size = size or max(SAMPLE, 3 * self.settings.min_usages * (self.design.sides.max() + 1))
             rows = rows.loc[turns.sort_values(kind="stable").index].groupby("lemma").head(size)
         return hits.loc[rows.index.sort_values()]
 

@@ -18,7 +18,9 @@ from lscnb.study.params import Params
 _ACTIONS = {
     "quick": "start word lines collocates passage compare groups findings similar_lines",
     "slow": "open prepare senses verdict read checks similar save",
-    "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form",
+    "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form "
+    "assistant_task assistant_answer",
+    "assistant": "assistant_test assistant_notice assistant_read",
 }
 LANES = {action: lane for lane, actions in _ACTIONS.items() for action in actions.split()}
 
@@ -29,7 +31,7 @@ def _joined(shared: str, *names: str) -> str:
     return "\n".join(file.read_text("utf-8") for file in files)
 
 
-_MODULES = "link", "texts", "findings", "lines", "senses", "panels", "word", "app"
+_MODULES = "link", "texts", "assistant", "findings", "lines", "senses", "panels", "word", "app"
 SCRIPT = _joined("concordance.js", *(f"{name}.js" for name in _MODULES))
 STYLE = _joined("shared.css", "app.css")
 

@@ -17,6 +17,7 @@ LARGEST_UPLOAD = 2 * 10**9  # bytes; a larger file is quicker to name by its pat
 SHOWN_DOCUMENTS = 8
 MOST_VALUES = 300  # of a column, for it to have a menu
 _OF_ANY_TEXTS = {"model", "device", "precision", "seed", "reader", "candidates", "min_frequency"}
+_OF_ANY_TEXTS |= {"llm_url", "llm_model", "llm_max_calls", "llm_concurrency", "llm_language"}
 
 
 def choice_of(params: Params) -> Answer:
@@ -67,6 +68,10 @@ def describe(texts: EmbeddedCorpus, params: Params) -> Answer:
         "roles": corpus.roles,
         "headers": list(dict.fromkeys([*corpus.roles.values(), *metadata])),
         "columns": {name: cells for name, cells in values.items() if 1 < len(cells) <= MOST_VALUES},
+        "assistant": {
+            name: getattr(params, f"llm_{name}") or ""
+            for name in ("url", "model", "language", "instruction")
+        },
         "folder": str(params.folder),
     }
 

@@ -13,6 +13,7 @@ from lscnb.discovery.findings import Discovery, load_findings
 from lscnb.discovery.scan import findings_path
 from lscnb.errors import LscnbError
 from lscnb.explorer import opening, views
+from lscnb.explorer.assistant_requests import AssistantRequests
 from lscnb.explorer.scanning import Scan
 from lscnb.explorer.views import Answer
 from lscnb.explorer.word_requests import WordRequests
@@ -40,6 +41,9 @@ class Session:
 
     def answer(self, action: str, query: str | None = None, **arguments: Any) -> Answer:
         """A request with a `query` is about that word."""
+        if "form" in arguments:
+            assistant = AssistantRequests(self.bench, self.params, self._found, arguments["form"])
+            return getattr(assistant, action)()
         if query is None:
             return getattr(self, action)(**arguments) or {}
         word = self.bench.word(query)

@@ -1,7 +1,7 @@
 """What a scholar takes into an article: quotations with references, and a methods paragraph."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 import docx
@@ -25,7 +25,7 @@ from lscnb.files.keeping import replacing
 from lscnb.report.bibliography import CITATION, cited_in
 from lscnb.report.glossary import in_words
 from lscnb.senses.marks import UNSORTED
-from lscnb.senses.table import BY_MODEL
+from lscnb.senses.table import BY_ASSISTANT, BY_MODEL
 from lscnb.senses.verdict import LARGEST_P, LEAST_MOVE
 from lscnb.text.passages import LONGEST
 
@@ -82,13 +82,26 @@ def _source(texts: EmbeddedCorpus) -> str:
     return f"Our source was {name}, with {size}, in {parts}."
 
 
+def _assistance(models: Collection[str], of_what: str) -> Iterator[str]:
+    """`models` names the reader of each usage that the assistant read."""
+    if models:
+        names = " and ".join(dict.fromkeys(models))
+        yield (
+            f"A language model ({names}) read {count(len(models), 'usage')} {of_what} in random "
+            "order, without their dates or authors, and gave each a sense. Those senses are "
+            "model-labelled."
+        )
+
+
 def _sorting(word: Word) -> Iterator[str]:
     usages, judged, rules = word.table().query("is_sampled"), word.judged, word.rules()
     part = "All" if word.is_all_sorted else f"A sample of {len(usages):,} of the"
     found = f"{part} {count(len(word.occurrences), 'occurrence')} of {word.name}"
     defined = "; ".join(f"{sense}: {text}" for sense, text in judged.definitions.items() if text)
     is_clustered = any(entry.get("examples") for entry in judged.senses.entries.values())
+    yield from _assistance(list(usages["assistant"][usages["assistant"] != ""]), f"of {word.name}")
     evidence = [
+        "that model's answers" * bool(len(judged.assisted)),
         count(len(judged.labels), "labelled usage") * bool(len(judged.labels)),
         count(len(rules), "rule") * bool(len(rules)),
         "typical usages of senses that were found by clustering" * is_clustered,
@@ -98,7 +111,7 @@ def _sorting(word: Word) -> Iterator[str]:
     *others, last = [*filter(None, evidence)] or ["no examples"]
     listed = f"{', '.join(others)} and {last}" if others else last
     yield f"{found}, in {documents}, were sorted from {listed}."
-    if any(judged.ruled[0]) or len(judged.labels):
+    if any(judged.ruled[0]) or len(judged.labels) or len(judged.assisted):
         yield "The sentences' topics counted too, by latent semantic analysis of the same texts."
     if forms := list(judged.all(FORM)):
         yield f"We left out the forms {some(forms, 30)}."
@@ -106,7 +119,7 @@ def _sorting(word: Word) -> Iterator[str]:
         said = "; ".join(f"{rule} ({count(n, 'usage')})" for rule, n in rules.to_numpy())
         yield f"These rules overruled the model: {said}."
     if unsorted := (usages["sense"] == UNSORTED).sum():
-        yield f"Rules barred {unsorted:,} from their nearest sense, and those stayed unsorted."
+        yield f"No sense could be told for {unsorted:,}, which stayed unsorted."
     if reprints := usages["is_reprint"].sum():
         yield f"Shares leave out the {reprints:,} that repeat an earlier sentence."
     yield from (word.agreement(), word.accuracy())
@@ -158,7 +171,8 @@ def describe_discovery(found: Discovery) -> list[str]:
         f"read by {Path(texts.screener.model.source).name}, chose those to study."
     )
     dating = "A change was dated by the best step in a sense's share, with a 90% range from "
-    is_judged = found.usages["decided_by"] != BY_MODEL
+    is_judged = ~found.usages["decided_by"].isin([BY_MODEL, BY_ASSISTANT])
+    read = found.usages[found.usages["decided_by"] == BY_ASSISTANT]
     overruled = f"Judgments overruled that for {count(is_judged.sum(), 'usage')}."
     sentences = [
         _source(texts),
@@ -167,6 +181,10 @@ def describe_discovery(found: Discovery) -> list[str]:
         "spread over the authors, and counted a reprint once.",
         _encoder(texts.encoder.model.source),
         "Usages were grouped into senses by Ward's method, without their dates.",
+        *_assistance(
+            list(read.get("assistant", [])), f"of {count(read['lemma'].nunique(), 'word')}"
+        ),
+        "Their accuracy has been checked only where a word's own page says so." * bool(len(read)),
         overruled * bool(is_judged.any()),
         f"A word was said to have changed if a sense's share moved by {100 * LEAST_MOVE:.0f} "
         "points or more, also within its word class and without names, compounds and shared "

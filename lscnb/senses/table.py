@@ -5,6 +5,7 @@ Every share, verdict, chart and file is made from this table. It has the columns
 
 sense, sense_id   the name and the id of its sense, or one of `marks.NO_SENSE`
 decided_by        "check", "label", "rule", "assistant" or "model"
+assistant         the name of the language model that read it, if any did
 checked_as        its answer, if it is in the random sample that was read
 sorted_as         its sense without its own label or check
 suggestion        its sense by the sorter alone, with that one's `confidence` and `typicality`
@@ -78,6 +79,7 @@ def sense_table(
         sense=named(ids[BY_CHECK]),
         sense_id=ids[BY_CHECK].astype(str),
         decided_by=decided_by,
+        assistant="",
         is_sampled=True,
         labelled=given[BY_LABEL] != "",
         checked_as=named(given[BY_CHECK]),

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from lscnb.annotation.asking import Consent
 from lscnb.discovery.findings import Discovery
 from lscnb.report.findings import export_findings, show_findings
 from lscnb.report.run_report import write_report
@@ -13,7 +14,7 @@ from lscnb.study.session import make_study, show_warnings
 STEP = "own-corpus"
 
 
-def run_discovery(params: Params) -> tuple[Discovery, Path]:
+def run_discovery(params: Params, consent: Consent) -> tuple[Discovery, Path]:
     """Return the findings, and the path of their report."""
     with running(params) as run, run.step(STEP):
         study = make_study(STEP, run.params, tracked=False)
@@ -21,6 +22,9 @@ def run_discovery(params: Params) -> tuple[Discovery, Path]:
         show_warnings(page)
         with page.writing_section():
             bench = study.workbench()
+            if endpoint := params.endpoint:
+                brief = {"language": params.llm_language, "instruction": params.llm_instruction}
+                bench.read_findings(endpoint, consent, usages=params.llm_usages, **brief)
             found = bench.discover()
             show_findings(page, found, params.word_pages)
             export_findings(page, found, params.word_pages, params.group_by)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import regex
 from pydantic import AfterValidator
@@ -29,12 +28,6 @@ def one_of(kind: str, *valid: str) -> AfterValidator:
             raise unknown(kind, name, valid)
 
     return checked_by(check)
-
-
-def check_url(url: str) -> None:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.query:
-        raise LscnbError("Expected an address such as http://localhost:8080/v1, with no key in it.")
 
 
 def check_usages(name: str) -> None:

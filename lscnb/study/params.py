@@ -8,6 +8,8 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from lscnb import migrations
+from lscnb.annotation.readings import MOST_USAGES, Brief
+from lscnb.chat import Endpoint, check_url
 from lscnb.corpus.names import distinct_name
 from lscnb.corpus.reader import CORPORA, check_corpus_name
 from lscnb.embedding.layers import parse_layers
@@ -21,7 +23,6 @@ from lscnb.papers.word2vec.google_books import VERSIONS
 from lscnb.settings import DEFAULT_ENCODER, Positive, Rate, Settings
 from lscnb.study.param_checks import (
     check_name,
-    check_url,
     check_usages,
     checked_by,
     one_of,
@@ -122,6 +123,9 @@ class Params(Settings):
     llm_model: str | None = None
     llm_max_calls: Annotated[int, Field(ge=0)] = 1000
     llm_concurrency: Annotated[int, Field(ge=1, le=256)] = 4
+    llm_usages: Annotated[int, Field(ge=1, le=MOST_USAGES)] = Brief.usages
+    llm_language: str = Brief.language
+    llm_instruction: str = ""
     graph_benchmark: BenchmarkName | None = None
     graph_word: str | None = None
 
@@ -182,6 +186,12 @@ class Params(Settings):
         ):
             raise ValueError("w2v_change_period must end before w2v_whole_period begins.")
         return self
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        if not (self.llm_url and self.llm_model):
+            return None
+        return Endpoint(self.llm_url, self.llm_model, self.llm_max_calls, self.llm_concurrency)
 
     @property
     def model_names(self) -> list[str]:

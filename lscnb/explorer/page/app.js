@@ -105,7 +105,7 @@ function render({ model, el }) {
   });
   root.addEventListener("keydown", (event) => {
     event.stopPropagation(); // or JupyterLab takes the keys for itself, even Enter in a box
-    if (event.target.matches("input:not([type=checkbox]), select") || event.ctrlKey || event.metaKey) return;
+    if (event.target.matches("input:not([type=checkbox]), select, textarea") || event.ctrlKey || event.metaKey) return;
     if (event.key === "u" && screens.chosen() === "Word") app.page?.undo(false);
     if (event.key === "/") {
       event.preventDefault();

@@ -51,7 +51,9 @@ function findingsScreen(app) {
     body.replaceChildren(progressBar("Starting"));
     load();
   });
-  const element = make("section", { className: "panel" }, row(field("Compare", chooser)), body);
+  const assistant = assistantPanel(app, { onRead: () => load() });
+  const help = make("details", { ontoggle: assistant.refresh }, make("summary", {}, "Have a language model read the findings"), assistant.element);
+  const element = make("section", { className: "panel" }, row(field("Compare", chooser)), help, body);
   return {
     show: () => (load(), element),
     start: () => isStarted || load(),

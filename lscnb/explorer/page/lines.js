@@ -27,7 +27,7 @@ function labelledLine(app, usage, { senses = [], onLabel, ticked, onTick }) {
   const how = make("span");
   const update = (values) => {
     Object.assign(usage, values);
-    how.textContent = usage.sense === "unsorted" ? "unsorted" : ({ rule: "by a rule", check: "checked" }[usage.decided_by] ?? "");
+    how.textContent = usage.sense === "unsorted" ? "unsorted" : ({ rule: "by a rule", assistant: "by the assistant", check: "checked" }[usage.decided_by] ?? "");
     for (const chip of chips) {
       chip.ariaPressed = chip.value === usage.label;
       chip.classList.toggle("sorted", !usage.label && chip.value === usage.sense);

@@ -43,6 +43,7 @@ function wordPage(app, query, place) {
 
   const panels = {
     Read: concordancePanel(app, page),
+    Assistant: assistantPanel(app, { word: query, onRead: () => page.loadSenses() }),
     "Other words": similarPanel(app, page),
     Groups: groupsPanel(app, page),
     Check: checkingPanel(app, page),

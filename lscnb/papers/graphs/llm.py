@@ -1,19 +1,13 @@
 """A language model as an annotator, through any OpenAI-compatible endpoint."""
 
-import os
 import re
 import sys
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-from filelock import FileLock
 
-from lscnb import cache
+from lscnb.chat import Endpoint, Messages
 from lscnb.errors import Unavailable, count, warn
 from lscnb.papers.graphs.annotators import PAIR, UNREADABLE, Annotator
 from lscnb.progress import progress
@@ -31,26 +25,6 @@ QUESTION = (
 )
 RATINGS = {"same": 4.0, "related": 3.0, "linked": 2.0, "distinct": 1.0}
 LONGEST_ANSWER = 64  # tokens; an answer that needs more is asked for again, with no limit
-CUT_OFF = "length"
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    url: str
-    model: str
-    max_calls: int = 1000
-    concurrency: int = 4
-    retries: int = 6
-
-    def key(self) -> str:
-        """From the environment. OpenAI's own variable is never sent to anybody else."""
-        openai_key = (
-            os.getenv("OPENAI_API_KEY") if urlsplit(self.url).hostname == "api.openai.com" else None
-        )
-        return (os.getenv("LSCNB_LLM_KEY") or openai_key or "").strip()
-
-    def scrubbed(self, text: str) -> str:
-        return text.replace(self.key(), "[key]") if self.key() else text
 
 
 def read_answer(answer: str) -> float | None:
@@ -63,79 +37,26 @@ def read_answer(answer: str) -> float | None:
     return RATINGS[named.pop()] if len(named) == 1 else None
 
 
-def _client(endpoint: Endpoint) -> Any:
-    try:
-        import openai
-    except ImportError:
-        raise Unavailable("a live annotator needs the extra lscnb[llm]") from None
-    # The client backs off by itself, and waits as long as a Retry-After header asks.
-    key = endpoint.key() or "none"
-    return openai.OpenAI(
-        base_url=endpoint.url, api_key=key, max_retries=endpoint.retries, timeout=120
-    )
-
-
-def _complete(client: Any, endpoint: Endpoint, question: str) -> Any:
-    """With the paper's settings, as far as the model allows. Returns the reply's first choice."""
-    import openai
-
-    messages = [{"role": "system", "content": GUIDELINE}, {"role": "user", "content": question}]
-    settings = {"temperature": 0, "max_tokens": LONGEST_ANSWER}
-    while True:
-        try:
-            reply = client.chat.completions.create(
-                model=endpoint.model, messages=messages, **settings
-            )
-        except openai.BadRequestError as error:
-            if error.param not in settings:  # reasoning models refuse both
-                raise
-            del settings[error.param]
-            continue
-        if reply.choices[0].finish_reason != CUT_OFF or "max_tokens" not in settings:
-            return reply.choices[0]
-        del settings["max_tokens"]
-
-
-def _ask(client: Any, endpoint: Endpoint, question: str, path: Path) -> None:
-    import openai
-
-    try:
-        choice = _complete(client, endpoint, question)
-        answer = choice.message.content or ""
-    except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError) as error:
-        # A refusal can quote the key, whole or in part, and so can the exception behind it.
-        refused = isinstance(error, openai.AuthenticationError | openai.PermissionDeniedError)
-        cause = "the key in LSCNB_LLM_KEY was refused" if refused else endpoint.scrubbed(str(error))
-        raise Unavailable(f"{endpoint.url} gave no answer ({cause[:200]})") from None
-    if choice.finish_reason != CUT_OFF:
-        cache.save_arrays(path, {"answer": cache.pack_json([endpoint.scrubbed(answer)])})
+def _messages(question: str) -> Messages:
+    return [{"role": "system", "content": GUIDELINE}, {"role": "user", "content": question}]
 
 
 def _answers(endpoint: Endpoint, questions: list[str]) -> list[str]:
-    folder = cache.folder("answers", cache.content_key(endpoint.url.rstrip("/"), endpoint.model))
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = {q: folder / f"{cache.content_key(GUIDELINE, q)}.safetensors" for q in questions}
-    with FileLock(folder / ".lock"):  # two runs must not both pay for a pair
-        waiting = [q for q, path in paths.items() if cache.load_arrays(path) is None]
-        calls = count(len(waiting), "call")
-        print(
-            f"{endpoint.model}: {calls} to make, {len(paths) - len(waiting):,} cached",
-            file=sys.stderr,
-        )
-        if len(waiting) > endpoint.max_calls:
-            raise Unavailable(f"it needs {calls}, and llm_max_calls is {endpoint.max_calls:,}")
-        if waiting:
-            with _client(endpoint) as client, ThreadPoolExecutor(endpoint.concurrency) as pool:
-                asked = [pool.submit(_ask, client, endpoint, q, paths[q]) for q in waiting]
-                try:
-                    for done in progress(
-                        as_completed(asked), total=len(asked), desc=endpoint.model
-                    ):
-                        done.result()
-                finally:
-                    pool.shutdown(cancel_futures=True)
-    stored = (cache.load_arrays(paths[question]) for question in questions)
-    return [cache.unpack_json(entry["answer"])[0] if entry else "" for entry in stored]
+    def ask(question: str) -> str:
+        reply = endpoint.ask(_messages(question), LONGEST_ANSWER)
+        reply = endpoint.ask(_messages(question)) if reply.is_cut_off else reply
+        return "" if reply.is_cut_off else reply.text
+
+    distinct = list(dict.fromkeys(questions))
+    waiting = sum(endpoint.cached(_messages(question)) is None for question in distinct)
+    calls, cached = count(waiting, "call"), len(distinct) - waiting
+    print(f"{endpoint.model}: {calls} to make, {cached:,} cached", file=sys.stderr)
+    if waiting > endpoint.max_calls:
+        raise Unavailable(f"it needs {calls}, and llm_max_calls is {endpoint.max_calls:,}")
+    with ThreadPoolExecutor(endpoint.concurrency) as pool:
+        replies = progress(pool.map(ask, distinct), total=len(distinct), desc=endpoint.model)
+        answers = dict(zip(distinct, replies, strict=True))
+    return [answers[question] for question in questions]
 
 
 def llm_annotator(usages: pd.DataFrame, endpoint: Endpoint) -> Annotator:

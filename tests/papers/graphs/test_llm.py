@@ -6,8 +6,9 @@ import traceback
 import pandas as pd
 import pytest
 
+from lscnb.chat import Endpoint
 from lscnb.errors import InputWarning, Unavailable
-from lscnb.papers.graphs.llm import Endpoint, llm_annotator, read_answer
+from lscnb.papers.graphs.llm import llm_annotator, read_answer
 
 JSON = {"Content-Type": "application/json"}
 KEY = "sk-made-up-for-this-test"
