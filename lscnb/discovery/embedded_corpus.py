@@ -79,7 +79,8 @@ class EmbeddedCorpus:
         return rows.assign(**self._units.iloc[rows["rank"]].set_axis(rows.index))
 
     def _is_capitalised(self, types: pd.Series) -> pd.Series:
-        is_name = types.map(lambda type: may_be_name(type, self.corpus.language)).astype(bool)
+        forms = types.astype(str).str.replace(r"\t.*", "", regex=True)
+        is_name = forms.map(lambda form: may_be_name(form, self.corpus.language)).astype(bool)
         return is_name & ("names" not in self.settings.also_scan)
 
     def _usages(self, columns: str, condition: str, **tables: pd.DataFrame) -> pd.DataFrame:

@@ -11,8 +11,8 @@ import pyarrow as pa
 import regex
 import stopwordsiso
 
-from lscnb.text.lemmas import lemma_of
-from lscnb.text.lexicons import has_lemmatiser
+from lscnb.text.lemmas import are_initials, lemma_of
+from lscnb.text.lexicons import has_lemmatiser, is_known
 from lscnb.text.spelling import NOUNS_CAPITALISED, is_a_word, lower
 from lscnb.text.words import UNSPACED, tokenise
 
@@ -38,13 +38,22 @@ def function_words(language: str | None) -> frozenset[str]:
     return frozenset(word for word in borrowed if len(word) <= LONGEST_BORROWED)
 
 
+def _is_short_word(written: str, language: str | None) -> bool:
+    """Tell AI, Öl and oxen from the many pieces of words and particles that have two letters."""
+    lemma = lemma_of(written, language)
+    if len(lemma) != 2 or not language:
+        return False
+    is_listed = lemma in stopwordsiso.stopwords(language)
+    return are_initials(written) or (is_known(lemma, language) and not is_listed)
+
+
 @functools.lru_cache(maxsize=1 << 18)
 def has_content(written: str, language: str | None) -> bool:
     """Whether a word is neither grammar, nor a number, an address or an initial."""
     form, lemma = lower(written, language), lemma_of(written, language)
     shortest = 2 if UNSPACED.match(form) or _SHORT_WORDS.match(form) else 3
     return (
-        len(lemma) >= shortest
+        (len(lemma) >= shortest or _is_short_word(written, language))
         and bool(_OF_LETTERS.fullmatch(form))
         and not _ROMAN_NUMERAL.fullmatch(form)
         and not form.isnumeric()  # as Chinese numerals are, though they are letters too
@@ -53,7 +62,7 @@ def has_content(written: str, language: str | None) -> bool:
 
 
 def may_be_name(written: str, language: str | None) -> bool:
-    return written[0].isupper() and language not in NOUNS_CAPITALISED
+    return written[0].isupper() and language not in NOUNS_CAPITALISED and not are_initials(written)
 
 
 def is_in_lexicon(written: str, language: str | None) -> bool | None:

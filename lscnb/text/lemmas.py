@@ -21,6 +21,10 @@ def lemmatise(word: str, language: str) -> str:
     return look_up(word, language).lower()
 
 
+def are_initials(written: str) -> bool:
+    return len(written) == 2 and written.isalpha() and written.isupper()
+
+
 def _checked_english(form: str, lemma: str) -> str:
     """simplemma files "thinking" under "thinke" and "rugged" under "rug". The lexicon wins."""
     listed = lemmas_of(form, "en")
@@ -41,6 +45,8 @@ def lemma_of(written: str, language: str | None) -> str:
     modern = modern_spelling(form.lower(), language)
     lemma = look_up(modern.capitalize() if form[:1].isupper() else modern, language)
     lemma = lemma if form[:1].isupper() else lemma.lower()
+    if language == "en" and are_initials(written):
+        return modern  # the lexicons take AI for the start of "ain't"
     if language == "en":
         return _checked_english(modern, lemma)
     return latin_spelling(lemma) if language == "la" else lemma

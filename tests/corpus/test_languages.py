@@ -95,3 +95,16 @@ def test_the_language_is_told_or_doubted():
 def test_german_keeps_an_adjective_from_its_noun_and_joins_old_spellings():
     counts = open_index(corpus_of("de", "Der Rath und der Rat thun es zum Ärger ärger.")).counts
     assert counts.sum(axis=1)[["Rat", "tun", "Ärger"]].tolist() == [2, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "scanned", "not_scanned"),
+    [
+        ("en", "We say AI and TV, so IT IS an ox, as we'll see.", {"ai", "tv", "ox"}, {"it", "ll"}),
+        ("de", "Er goss im Haus Öl zu dem Ei.", {"Öl", "Ei"}, {"im", "zu", "er"}),
+    ],
+)
+def test_words_of_two_letters_are_scanned(language, text, scanned, not_scanned):
+    corpus = read_corpus(pd.DataFrame({"year": [1990], "text": [text]}), language=language)
+    lemmas = set(open_vocabulary(open_index(corpus)).counts.index)
+    assert scanned <= lemmas and not not_scanned & lemmas
