@@ -2,18 +2,27 @@
 
 Usage: python perf/reading.py CORPUS CHECKOUT
        python perf/reading.py CORPUS --copies 10
+       python perf/reading.py CORPUS --repeats 10000
 
 Each step runs in a new process, on an empty cache. CORPUS is in English. With --copies, its texts
-are repeated that many times, each time with other sentences, and there is no baseline.
+are repeated that many times, each time with other sentences, and there is no baseline. With
+--repeats, so many of its sentences are each printed again with slips, and then four times as many.
 """
 
 import os
+import random
 import subprocess
 import sys
 import tempfile
+import time
+from itertools import islice
 from pathlib import Path
 
+import pandas as pd
+
 import lscnb
+from lscnb.corpus.repeats import find_repeats
+from lscnb.text.words import sentences
 
 TIMED = """
 import resource, sys, time
@@ -62,9 +71,36 @@ def write_copies(source: Path, copies: int, folder: Path) -> None:
                 print(text.replace(". ", f" v{copy}. "), file=file)
 
 
+def measure_repeats(source: Path, number: int) -> None:
+    """Print the processor time of finding repeats, and the share found at each rate of slips."""
+    draw, rates = random.Random(0), [0.01, 0.03, 0.05, 0.08]
+    texts = (s for _, text in lscnb.read_corpus(source).paragraphs() for s in sentences(text))
+    originals = list(islice((text for text in texts if len(text.split()) >= 12), number))
+    rows = [(1900, "\n\n".join(originals))]
+    for year, rate in enumerate(rates, 1901):
+        spoilt = (
+            "".join(draw.choice("ceilnu") if c.islower() and draw.random() < rate else c for c in s)
+            for s in originals[year - 1901 :: len(rates)]
+        )
+        rows.append((year, "\n\n".join(spoilt)))
+    table = pd.DataFrame(rows, columns=["year", "text"])
+    index = lscnb.corpus.open_index(lscnb.read_corpus(table, language="en", clean="as-written"))
+    start = time.process_time()
+    find_repeats(index.query)
+    seconds = time.process_time() - start
+    found = index.sql(
+        "SELECT avg(is_reprint::INT) AS share FROM sentences GROUP BY document ORDER BY document"
+    )
+    shares = dict(zip([0, *rates], found["share"].round(3), strict=True))
+    print(f"{2 * len(originals):,} sentences: {seconds:.1f} s; found, by rate of slips: {shares}")
+
+
 if __name__ == "__main__":
     source = Path(sys.argv[1]).resolve()
-    if sys.argv[2] == "--copies":
+    if sys.argv[2] == "--repeats":
+        for times in (1, 4):
+            measure_repeats(source, times * int(sys.argv[3]))
+    elif sys.argv[2] == "--copies":
         with tempfile.TemporaryDirectory() as folder:
             write_copies(source, int(sys.argv[3]), Path(folder))
             measure("This checkout", Path(folder), [FIRST_USE, QUESTIONS + EXPLORER])

@@ -32,7 +32,7 @@ _REACTION = (
     r"|boo(?:s|ing)|interruptions?|interjections?|(?:in|un)(?:audible|intelligible)|cross-?talk"
     r"|ovation\w*|beifall|heiterkeit|lachen|zuruf\w*|zwischenruf\w*|widerspruch|unruhe|(?:sou)?rires"
     r"|exclamations|protestations|risas|rumores|risos|palmas|ilarità|gelach|bifall|skratt|latter"
-    r"|munter(?:het|hed)|аплодисменты|смех)"
+    r"|munter(?:het|hed)|cries of|аплодисменты|смех)"
 )
 _OUTSIDE_A_SENTENCE = r"(?<=^|[.!?:…—)\]。！？]['\"”’»]? ?)"
 _ITEM = rf"(?:\p{{L}}+ )?{_REACTION}"
@@ -42,7 +42,7 @@ NOTES_ON_THE_AUDIENCE = mark(
     rf"\({_REACTION}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\)"
     rf"|\[{_ITEM}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\]"
     rf"|{_OUTSIDE_A_SENTENCE}[(\[](?=\p{{Lu}})(?!(?:The|An?|No|Der|Die|Das|Les?|Los|Las) )"
-    rf"(?:[\p{{L}}-]+,? ){{0,2}}{_REACTION}\b(?! (?:is|was|are|were|ist|war|est|es)\b)"
+    rf"(?:[\p{{L}}-]+,? ){{0,3}}{_REACTION}\b(?! (?:is|was|are|were|ist|war|est|es)\b)"
     r"(?:[^()\[\]]|\([^()]*\)|\[[^\[\]]*\]){0,400}[)\]]"
     r"|[（(【]\p{Han}{0,8}(?:掌声|掌聲|鼓掌|笑声|笑聲|拍手|笑)。?[）)】]",
     "([（【",
@@ -97,7 +97,7 @@ MARKUP_MARKS = [
 LINKS = mark(MARKUP, r"(?:https?://|www\.)[^\s()<>—]*\w", ("://", "www."))
 GLUED_NUMBERS = mark(FOOTNOTES, r"\d{1,3}\b(?<=\p{Ll}{3}[.,;:!?”\")]{0,2}\d+)(?![.,:]\d|-)")
 
-_CAPITALS = r"\p{Lu}{2,}(?:[ ,'’]+\p{Lu}{2,})+"
+_CAPITALS = r"\p{Lu}{2,}+(?:[ ,'’]+\p{Lu}{2,}+){1,11}"
 _RUNNING_HEAD = regex.compile(
     rf"\b(?P<page>\d{{1,4}}) (?P<head>{_CAPITALS})|\b(?P<head>{_CAPITALS})\.? (?P<page>\d{{1,4}})\b"
 )

@@ -7,7 +7,6 @@ later reading follows. A text's version includes its plan, so the index knows wh
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import groupby
 from operator import itemgetter
 
@@ -250,12 +249,21 @@ def sifted(corpus: Corpus, sieve: Sieve) -> Corpus:
     return replace(corpus, documents=documents, reader=versioned, taken_out=taken_out)
 
 
-def _lightly(corpus: Corpus, sieve: Sieve, ids: Collection[str]) -> Paragraphs:
-    patterns = [*sieve.own, *[marks.NOTES_ON_THE_AUDIENCE] * sieve.is_automatic]
-    texts = ((id, without_marks(text, patterns)) for id, text in corpus.reader(ids))
-    return ((id, text) for id, text in texts if text)
-
-
 def lightly_sifted(corpus: Corpus, sieve: Sieve) -> Corpus:
     """Take out only the notes on the audience, from a corpus that is known to need no more."""
-    return replace(corpus, reader=transformed(corpus, partial(_lightly, corpus, sieve), sieve.key))
+    patterns = [*sieve.own, *[marks.NOTES_ON_THE_AUDIENCE] * sieve.is_automatic]
+
+    def read(ids: Collection[str]) -> Paragraphs:
+        texts = ((id, without_marks(text, patterns)) for id, text in corpus.reader(ids))
+        return ((id, text) for id, text in texts if text)
+
+    def taken_out() -> list[tuple[str, str, str, int]]:
+        dates = dict(zip(corpus.documents["id"], corpus.documents["date"], strict=True))
+        tallies: dict[str, marks.Tally] = defaultdict(marks.Tally)
+        for id, text in corpus.paragraphs():
+            without_marks(text, patterns, tallies[id])
+        return [(id, dates[id], *pair) for id in tallies for pair in tallies[id].words.items()]
+
+    reader = transformed(corpus, read, sieve.key)
+    counted = cache.cached_json(cache.entry("index", "taken out", reader.versions()), taken_out)
+    return replace(corpus, reader=reader, taken_out=counted)

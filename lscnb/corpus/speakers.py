@@ -12,7 +12,7 @@ from lscnb.text.languages import function_words
 from lscnb.text.words import sentence_spans
 
 LABELS = "speakers' labels"
-FEWEST_CHANGES = 3  # of speaker, in a transcript
+FEWEST_CHANGES = 2  # of speaker, in a transcript
 # The shapes of labels, with the least share of a transcript's paragraphs that open with one.
 TITLED, CAPITALS, COLON, CAPITALS_ALONE, STOP = "titled", "NAME:", "Name:", "NAME.", "Name."
 _LEAST_SHARE = {TITLED: 0.02, CAPITALS: 0.05, COLON: 0.1, CAPITALS_ALONE: 0.1, STOP: 0.4}
@@ -24,15 +24,20 @@ _TITLE = (
 _PARTICLE = r"(?:of|the|and|for|von|van|de[lrn]?|du|l[ae]|d[ai]|zu|af|y)"
 _PART = r"(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}'’_-]*+)"
 _NAME = (
+    r"(?:De|Le|La|El|Il|The) \p{Ll}+(?= ?:)|"  # De voorzitter
     rf"(?:(?P<title>{_TITLE}) (?:{_TITLE} )?(?:l[ae] \p{{L}}+|{_PART})|{_PART}|\p{{Lo}}{{1,6}})"
     rf"(?: (?:{_PARTICLE} ){{0,2}}(?:{_TITLE}(?= )|{_PART})){{0,5}}(?:[ _]?\d{{1,2}})?"
 )
 _LABEL = regex.compile(
-    r"^(?:>> ?|[-–—*] ?|[\[(]?\d\d?:\d\d[\d:.]*[\])]? )?[_*]{0,2}"
+    r"(?:>> ?|[-–—*] ?|[\[(]?\d\d?:\d\d[\d:.]*[\])]? )?[_*]{0,2}"
     rf"(?P<name>{_NAME})(?: ?(?:\([^()]{{1,80}}\)|\[[^\[\]]{{1,80}}\])){{0,3}}"
     r"(?:(?:, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/])|：)[_*]{0,2}"
-    r"|(?P<stop>\.[_*]{0,2}(?: ?[-–—]+|(?=\s|$)))|$)\s*",
+    r"|(?P<stop>\.[_*]{0,2}(?: ?[-–—]+|(?=\s|$))|(?<=\p{Lu}) [-–—]+ )|$)\s*",
     regex.MULTILINE,
+)
+# Where a transcript has lost its lines, a label follows a sentence.
+_WITHIN_A_LINE = regex.compile(
+    r"(?<=[.!?…][\"”')]? )(?<!\b(?:\p{Lu}|(?i:mr|mrs|ms|dr))\. )(?=\p{Lu}[^:\n]{0,60}\p{Lu}\)? ?:)"
 )
 # Headings and the fields of forms, which recur as speakers do.
 _NO_SPEAKER = regex.compile(
@@ -75,11 +80,18 @@ def _labels(text: str) -> Iterator[tuple[regex.Match[str], str]]:
     """Yield what looks like a label, with its shape. Tagged text must keep its offsets."""
     if type(text) is not str:
         return
-    lines = [0, *(end.end() for end in regex.finditer("\n", text))] if "\n" in text else [0]
-    for start in lines:
-        if (label := _LABEL.match(text, start)) and (shape := _shape(label)):
-            within_sentence = start and not is_finished(text[max(0, start - 4) : start - 1])
-            if label["colon"] or not within_sentence or shape == CAPITALS_ALONE:
+    lines = {0, *(end.end() for end in regex.finditer("\n", text))} if "\n" in text else {0}
+    inner = {place.start() for place in _WITHIN_A_LINE.finditer(text)} if ":" in text else set()
+    done = 0
+    for start in sorted(lines | inner):
+        if start >= done and (label := _LABEL.match(text, start)) and (shape := _shape(label)):
+            if start not in lines:
+                is_in_place = bool(label["colon"]) and shape != COLON
+            else:
+                opens_sentence = not start or is_finished(text[max(0, start - 4) : start - 1])
+                is_in_place = bool(label["colon"]) or opens_sentence or shape == CAPITALS_ALONE
+            if is_in_place:
+                done = label.end()
                 yield label, shape
 
 
@@ -96,25 +108,20 @@ def _in_transcript(labels: list[Label], paragraphs: int) -> set[tuple[str, str]]
     counts = Counter((name, shape) for name, shape, _ in labels)
     shapes = set()
     for shape, least in _LEAST_SHARE.items():
-        kindred = (shape, TITLED) if shape != TITLED else (TITLED, CAPITALS, CAPITALS_ALONE)
-        turns = [label[:2] for label in labels if label.shape in kindred]
-        returns = sum(counts[turn] > 1 for turn in turns)
-        changes = sum(before != after for before, after in pairwise(turns))
-        # A capital and a colon alone may be a heading, so two such speakers must come back.
-        is_enough = len({turn for turn in turns if counts[turn] > 1}) > (shape in (COLON, STOP))
-        if (
-            is_enough
-            and changes >= FEWEST_CHANGES
-            and returns >= max(len(turns) / 3, least * paragraphs)
-        ):
-            shapes.add(shape)
-    shapes |= {TITLED} if shapes else set()
-    # Without a colon or a title, what occurs once is rather a heading or a short sentence.
-    return {
-        (name, shape)
-        for (name, shape), number in counts.items()
-        if shape in shapes and (number > 1 or shape not in (CAPITALS_ALONE, STOP))
-    }
+        turns = [label[:2] for label in labels if label.shape in (shape, TITLED)]
+        # A title shows a person. Any other label must come back, and "Name:" may be a heading.
+        sure = [turn for turn in turns if counts[turn] > 1 or turn[1] == TITLED]
+        is_enough = len(set(sure)) > (shape in (COLON, STOP))
+        has_changes = sum(before != after for before, after in pairwise(turns)) >= FEWEST_CHANGES
+        if is_enough and has_changes and len(sure) >= max(len(turns) / 3, least * paragraphs):
+            shapes |= {shape, TITLED}
+
+    def is_speaker(name: str, shape: str) -> bool:
+        """What occurs once may be a heading, or a short sentence."""
+        is_weak = shape in (CAPITALS_ALONE, STOP) or (shape == COLON and name.split()[-1].islower())
+        return shape in shapes and (counts[name, shape] > 1 or not is_weak)
+
+    return {speaker for speaker in counts if is_speaker(*speaker)}
 
 
 def find_speakers(

@@ -8,6 +8,7 @@ from itertools import product
 import regex
 
 from lscnb.text.languages import function_words
+from lscnb.text.lexicons import has_forms, is_current, lemmas_of
 from lscnb.text.spelling import is_a_word
 
 MOST_FS = 4  # in a word
@@ -41,6 +42,13 @@ def evidence(words: Counter[str], language: str) -> tuple[int, int]:
     return sum(words[word] for word in misread), sum(words[word] for word in sound)
 
 
+def _is_everyday(word: str, language: str) -> bool:
+    """The lemmatiser's dictionary has many rarities, such as "fon". The other tables have few."""
+    word = word.lower()
+    is_in_table = is_current(word, language) or (language == "en" and lemmas_of(word, language))
+    return bool(is_in_table) or word in function_words(language) or not has_forms(language)
+
+
 def correction(
     word: str, language: str, sound: Mapping[str, int], is_pervasive: bool
 ) -> str | None:
@@ -60,7 +68,9 @@ def correction(
     best, *others = sorted(readings(word, language), key=commonness, reverse=True)
     if not is_a_word(word, language):
         return best if not others or commonness(best) > commonness(others[0]) else None
-    is_likelier = commonness(best) >= max(FEWEST_MODELS, LIKELIER * commonness(word))
+    is_likelier = commonness(best) >= max(FEWEST_MODELS, LIKELIER * commonness(word)) or (
+        _is_everyday(best, language) and not (_is_everyday(word, language) or commonness(word))
+    )
     return best if is_pervasive and is_likelier and word.lower() not in grammar else None
 
 

@@ -19,7 +19,7 @@ _OLD_LETTERS = str.maketrans(
     | dict.fromkeys("\xad\u200e\u200f\u2060\ufeff\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 )
 _SUPERSCRIPT_E, _UMLAUT = "\u0364", "\u0308"
-MOST_RESPELLINGS = 64  # of one word
+LONGEST_WORD, MOST_RESPELLINGS = 50, 64  # in letters, and of one word
 # Before a vowel, ß always marked a long one, so Maße and Masse stay apart.
 _SHARP_S = re.compile("ß(?![aeiouäöü])")
 _CAPITAL_UMLAUTS = {"Ae": "Ä", "Oe": "Ö", "Ue": "Ü"}
@@ -56,7 +56,7 @@ def _rules(language: str | None, *kinds: str) -> list[tuple[regex.Pattern, str]]
 def _respellings(word: str, language: str, *kinds: str) -> list[str]:
     """Give the word after each choice of rules. Those that take the fewest come first."""
     steps = {word: 0}
-    for pattern, replacement in _rules(language, *kinds):
+    for pattern, replacement in _rules(language, *kinds) if len(word) <= LONGEST_WORD else []:
         for spelling in list(filter(pattern.search, steps))[: MOST_RESPELLINGS - len(steps)]:
             steps.setdefault(pattern.sub(replacement, spelling), steps[spelling] + 1)
     return sorted(steps, key=steps.__getitem__)[1:]

@@ -17,7 +17,9 @@ UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}]+")
 LONGEST_SEGMENT = 3.5  # characters, on average, in a text whose author put spaces between words
 LONGEST_REMEMBERED = 20  # characters between two spaces, on average
 
-_ADDRESS = re.compile(r"(?:\b[a-z]+://|www\.|[\w.]+@(?=\w+\.\w))[^\s()\[\]<>\"“”«»—–…]*\w")
+_ADDRESS = re.compile(
+    r"(?:\b[a-z]+://|www\.|(?<![\w.])[\w.]+@(?=\w+\.\w))[^\s()\[\]<>\"“”«»—–…]*\w"
+)
 _SEGMENT = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _SPACE_IN_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}] [{UNSPACED_SCRIPTS}]")
 # ICU keeps these whole: l'état, car's, _stressed_, and end.Start with its space missing.

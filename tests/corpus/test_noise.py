@@ -102,6 +102,8 @@ def test_a_mark_is_found_anywhere_and_a_head_across_files():
             ["Präsident Dr. Jo Tarn", "Eva Vell"],
         ),
         ("M. le président. – ", "Mme Vell. – ", ["M. le président", "Mme Vell"]),
+        ("De voorzitter: ", "De heer Bos (PvdA): ", ["De voorzitter", "De heer Bos"]),
+        ("JUDGE — ", "WITNESS — ", ["JUDGE", "WITNESS"]),
         ("Q. ", "A. ", ["Q", "A"]),
         ("KARIN.\n", "OLOF (sakta).\n", ["KARIN", "OLOF"]),
         ("KARIN\n\n", "OLOF\n\n", ["KARIN", "OLOF"]),
@@ -139,6 +141,19 @@ def test_other_openings_are_no_labels(openings):
     text = "\n".join(openings[n % len(openings)] + line for n, line in enumerate(LINES))
     corpus = table(text)
     assert " ".join(texts(corpus)).split() == text.split() and "author" not in corpus.documents
+
+
+def test_labels_are_found_where_a_transcript_has_lost_its_lines():
+    corpus = table("JUDGE: Speak. MR. TARN: I will. So: listen. JUDGE: Good.")
+    assert corpus.documents["author"].tolist() == ["JUDGE", "MR. TARN"]
+    assert texts(corpus) == ["Speak.", "Good.", "I will. So: listen."]
+
+
+def test_the_built_in_addresses_lose_their_notes():
+    def notes(**options):
+        return sum("[Laughter]" in text for text in texts(read_corpus("sotu", **options)))
+
+    assert notes() == 0 < notes(clean=["as-written"])
 
 
 def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
@@ -229,6 +244,11 @@ def test_a_long_s_is_put_right_only_in_texts_that_have_it():
     mended = PROSE.replace("sell", "fell").split("\n")  # too rare here to be plain
     expected = [*mended, "The fox fled from a fine field.", "The same day.", true, *LINES]
     assert texts(corpus) == expected
+
+
+def test_a_rarity_of_the_dictionary_gives_way_but_an_everyday_word_does_not():
+    corpus = table("His fon muft fix the houfe, and fet the horfe free.")
+    assert texts(corpus) == ["His son must fix the house, and set the horse free."]
 
 
 def test_a_text_in_another_language_is_set_aside_even_if_it_comes_first():
