@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lscnb.annotation.anchors import SEPARATOR, Anchor, anchors_of, mark
+from lscnb.annotation.anchors import SEPARATOR, Anchor, mark
 from lscnb.annotation.senses import DISPUTE, LABEL, Senses
 from lscnb.annotation.sheet_kinds import ANSWER_OF, Sheet, anchor_cells
 from lscnb.annotation.sheets import Sheets
@@ -26,10 +26,9 @@ def _rows(
     judged: WordJudgments, usages: pd.DataFrame, kind: str, **columns: object
 ) -> pd.DataFrame:
     """A usage that is judged already keeps the key that it is judged under."""
-    anchors = anchors_of(judged.every.index, judged.documents, judged.every.hits.loc[usages.index])
-    table = pd.DataFrame(map(anchor_cells, anchors), usages.index, [*Anchor._fields, "key"])
-    known = {judged.rows[key]: key for key in judged.all(kind) if key in judged.rows}
-    table.update(pd.Series(known, name="key", dtype=object))
+    anchors = zip(usages.index, judged.places.anchors(usages.index), strict=True)
+    cells = [anchor_cells(anchor, judged.key_for(kind, row, anchor)) for row, anchor in anchors]
+    table = pd.DataFrame(cells, usages.index, [*Anchor._fields, "key"])
     return table.assign(word=judged.word, source=references(usages), **columns).astype(str)
 
 
@@ -57,7 +56,7 @@ def of_word(
     if len(answers):
         rows = _rows(judged, usages.loc[answers.index], DISPUTE, **answers.add_prefix(ANSWER_OF))
         offers[sheets.settlements] = rows
-        with sheets.store.step("") as step:
+        with sheets.store.step("", is_derived=True) as step:
             for row in rows.to_dict("records"):
                 sheets.settlements.keep_first_answers(step, judged.word, row["key"], row)
     return offers
@@ -115,8 +114,7 @@ def _take_corrections(sheets: Sheets, usages: pd.DataFrame) -> None:
             senses = senses if senses.entries else _senses_as_exported(exported)
             for row, usage in edited.iterrows():
                 document, _, place = usage["id"].rpartition(":")
-                is_known = place.isdigit() and ":row" not in f":{document}"
-                where = (document, int(place)) if is_known else ()
+                where = (document, int(place)) if document and place.isdigit() else ()
                 anchor = Anchor(mark(*usage[["context", "start", "end"]]), dates[row], *where)
                 name = usage["sense"]
                 id = senses.find(name) or senses.find_or_add(

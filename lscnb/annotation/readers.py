@@ -25,11 +25,10 @@ def readers_of(judgments: Judgments) -> dict[str, int]:
 
 
 def _was_given_before(judgments: Judgments, word: str, kind: str, key: str, by: list[str]) -> bool:
-    answer = judgments.history(word, kind, key)[-1]
+    first, sense = judgments.history(word, kind, key)[0], judgments.get(word, kind, key)["sense"]
     given = (row for other in by if other != kind for row in judgments.history(word, other, key))
     return any(
-        row.number < answer.number and row.value and row.value["sense"] == answer.value["sense"]
-        for row in given
+        row.number < first.number and (row.value or {}).get("sense") == sense for row in given
     )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 
-from lscnb.annotation.anchors import anchors_of
 from lscnb.annotation.senses import ASSISTANT, SORTING, Senses
 from lscnb.annotation.sorting import SIZE
 from lscnb.annotation.word import Word
@@ -42,10 +42,13 @@ class Reading:
         self.word, self.size, judged = word, brief.usages, word.judged
         hits = word.texts.sample(judged.occurrences.hits, brief.usages)
         hits = hits[~hits.index.isin(judged.by_row(ASSISTANT))]
-        anchors = anchors_of(word.texts.index, judged.documents, hits) if len(hits) else []
-        self._anchors = {anchor.key: list(anchor) for anchor in anchors}
+        anchors = judged.places.anchors(hits.index)
+        keys = list(map(partial(judged.key_for, ASSISTANT), hits.index, anchors))
+        if not word.texts.settings.report_sentences:
+            anchors = [anchor._replace(text="") for anchor in anchors]
+        self._anchors = dict(zip(keys, map(list, anchors), strict=True))
         lines = quoted(judged.every.usages(hits.index)) if len(hits) else []
-        self._lines = {anchor.key: line for anchor, line in zip(anchors, lines, strict=True)}
+        self._lines = dict(zip(keys, lines, strict=True))
         self.waiting = sorted(self._anchors)  # keys are hashes, so this order hides the dates
         self.answers: dict[str, str] = {}
 

@@ -2,17 +2,17 @@
 
 import functools
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import pandas as pd
 
-from lscnb.annotation.anchors import fingerprints
+from lscnb.annotation.fingerprints import Fingerprints
 from lscnb.annotation.senses import SENSE, SORTING
 from lscnb.annotation.sheet_kinds import Sheet
 from lscnb.annotation.sheets import Sheets
-from lscnb.annotation.store import Judgments, Step, login_name
+from lscnb.annotation.store import Judgments, Step, StoreLost, login_name
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.errors import LscnbError, NewModelWarning, some, warn
 
@@ -22,23 +22,23 @@ class Record:
 
     def __init__(self, texts: EmbeddedCorpus, labels: Path, names: Path) -> None:
         self.texts, reader = texts, texts.settings.reader or login_name()
-        self.sheets = Sheets(labels, names, reader, texts.corpus.language)
+        sentences = texts.settings.report_sentences
+        self.sheets = Sheets(labels, names, reader, texts.corpus.language, sentences)
         self._lock = threading.RLock()
         self._stamps: list[tuple] = []
         self.sync()
-        self._judgments = self.sheets.store.read()
         self._note_the_model()
 
     @functools.cached_property
-    def fingerprints(self) -> pd.DataFrame:
-        return fingerprints(self.texts.index)
+    def fingerprints(self) -> Fingerprints:
+        return Fingerprints(self.texts.index)
 
     def _note_the_model(self) -> None:
         """Say once that the words which were judged are now sorted by another model."""
-        model = Path(self.texts.settings.model).name
-        if (earlier := self._judgments.get("", SORTING, "model")) == model:
+        model, judgments = Path(self.texts.settings.model).name, self.judgments()
+        if (earlier := judgments.get("", SORTING, "model")) == model:
             return
-        if words := self._judgments.words(SENSE):
+        if words := judgments.words(SENSE):
             warn(
                 f"Usages are now sorted with the model {model}, and no longer with "
                 f"{earlier or 'that of an earlier release'}. All judgments are kept, but the "
@@ -49,7 +49,7 @@ class Record:
 
     def note(self, word: str, key: str, value: object) -> None:
         """Keep a fact about the sorting. It has no Undo. A read-only store holds it in memory."""
-        with self._lock, self.sheets.store.step("", from_sheets=True) as step:
+        with self._lock, self.noting() as step:
             step.set(word, SORTING, key, value)
 
     def sync(self, offered: Mapping[Sheet, pd.DataFrame] | None = None) -> None:
@@ -58,9 +58,11 @@ class Record:
             self._stamps = self.sheets.stamps()
 
     def _sync_or_warn(self) -> None:
-        """A sheet that is damaged, or open elsewhere, must not keep a judgment from being saved."""
+        """A folder that cannot be locked must not keep a judgment from being saved."""
         try:
             self.sync()
+        except StoreLost:
+            raise
         except LscnbError as error:
             warn(f"{error} Your other judgments are saved.")
 
@@ -69,9 +71,7 @@ class Record:
         with self._lock:
             if self.sheets.stamps() != self._stamps:
                 self._sync_or_warn()
-            if self.sheets.store.version() != self._judgments.version:
-                self._judgments = self.sheets.store.read()
-            return self._judgments
+            return self.sheets.store.read()
 
     @contextmanager
     def step(self, action: str) -> Iterator[Step]:
@@ -80,6 +80,15 @@ class Record:
             with self.sheets.store.step(action) as step:
                 yield step
             self._sync_or_warn()
+
+    def noting(self) -> AbstractContextManager[Step]:
+        """Begin a step that is lscnb's own note, which a read-only folder takes too."""
+        return self.sheets.store.step("", is_derived=True)
+
+    def repair(self, action: Callable[..., object], *arguments: object) -> None:
+        """Call one of the `repairs` on the sheets."""
+        with self._lock:
+            action(self.sheets, *arguments)
 
     def revert(self, word: str, *, redo: bool) -> str:
         with self._lock:

@@ -4,11 +4,12 @@ import pandas as pd
 
 from lscnb.annotation.judgments import Judgments
 from lscnb.annotation.sheet_files import BOOKKEEPING, FORMAT, SheetFile, word_key
-from lscnb.annotation.sheet_kinds import ANSWER_OF, Cells, UsageSheet
+from lscnb.annotation.sheet_kinds import ANSWER_OF, Cells
 from lscnb.annotation.stamps import Stamp, code
 
 _FILLED_BY_LSCNB = {"suggestion", "confidence", "choose_from", "period", "order", "drawn_from"}
 _FILLED_BY_LSCNB |= {"chance", "reader", "usage", "scope", "like", *BOOKKEEPING}
+_QUOTING = {"examples", "hint", "like", "suggestion", "choose_from"}
 
 
 def _has_notes(file: SheetFile, row: Cells) -> bool:
@@ -59,8 +60,8 @@ def refreshed(
             rows |= {} if is_spoilt or place in rows else {place: {**row, **fresh.get(place, {})}}
     rows |= {place: row for place, row in fresh.items() if place not in rows}
     shown = [_stamped(file, judgments, w, {**row, "key": key}) for (w, key), row in rows.items()]
-    if not sentences and not isinstance(sheet, UsageSheet):
-        shown = [row | dict.fromkeys(row.keys() & {"examples", "hint"}, "") for row in shown]
+    if not sentences:
+        shown = [row | dict.fromkeys(row.keys() & _QUOTING, "") for row in shown]
     columns = dict.fromkeys([*sheet.needed, *next(iter(file.rows.values()), [])])
     columns |= dict.fromkeys([*sheet.columns, *(offered[0] if offered else []), *BOOKKEEPING])
     blank = dict.fromkeys(columns, "")

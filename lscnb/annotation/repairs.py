@@ -88,7 +88,7 @@ def restore(sheets: Sheets) -> None:
     sheets.forget()
     with muted():
         sheets.take_edits()
-        for path in (sheets.path_of(notice) for notice in sheets.notices() if notice.file):
+        for path in (sheets.path_of(notice.file) for notice in sheets.notices() if notice.file):
             sheet = sheets.by_name(path)
             if sheet and path.stem == sheet.path.stem and not sheet.reader:
                 with suppress(LscnbError):  # its notice remains

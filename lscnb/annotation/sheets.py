@@ -41,6 +41,7 @@ class Notice(NamedTuple):
     """Something that waits for the user: a `file` to take in, or a `reader` to remove or keep."""
 
     text: str
+    command: str = ""  # which says how to deal with it outside the explorer
     file: str = ""
     reader: str = ""
     asks_reader: bool = False  # the file has checks, and cannot show whose
@@ -145,8 +146,8 @@ class Sheets:
         options = f" --language {self.language}" * (self.language in NOUNS_CAPITALISED)
         options += f" --reader NAME (the name is {ME} if they are your own)" * asks_reader
         how = f'{command_for(self.store.path)} --take "{path.name}"{options}'
-        text = f"{path} {fault}. If they should not count, delete it. To take them in, run: {how}"
-        return Notice(text, path.name, asks_reader=asks_reader)
+        text = f"{path} {fault}. If they should not count, delete the file."
+        return Notice(text, f"To take them in, run: {how}", path.name, asks_reader=asks_reader)
 
     def _look_at(self, step: Step, path: Path) -> _Seen:
         """Read a file, and take the edits that it can answer for."""
@@ -193,7 +194,7 @@ class Sheets:
         if not changed:
             return
         seen = {}
-        with self.store.step("", from_sheets=True) as step:
+        with self.store.step("", is_derived=True) as step:
             for path in changed:
                 look = self._look_at_store if ".sqlite" in path.suffixes else self._look_at
                 try:
@@ -238,8 +239,8 @@ class Sheets:
         how = command_for(self.store.path)
         readers = [
             Notice(
-                f"The reader “{reader}” may be only a copy of a sheet, since {doubt}. If so, run: "
-                f'{how} --remove-reader "{reader}". If not, run it with --keep-reader.',
+                f"The reader “{reader}” may be only a copy of a sheet, since {doubt}.",
+                f'If so, run: {how} --remove-reader "{reader}". If not, run it with --keep-reader.',
                 reader=reader,
             )
             for reader, doubt in doubtful_readers(self.store.read()).items()
@@ -264,15 +265,18 @@ class Sheets:
                 except LscnbError as error:
                     self._tell(f"{error} Is it open elsewhere? Your judgments are saved.")
         for notice in self.notices():
-            self._tell(notice.text)
+            self._tell(f"{notice.text} {notice.command}".strip())
 
     def record_reader(self, name: str) -> None:
         if name:
             with self.store.step("") as step:
                 step.set("", READER, slug(name), name)
 
-    def path_of(self, notice: Notice) -> Path:
-        return next(path for path in self._seen if path.name == notice.file)
+    def path_of(self, name: str) -> Path:
+        """Find the file that a notice names."""
+        if not (paths := [path for path, _ in self.stamps() if path.name == name]):
+            raise LscnbError(f"{name} is no longer in {self.labels_file.parent}.")
+        return paths[0]
 
     def accept(self, file: SheetFile) -> None:
         """Let a file be rewritten, now that its edits were taken on purpose."""

@@ -2,6 +2,8 @@
 
 import functools
 import threading
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,6 +32,7 @@ class Sorting:
         self.texts, self._every = texts, every
         self._held: Embedded | None = None
         self._samples: dict[tuple, pd.Index] = {}  # by the hits that are counted, and the size
+        self._computed: dict[str, pd.DataFrame] = {}
         self._lock = threading.Lock()
 
     @functools.cached_property
@@ -79,6 +82,18 @@ class Sorting:
             vectors.append(self.texts.encoder.embed_usages(spans).vectors)
         return np.concatenate(vectors)
 
+    def _once_a_row(
+        self, name: str, usages: pd.DataFrame, compute: Callable[[pd.DataFrame], Any]
+    ) -> pd.DataFrame:
+        """Compute something only for the usages that are new, since every click asks again."""
+        known = self._computed.get(name)
+        if len(new := usages if known is None else usages.drop(known.index, errors="ignore")):
+            known = self._computed[name] = pd.concat([known, pd.DataFrame(compute(new), new.index)])
+        return pd.DataFrame(known).loc[usages.index]
+
+    def _topics(self, usages: pd.DataFrame) -> np.ndarray:
+        return Topics.of_index(self.texts.index).around(usages)
+
     def _evidence(self, judged: WordJudgments, word: Embedded) -> Evidence:
         usages, senses, (ruled, barred) = word.rows, judged.senses, judged.ruled
         lost: dict[str, list[str]] = {}
@@ -87,10 +102,10 @@ class Sorting:
         if number := len(judged.lost(LABEL)):
             warn(
                 f"The texts lack {count(number, 'labelled sentence')} of {judged.word}. Those "
-                "labels are kept, and serve as examples."
+                "labels are kept aside, and serve as examples. The explorer lists them for placing."
             )
-        texts = marked(usages).str.replace("|", "/")
-        row_of = {text: row for row, text in reversed(list(enumerate(texts)))}
+        texts = self._once_a_row("texts", usages, marked)[0].str.replace("|", "/")
+        row_of = {text: row for row, text in reversed(list(enumerate(texts.tolist())))}
         typical = {
             id: [*entry.get("examples", []), *texts[usages["id"].isin(entry.get("ids", []))]]
             for id, entry in senses.entries.items()
@@ -100,10 +115,11 @@ class Sorting:
         assisted = judged.assisted[judged.assisted != UNSORTED].reindex(usages.index, fill_value="")
         is_overruled = usages.index.isin(judged.labels.index) | (ruled[usages.index] != "")
         labels = labels.where(is_overruled, assisted)
-        uses_topics = any(labels) or any(ruled)
+        uses_topics = (labels != "").any() or (ruled != "").any()
+        topics = self._once_a_row("topics", usages, self._topics) if uses_topics else None
         return Evidence(
             labels=labels.to_numpy(object),
-            topics=Topics.of_index(self.texts.index).around(usages) if uses_topics else None,
+            topics=None if topics is None else topics.to_numpy(),
             ruled=ruled[usages.index].to_numpy(object),
             examples={id: self._vectors(texts, word, row_of) for id, texts in lost.items()},
             typical={id: self._vectors(own, word, row_of) for id, own in typical.items() if own},

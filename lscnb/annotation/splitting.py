@@ -31,7 +31,8 @@ def move_judgments(step: Step, judged: WordJudgments, old: str, new: str, rows: 
     """Labels of these rows go to the new sense. Checks do not say which part they meant."""
     for kind in (LABEL, ASSISTANT):
         for key, label in judged.all(kind).items():
-            if judged.rows.get(key) in rows and judged.senses.final(label["sense"]) == old:
+            is_in = any(row in rows for row in judged.located(kind).get(key, ()))
+            if is_in and judged.senses.final(label["sense"]) == old:
                 step.set(judged.word, kind, key, label | {"sense": new})
     for kind in (k for k in step.kinds(judged.word) if k.startswith((CHECK, SETTLEMENT))):
         for key, answer in step.all(judged.word, kind).items():

@@ -230,9 +230,12 @@ class Store:
             raise LscnbError(f"{self.path.parent} is read-only. To make judgments, work in a copy.")
 
     @contextmanager
-    def step(self, action: str, *, from_sheets: bool = False) -> Iterator[Step]:
-        """Save all of the block's judgments or none. A step without an `action` has no undo."""
-        if not from_sheets:
+    def step(self, action: str, *, is_derived: bool = False) -> Iterator[Step]:
+        """Save all of the block's judgments or none. A step without an `action` has no undo.
+
+        A read-only store takes a step that `is_derived` from its folder, and keeps it in memory.
+        """
+        if not is_derived:
             self.check_writable()
         with self._step(action) as (step, _):
             yield step

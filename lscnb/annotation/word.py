@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from lscnb.annotation import checking, offers, splitting
-from lscnb.annotation.anchors import anchors_of
+from lscnb.annotation import checking, offers, placing, splitting
 from lscnb.annotation.occurrences import Occurrences
+from lscnb.annotation.places import Places
 from lscnb.annotation.record import Record
-from lscnb.annotation.rules import COLUMN, Filters, describe_rule
+from lscnb.annotation.rules import COLUMN, Filters, describe_rule, with_column
 from lscnb.annotation.senses import CHECK, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sorting import (
     EVERYTHING,
@@ -49,16 +49,20 @@ class Word:
         [(self.name, forms)] = word_forms([query]).items()
         self.key = record.sheets.word_key(self.name)
         self._every = Occurrences(self.texts.index, find(self.texts.index, self.name, forms))
+        self._places = Places(record.fingerprints, self._every.hits)
         self._sorting = Sorting(self.texts, self._every)
         self._judged: WordJudgments | None = None
         self._sorted: tuple[WordJudgments, pd.DataFrame, list[str]] | None = None
         self._lock = threading.RLock()
+        if earlier := placing.earlier_anchors(judged := self.judged):
+            with record.noting() as step:
+                placing.anchor_at(step, judged, earlier)
 
     @property
     def judged(self) -> WordJudgments:
         stored = self.record.judgments()
         if self._judged is None or self._judged.stored is not stored:
-            about = self._every, self.record.fingerprints, self.texts.settings
+            about = self._every, self._places, self.texts.settings
             self._judged = WordJudgments(stored, self.key, *about, self._sorting.find_senses)
         return self._judged
 
@@ -249,33 +253,22 @@ class Word:
     @contextmanager
     def _editing(self, action: str) -> Iterator[tuple[Step, Senses]]:
         """The senses that were found or defined are stored with the first edit."""
-        suggested = self._seen_senses
+        suggested, judged = self._seen_senses, self.judged
         with self.record.step(action) as step:
             stored = Senses.stored(step, self.key)
             senses = Senses(deepcopy(suggested.entries) | stored.entries)
             yield step, senses
+            if self._sorted and not self.texts.settings.report_sentences:
+                placing.keep_unquoted(step, judged, senses, self._sorted[1])
             senses.save(step, self.key)
 
-    def _keys(self, rows: Rows, kind: str) -> Iterator[tuple[list[str], list]]:
-        """Yield, for each row, the keys that it is judged under and its anchor."""
-        known: dict[int, list[str]] = {}
-        for key in self.judged.all(kind).keys() & self.judged.rows.keys():
-            known.setdefault(self.judged.rows[key], []).append(key)
-        hits = self._every.hits.loc[list(rows)]
-        for row, anchor in zip(
-            rows, anchors_of(self.texts.index, self.record.fingerprints, hits), strict=True
-        ):
-            yield known.get(row, [anchor.key]), list(anchor)
-
     def _judge(self, kind: str, action: str, rows: Rows, sense: str, **details: Any) -> None:
-        keys, sense = list(self._keys(rows, kind)), self._meant(sense)
+        judged, sense = self.judged, self._meant(sense)
         with self._editing(action) as (step, senses):
             id = senses.find_or_add(sense) if sense else None
             if id == UNSORTED or (id == CANNOT_TELL and kind == LABEL):
                 raise LscnbError(f"{sense!r} cannot name a sense.")
-            for row_keys, anchor in keys:
-                for key in row_keys:
-                    step.set(self.key, kind, key, id and {"anchor": anchor, "sense": id, **details})
+            placing.judge(step, judged, kind, list(rows), {"sense": id, **details} if id else None)
 
     def label(self, rows: Rows, sense: str, *, teaches: bool = True) -> None:
         """Give usages a sense, by its name or id. An empty one takes their labels back."""
@@ -284,6 +277,20 @@ class Word:
         name = self._seen_senses.name(sense)
         action = f"labelling {count(len(rows), 'usage')} “{name}”" if sense else "removing a label"
         self._judge(LABEL, action, rows, sense, teaches=teaches)
+
+    def unplaced(self) -> pd.DataFrame:
+        """List by id the judged usages that cannot be found for sure, now that the texts differ."""
+        return placing.unplaced(self.judged)
+
+    def likely_rows(self, id: str) -> list[int]:
+        """Suggest where one of the `unplaced` usages may now be."""
+        return placing.likely_rows(self.judged, id)
+
+    def place(self, id: str, row: int | None) -> None:
+        """Give the judgments of an `unplaced` usage to a row, or with None discard them."""
+        judged = self.judged
+        with self.record.step(f"{'discarding' if row is None else 'placing'} a judgment") as step:
+            placing.place(step, judged, id, row)
 
     def _id_of(self, senses: Senses, sense: str) -> str:
         if (id := senses.find(sense)) not in senses.names:
@@ -348,6 +355,14 @@ class Word:
             for key in (key for key, old in step.all(self.key, RULE).items() if old == rule):
                 step.set(self.key, RULE, key, None)  # so that it becomes the newest
             step.set(self.key, RULE, str(step.version + 1), rule)
+
+    def move_rule(self, id: str, column: str) -> None:
+        """Give a rule the new name of a column that no text has any longer."""
+        with self.record.step(f"moving a rule to the column {column}") as step:
+            if not (rule := step.get(self.key, RULE, id)):
+                raise unknown("rule", id, step.all(self.key, RULE))
+            filters = with_column(self.texts.index, rule["filters"], column)
+            step.set(self.key, RULE, id, rule | {"filters": filters})
 
     def remove_rule(self, id: str) -> None:
         with self.record.step("removing a rule") as step:

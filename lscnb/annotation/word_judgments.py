@@ -2,13 +2,15 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from lscnb.annotation import checking
-from lscnb.annotation.anchors import Anchor, locate, marked
+from lscnb.annotation.anchors import Anchor, marked
 from lscnb.annotation.occurrences import Occurrences
+from lscnb.annotation.places import Places
+from lscnb.annotation.rules import COLUMN, describe_rule, unmet
 from lscnb.annotation.senses import ASSISTANT, CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sheet_kinds import examples_key
 from lscnb.annotation.store import Judgments
@@ -34,12 +36,17 @@ class WordJudgments:
     stored: Judgments
     word: str  # as the store has it
     every: Occurrences  # with any forms that the scholar left out
-    documents: pd.DataFrame  # their fingerprints
+    places: Places
     settings: Settings
     find_senses: Callable[[Occurrences], Senses]  # as `discover` does
+    _all: dict[str, dict] = field(default_factory=dict)  # by kind, as are the next two
+    _located: dict[str, dict[str, tuple[int, ...]]] = field(default_factory=dict)
+    _keys: dict[str, dict[int, str]] = field(default_factory=dict)
 
     def all(self, kind: str) -> dict:
-        return self.stored.all(self.word, kind)
+        if kind not in self._all:
+            self._all[kind] = self.stored.all(self.word, kind)
+        return self._all[kind]
 
     @functools.cached_property
     def occurrences(self) -> Occurrences:
@@ -51,22 +58,41 @@ class WordJudgments:
         )
 
     @functools.cached_property
-    def rows(self) -> dict[str, int]:
-        """The row of the hit that each judgment of a usage is about, by its key."""
-        kinds = [
-            k
-            for k in self.stored.kinds(self.word)
-            if k.startswith((LABEL, CHECK, SETTLEMENT, DISPUTE, ASSISTANT))
-        ]
-        anchors = {key: Anchor(*v["anchor"]) for kind in kinds for key, v in self.all(kind).items()}
-        return locate(self.every.index, self.documents, self.every.hits, anchors) if anchors else {}
+    def usage_kinds(self) -> list[str]:
+        """The kinds of judgment that are about single usages."""
+        values = {k: next(iter(self.all(k).values())) for k in self.stored.kinds(self.word)}
+        return [k for k, value in values.items() if isinstance(value, dict) and "anchor" in value]
+
+    def located(self, kind: str) -> dict[str, tuple[int, ...]]:
+        """Give the rows of the hits that each judgment is about, by its key."""
+        if kind not in self._located:
+            anchors = {key: Anchor(*value["anchor"]) for key, value in self.all(kind).items()}
+            self._located[kind] = self.places.locate(anchors)
+        return self._located[kind]
+
+    def keys(self, kind: str) -> dict[int, str]:
+        """Give the key of each row's newest judgment."""
+        if kind not in self._keys:
+            self._keys[kind] = {r: key for key, rows in self.located(kind).items() for r in rows}
+        return self._keys[kind]
+
+    def key_for(self, kind: str, row: int, anchor: Anchor) -> str:
+        """Give a row its key. That of its place may belong to a usage that was once there."""
+        if key := self.keys(kind).get(row):
+            return key
+        key = anchor.key
+        while self.stored.get(self.word, kind, key):
+            key += "x"
+        return key
 
     def by_row(self, kind: str) -> dict[int, dict]:
-        return {self.rows[key]: value for key, value in self.all(kind).items() if key in self.rows}
+        values = self.all(kind)
+        return {row: values[key] for row, key in self.keys(kind).items()}
 
     def lost(self, kind: str) -> list[dict]:
-        """List the judgments whose usage is no longer in the texts."""
-        return [value for key, value in self.all(kind).items() if key not in self.rows]
+        """List the judgments whose usage is not in the texts, or is in doubt."""
+        located = self.located(kind)
+        return [value for key, value in self.all(kind).items() if key not in located]
 
     def _is_meant(self, word: str) -> bool:
         return word.lower() in (self.word.lower(), bare(self.word).lower())
@@ -114,9 +140,18 @@ class WordJudgments:
         """Whether the scholar has said anything of the word's senses."""
         return bool(self._given_senses.entries)
 
+    def _with_examples(self, entry: dict) -> dict:
+        """Where texts may not be quoted, the store has only the anchors of a sense's examples."""
+        if "examples" in entry or "example_anchors" not in entry:
+            return entry
+        anchors = {str(n): Anchor(*anchor) for n, anchor in enumerate(entry["example_anchors"])}
+        found = self.places.anchors([row for (row,) in self.places.locate(anchors).values()])
+        return entry | {"examples": [anchor.text.replace("|", "/") for anchor in found]}
+
     @functools.cached_property
     def senses(self) -> Senses:
         senses = self._given_senses if self.has_senses else self.find_senses(self.occurrences)
+        senses = Senses({id: self._with_examples(entry) for id, entry in senses.entries.items()})
         if self.settings.report_sentences:
             return senses
         pairs = as_pairs(senses.names, self.every.index.corpus.language)
@@ -136,10 +171,20 @@ class WordJudgments:
     @functools.cached_property
     def rules(self) -> dict[str, tuple[dict, pd.Series]]:
         """Each rule, oldest first, with a mask of the hits that it covers."""
-        hits, rules = self.occurrences.hits, sorted(self.all(RULE).items(), key=lambda r: int(r[0]))
-        return {
-            key: (rule, self.every.matching(rule["filters"])[hits.index]) for key, rule in rules
-        }
+        rows, rules = self.occurrences.hits.index, {}
+        for key, rule in sorted(self.all(RULE).items(), key=lambda item: int(item[0])):
+            if lacking := unmet(self.every.index, rule["filters"]):
+                said = describe_rule(
+                    rule["filters"], self.senses.name(rule["sense"]), rule["never"]
+                )
+                warn(
+                    f"The rule that {said} covers nothing, since none of these texts has that "
+                    f"{lacking[0].removeprefix(COLUMN)}. If a column was renamed, the explorer "
+                    "offers its new name beside the rule."
+                )
+            covers = pd.Series(False, rows) if lacking else self.every.matching(rule["filters"])
+            rules[key] = rule, covers[rows]
+        return rules
 
     @functools.cached_property
     def ruled(self) -> tuple[pd.Series, dict[str, pd.Series]]:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import resources
 from typing import Any
 
+from lscnb.annotation.store import StoreLost
 from lscnb.errors import LscnbError, Unavailable, muted, recording, without_arguments
 from lscnb.explorer.session import Session
 from lscnb.explorer.views import Answer
@@ -16,9 +17,11 @@ from lscnb.study.params import Params
 # Requests in one lane wait for each other. The encoder's work must not hold up the rest, and
 # edits are saved at once and in order.
 _ACTIONS = {
-    "quick": "start word lines collocates passage compare groups findings similar_lines",
+    "quick": "start word lines collocates passage compare groups findings similar_lines notices "
+    "unplaced",
     "slow": "open prepare senses verdict read checks similar save",
     "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form "
+    "place move_rule take_in remove_reader keep_reader restore "
     "assistant_task assistant_answer",
     "assistant": "assistant_test assistant_notice assistant_read",
 }
@@ -31,8 +34,8 @@ def _joined(shared: str, *names: str) -> str:
     return "\n".join(file.read_text("utf-8") for file in files)
 
 
-_MODULES = "link", "texts", "assistant", "findings", "lines", "senses", "panels", "word", "app"
-SCRIPT = _joined("concordance.js", *(f"{name}.js" for name in _MODULES))
+_MODULES = "link texts assistant findings lines senses panels notices word app"
+SCRIPT = _joined("concordance.js", *(f"{name}.js" for name in _MODULES.split()))
 STYLE = _joined("shared.css", "app.css")
 
 
@@ -80,6 +83,7 @@ class Connection:
         except LscnbError as error:
             cause = "This cannot be shown, because " * isinstance(error, Unavailable)
             reply["error"] = cause + without_arguments(error)
+            reply["canRestore"] = isinstance(error, StoreLost)
         except Exception as error:
             logging.getLogger(__name__).exception("The explorer failed")
             reply["error"] = f"Something went wrong in lscnb: {error!r}."

@@ -12,17 +12,21 @@ from lscnb.annotation.sorting import MOST_OCCURRENCES
 from lscnb.annotation.word import Word
 from lscnb.annotation.workbench import Workbench
 from lscnb.cache import slug, writing
+from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.errors import LscnbError, count, some
-from lscnb.files.table_writer import write_table
 from lscnb.plots.images import render
 from lscnb.report import word_pages
-from lscnb.report.article import describe_method, write_quotations
+from lscnb.report.article import describe_method
 from lscnb.report.builder import Section, build_report
 from lscnb.report.findings import show_concordance
 from lscnb.report.glossary import in_words
 from lscnb.report.page import Page
 
 MOST_REPORTED = 1000  # usages of each word
+
+
+def _page(folder: Path, texts: EmbeddedCorpus) -> Page:
+    return Page("pinned", folder, None, False, sentences=texts.settings.report_sentences)
 
 
 def _new_path(folder: Path, name: str, ending: str) -> Path:
@@ -42,12 +46,13 @@ def save_table(folder: Path, word: Word, rows: pd.Index) -> Path:
     if len(rows) > MOST_OCCURRENCES:
         raise LscnbError(f"A table holds at most {MOST_OCCURRENCES:,} usages. Filter them first.")
     path = _new_path(folder, f"{word.name}-usages", ".xlsx")
-    write_table(word_pages.sorted_usages(word.usages(rows)), path)
+    _page(folder, word.texts).save_table(path, word_pages.sorted_usages(word.usages(rows)))
     return path
 
 
 def save_shares(folder: Path, word: Word) -> Path:
-    write_table(word.shares(), path := _new_path(folder, f"{word.name}-shares", ".xlsx"))
+    path = _new_path(folder, f"{word.name}-shares", ".xlsx")
+    _page(folder, word.texts).save_table(path, word.shares())
     return path
 
 
@@ -57,7 +62,7 @@ def save_quotations(folder: Path, word: Word, ticked: list[int]) -> Path:
     if ticked:
         usages = with_reading_notes(word.usages(ticked).fillna({"sense": "not sorted"}))
     path = _new_path(folder, f"{word.name}-quotations", ".docx")
-    write_quotations(usages, path, describe_method([word]))
+    _page(folder, word.texts).save_quotations(path, usages, describe_method([word]))
     return path
 
 
@@ -66,7 +71,7 @@ def save_report(folder: Path, bench: Workbench) -> Path:
     if not words:
         raise LscnbError("Pin a word first.")
     with tempfile.TemporaryDirectory() as scratch:
-        page = Page("pinned", Path(scratch), None, strict=False)
+        page = _page(Path(scratch), bench.texts)
         with page.writing_section() as section:
             for word in words:
                 word_pages.show_word(page, word, everything=False)

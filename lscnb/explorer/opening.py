@@ -18,6 +18,7 @@ SHOWN_DOCUMENTS = 8
 MOST_VALUES = 300  # of a column, for it to have a menu
 _OF_ANY_TEXTS = {"model", "device", "precision", "seed", "reader", "candidates", "min_frequency"}
 _OF_ANY_TEXTS |= {"llm_url", "llm_model", "llm_max_calls", "llm_concurrency", "llm_language"}
+_OF_ANY_TEXTS |= {"report_sentences"}
 
 
 def choice_of(params: Params) -> Answer:

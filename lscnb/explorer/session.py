@@ -5,6 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from lscnb.annotation import repairs
+from lscnb.annotation.sheets import Sheets
+from lscnb.annotation.store import login_name
 from lscnb.annotation.topics import Topics
 from lscnb.annotation.workbench import Workbench
 from lscnb.corpus.reader import CORPORA
@@ -68,6 +71,25 @@ class Session:
         self._compared = {"": bench.texts}
         _last_choices[self._first.model_dump_json()] = choice
         return about | {"pinned": bench.pinned()}
+
+    def restore(self, choice: dict[str, Any]) -> None:
+        params = opening.chosen_params(self._first, choice)
+        files = params.labels_file, params.sense_names_file
+        reader = params.reader or login_name()
+        repairs.restore(Sheets(*files, reader, params.language, params.report_sentences))
+
+    def notices(self) -> Answer:
+        self.bench.record.judgments()
+        return {"notices": [notice._asdict() for notice in self.bench.record.sheets.notices()]}
+
+    def take_in(self, file: str, reader: str) -> None:
+        self.bench.record.repair(repairs.take_in, self.bench.record.sheets.path_of(file), reader)
+
+    def remove_reader(self, reader: str) -> None:
+        self.bench.record.repair(repairs.remove_reader, reader)
+
+    def keep_reader(self, reader: str) -> None:
+        self.bench.record.repair(repairs.keep_reader, reader)
 
     def prepare(self) -> None:
         """Compute what the first label will need."""

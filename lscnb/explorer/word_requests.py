@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from lscnb.annotation.rules import Filters
+from lscnb.annotation.anchors import unmark
+from lscnb.annotation.readers import readers_of
+from lscnb.annotation.rules import Filters, likely_columns
 from lscnb.annotation.word import Word
 from lscnb.annotation.workbench import Workbench
 from lscnb.corpus.neighbours import nearest_forms
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.word_table import ranked, standing
-from lscnb.errors import NotApplicable
+from lscnb.errors import LscnbError, NotApplicable
 from lscnb.explorer import exports, views
 from lscnb.explorer.views import Answer
 from lscnb.plots.style import sense_colour
@@ -19,6 +21,7 @@ from lscnb.senses.marks import CANNOT_TELL, UNSORTED
 from lscnb.senses.summaries import details, headline, moves
 
 PAGE = 25  # lines
+UNPLACED = 5  # that are shown at once
 COLLOCATES = 8  # in each period
 MOST_FORMS = 60
 SIMILAR_WORDS = 12
@@ -89,6 +92,8 @@ class WordRequests:
         word = self.studied
         usages = word.sorted() if everything else word.table()
         senses = word.senses().reset_index()
+        rules = word.judged.rules.values()
+        columns = [likely_columns(word.texts.index, rule["filters"]) for rule, _ in rules]
         undo, redo = word.record.sheets.store.pending(word.key)
         return {
             "chart": views.senses_chart(word),
@@ -96,7 +101,7 @@ class WordRequests:
             "classes": sorted(set(usages["word_class"]) - {""}),
             "sorted": int(usages["is_sampled"].sum()),
             "isAllSorted": word.is_all_sorted,
-            "rules": word.rules().reset_index().to_dict("records"),
+            "rules": word.rules().assign(columns=columns).reset_index().to_dict("records"),
             "labelAccuracy": word.label_accuracy(),
             "undo": undo,
             "redo": redo,
@@ -110,6 +115,23 @@ class WordRequests:
 
     def add_rule(self, filters: Filters, sense: str, never: bool) -> None:
         self.studied.add_rule(sense, never=never, **filters)
+
+    def unplaced(self) -> Answer:
+        word, table = self.studied, self.studied.unplaced()
+        usages = []
+        for id, text, document, date, judgments in table[:UNPLACED].itertuples():
+            context, start, end = unmark(text) or (text, 0, 0)
+            parts = {"left": context[:start], "word": context[start:end], "right": context[end:]}
+            likely = views.lines(word, word.judged.every.usages(word.likely_rows(id)))
+            about = {"id": id, "source": f"{document} {date}", "judgments": judgments}
+            usages.append(parts | about | {"likely": likely})
+        return {"usages": usages, "total": len(table)}
+
+    def place(self, id: str, row: int | None) -> None:
+        self.studied.place(id, row)
+
+    def move_rule(self, id: str, column: str) -> None:
+        self.studied.move_rule(id, column)
 
     def remove_rule(self, id: str) -> None:
         self.studied.remove_rule(id)
@@ -133,6 +155,10 @@ class WordRequests:
     def checks(self, reader: str = "") -> Answer:
         """Give the random sample, without the sorter's guesses. A further `reader` gets a sheet."""
         word, sample = self.studied, self.studied.check_sample()
+        if reader and not word.texts.settings.report_sentences:
+            raise LscnbError(
+                "A reader's sheet would hold sentences, and report_sentences is false."
+            )
         if reader:
             word.write_sheets([reader])
         ids = {name: id for id, name in word.senses()["name"].items() if id != UNSORTED}
@@ -141,6 +167,7 @@ class WordRequests:
             "cannotTell": CANNOT_TELL,
             "accuracy": word.accuracy(),
             "agreement": word.agreement(),
+            "readers": list(readers_of(word.judged.stored).items()),
             "sheet": str(word.record.sheets.checks(reader).path) if reader else "",
         }
 

@@ -94,7 +94,8 @@ def _assistance(models: Collection[str], of_what: str) -> Iterator[str]:
 
 
 def _sorting(word: Word) -> Iterator[str]:
-    usages, judged, rules = word.table().query("is_sampled"), word.judged, word.rules()
+    usages, judged = word.table().query("is_sampled"), word.judged
+    rules = word.rules().query("usages > 0")
     part = "All" if word.is_all_sorted else f"A sample of {len(usages):,} of the"
     found = f"{part} {count(len(word.occurrences), 'occurrence')} of {word.name}"
     defined = "; ".join(f"{sense}: {text}" for sense, text in judged.definitions.items() if text)

@@ -15,6 +15,7 @@ from lscnb.errors import LscnbError, NotApplicable, Unavailable
 from lscnb.files.keeping import look_after, replace_text, replacing
 from lscnb.files.table_writer import replace_table, to_csv
 from lscnb.plots.images import embedded, image, render_all
+from lscnb.report.article import write_quotations
 from lscnb.report.index import list_figure, list_table
 from lscnb.report.latex import to_latex
 from lscnb.report.markup import as_quotations, to_html, to_markdown
@@ -37,14 +38,17 @@ class Record:
 
 @dataclass
 class Page:
-    """For the paper's study, the folder `tracked` also receives what holds no sentences."""
+    """Every file of results is written through one, which leaves out sentences if it is asked to.
+
+    For the paper's study, the folder `tracked` also receives what holds no sentences.
+    """
 
     notebook: str
     folder: Path
     tracked: Path | None
     strict: bool
     record: Record = field(default_factory=Record)
-    sentences: bool = True  # whether tables may hold them
+    sentences: bool = field(kw_only=True)  # whether any file may hold them
     _names: dict[str, str] = field(default_factory=dict, repr=False)  # by their lower case
     _section: list[str] | None = field(default=None, repr=False)
 
@@ -118,7 +122,14 @@ class Page:
 
     def export(self, name: str, table: pd.DataFrame, ending: str = ".csv") -> None:
         """Save a table in the run's folder, without showing it."""
-        replace_table(self.shareable(table), self.path("tables", name, ending))
+        self.save_table(self.path("tables", name, ending), table)
+
+    def save_table(self, path: Path, table: pd.DataFrame) -> None:
+        replace_table(self.shareable(table), path)
+
+    def save_quotations(self, path: Path, usages: pd.DataFrame, paragraphs: list[str]) -> None:
+        """Write a Word file with the usages, and then any paragraphs."""
+        write_quotations(usages if self.sentences else usages[:0], path, paragraphs)
 
     def export_text(self, name: str, text: str) -> None:
         replace_text(self.path("tables", name, ".txt"), text)

@@ -12,6 +12,8 @@ from lscnb.files.download import data_folder
 from lscnb.report.templating import parts
 
 LEFT_OUT = "Usage sentences are left out of this report."
+QUOTED, LONGEST_CELL = 24, 200  # characters
+_NAMES = ["lemma", "form", "sense", "name", "sorted as"]  # the search, and the names of senses
 # The folders of an absolute path, on any system.
 _FOLDERS = re.compile(
     r"""(?:(?<![\w:/.~])~?/|\b[A-Za-z]:[\\/]|\\\\)"""
@@ -26,8 +28,20 @@ def without_local_paths(text: str) -> str:
     return _FOLDERS.sub("", text)
 
 
+def _is_text(cell: object, context: str) -> bool:
+    if not isinstance(cell, str):
+        return False
+    pieces = (cell[start : start + QUOTED] for start in range(len(cell) - QUOTED + 1))
+    return len(cell) > LONGEST_CELL or any(piece in context for piece in pieces)
+
+
 def without_sentences(table: pd.DataFrame) -> pd.DataFrame:
-    return table.drop(columns=["context", "start", "end"], errors="ignore")
+    """Drop the sentences, and any cell of the user's own columns that quotes them or is a text."""
+    shared = table.drop(columns=["context", "start", "end"], errors="ignore")
+    for name in shared.select_dtypes(["object", "str"]).columns.difference(_NAMES):
+        is_text = list(map(_is_text, shared[name], table["context"]))
+        shared[name] = shared[name].mask(is_text, "") if any(is_text) else shared[name]
+    return shared
 
 
 def without_marked_sentences(body: str) -> str:

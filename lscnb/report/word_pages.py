@@ -12,7 +12,7 @@ from lscnb.discovery.company import collocate_changes, collocates
 from lscnb.discovery.findings import per_million
 from lscnb.errors import count
 from lscnb.plots.sense_plots import frequency_curve, group_curves, sense_timeline
-from lscnb.report.article import describe_method, word_title, write_quotations
+from lscnb.report.article import describe_method, word_title
 from lscnb.report.page import Page
 from lscnb.senses.shares import counted
 from lscnb.senses.summaries import details, summary
@@ -118,8 +118,7 @@ def export_words(page: Page, words: Sequence[Word]) -> None:
     """Show a methods paragraph, and save the quotations, the usages and the sheets to fill in."""
     paragraphs = show_method(page, words)
     chosen = pd.concat(map(quotations_of, words))
-    shown = chosen if page.sentences else chosen[:0]
-    write_quotations(shown, page.path("tables", "quotations", ".docx"), paragraphs)
+    page.save_quotations(page.path("tables", "quotations", ".docx"), chosen, paragraphs)
     page.export("quotations", cited(chosen).assign(lemma=chosen["lemma"]), ".xlsx")
     page.export("occurrences-sorted", sorted_usages(pd.concat(map(Word.table, words))), ".xlsx")
     for word in words if page.sentences else []:

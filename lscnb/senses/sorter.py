@@ -105,8 +105,9 @@ def _fit(vectors: np.ndarray, total: np.ndarray, is_member: np.ndarray) -> np.nd
 
 def _topic_leads(topics: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Say how much better each usage's topic fits each sense than it fits the average sense."""
-    fits = pd.DataFrame([_fit(topics, topics[rows].sum(axis=0), rows) for rows in known.T])
-    return (fits - fits.mean()).fillna(0).to_numpy().T
+    columns = [_fit(topics, topics[rows].sum(axis=0), rows) for rows in known.T]
+    fits = pd.DataFrame(np.column_stack(columns))
+    return fits.sub(fits.mean(axis=1), axis=0).fillna(0).to_numpy()
 
 
 def _keep_to_one_sense(senses: np.ndarray, documents: np.ndarray) -> bool:

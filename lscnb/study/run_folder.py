@@ -22,7 +22,7 @@ from lscnb.annotation.offers import take_corrections
 from lscnb.annotation.sheets import Sheets
 from lscnb.annotation.store import login_name
 from lscnb.cache import content_key, slug, write_text, writing
-from lscnb.errors import LscnbError
+from lscnb.errors import LscnbError, some, warn
 from lscnb.files import keeping
 from lscnb.study.params import Params
 from lscnb.study.params_file import INCIDENTAL
@@ -122,7 +122,8 @@ class Run:
         self._steps: dict[str, dict[str, Any]] = {}
         self._written: dict[str, list[str]] = {}
         keeping.look_after(self.folder)
-        sheets = Sheets(params.labels_file, params.sense_names_file, login_name(), params.language)
+        files = params.labels_file, params.sense_names_file
+        sheets = Sheets(*files, login_name(), params.language, params.report_sentences)
         take_corrections(sheets, self.folder / "tables" / "concordance.csv")
         shutil.rmtree(self._stage, ignore_errors=True)
         keeping.look_after(self._stage)
@@ -174,6 +175,9 @@ class Run:
             path = self.folder / name
             if self.folder.resolve() in path.resolve().parents:
                 path.unlink() if name.startswith("store/") else keeping.remove(path)
+        own = [name for name in (keeping.KEPT, "saved", "uploads") if (self.folder / name).exists()]
+        if own and not self._asked.report_sentences:
+            warn(f"Your own files in {self.folder} may hold sentences: see {some(own)}.")
         shutil.rmtree(self._stage, ignore_errors=True)
 
 

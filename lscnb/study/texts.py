@@ -49,6 +49,8 @@ def open_texts(params: Params) -> Workbench:
     source = load_benchmark(params.usages) if params.usages and not path.exists() else params.source
     corpus = open_corpus(source, params, as_usages=bool(params.usages))
     bench = Workbench(corpus, params, params.labels_file, params.sense_names_file)
+    if bench.record.sheets.store.is_read_only:
+        return bench
     if path.exists():
         folder = params.labels_file.parent.resolve()
         is_on_one_drive = folder.drive == path.resolve().drive

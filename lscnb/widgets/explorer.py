@@ -17,7 +17,6 @@ from matplotlib.figure import Figure
 
 from lscnb.cache import writing
 from lscnb.errors import LscnbError, LscnbWarning, NotApplicable, Unavailable, without_arguments
-from lscnb.files.table_writer import write_table
 from lscnb.plots.images import image, render
 from lscnb.progress import watching
 from lscnb.report.templating import AS_TYPED, parts
@@ -194,7 +193,7 @@ class Explorer(widgets.VBox):
                 folder = self.study.params.folder / "saved"
                 paths = (folder / f"{self.name}-{number}.csv" for number in itertools.count(1))
                 path = next(path for path in paths if not path.exists())
-                write_table(self.study.page.shareable(view.table), path)
+                self.study.page.save_table(path, view.table)
                 figure = view.figure()
                 for kind in ("png", "pdf"):
                     with writing(path.with_suffix(f".{kind}")) as scratch:

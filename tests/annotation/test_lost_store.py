@@ -133,3 +133,10 @@ def test_a_read_only_folder_is_read_with_its_sheets_and_not_written(sheets, monk
     with pytest.raises(LscnbError, match="is read-only"):
         judge(reading, 3, "tilt")
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_word_is_sorted_in_a_read_only_folder(open_bank, monkeypatch):
+    open_bank().label([0, 1], "river")
+    before = STORE.read_bytes()
+    monkeypatch.setattr("lscnb.files.keeping.can_write", lambda _: False)
+    assert open_bank().sorted()["labelled"].sum() == 2 and STORE.read_bytes() == before

@@ -90,7 +90,8 @@ def check_the_page(bench, word, counts):
 
 
 def check_the_files(bench, word, counts):
-    export_findings(Page("test", Path("out"), None, strict=False), bench.discover(), charts=0)
+    page = Page("test", Path("out"), None, strict=False, sentences=True)
+    export_findings(page, bench.discover(), charts=0)
     read = {
         name: pd.read_csv(f"out/tables/{name}.csv", keep_default_na=False).query("lemma == 'bank'")
         for name in ("verdicts", "senses", "occurrences")

@@ -15,7 +15,11 @@ import pytest
 from hypothesis import given, strategies as st
 
 import lscnb
+from lscnb.annotation import repairs
 from lscnb.annotation.anchors import mark, unmark
+from lscnb.annotation.readers import readers_of
+from lscnb.annotation.sheets import Sheets
+from lscnb.annotation.store import StoreLost
 from lscnb.errors import LscnbWarning, muted
 
 # Another process saves one judgment, and is killed in the middle of a second.
@@ -55,34 +59,127 @@ def bank(open_bank):
     return word
 
 
+SENSES = ["river", "money", "власть", "państwo"]
+
+
+class Machine:
+    """Does what users and their programs do, and keeps the labels in a dictionary by sentence."""
+
+    def __init__(self, rng, open_bank, monkeypatch):
+        self.rng, self.open_bank, self.monkeypatch = rng, open_bank, monkeypatch
+        self.tabs = [open_bank(checks_per_period=1), open_bank(checks_per_period=1)]
+        self.expected, self.in_spreadsheet, self.answers_of_bo = {}, None, 0
+        for sense in SENSES:
+            self.click(sense)
+        self.word.add_rule("river", near="shore")
+        self.word.write_sheets(["Bo"])
+        self.word.check(self.word.check_sample().index[0], "river")
+        self.sent = read("labels-check-Bo.csv")
+
+    @property
+    def word(self):
+        return self.rng.choice(self.tabs)
+
+    def check(self):
+        word = self.word
+        labels = labels_of(word)
+        sentences = word.judged.every.usages(list(labels))["context"]
+        assert dict(zip(sentences, labels.values(), strict=True)) == self.expected
+        assert readers_of(word.judged.stored) == {"Bo": self.answers_of_bo}
+        assert {*word.judged.senses.names.values()} == {*SENSES} and len(word.rules()) == 1
+
+    def click(self, sense=None):
+        word, row, sense = self.word, self.rng.randrange(24), sense or self.rng.choice(SENSES)
+        word.label([row], sense)
+        self.expected[word.judged.every.usages([row])["context"][row]] = sense
+
+    def click_while_excel_holds_the_sheet(self):
+        def replace(scratch, target, usual=Path.replace):
+            if Path(target).name == "labels.csv":
+                raise PermissionError(13, "Access is denied")
+            return usual(scratch, target)
+
+        with self.monkeypatch.context() as excel:
+            excel.setattr(Path, "replace", replace)
+            self.click(), self.reopen()
+
+    def open_the_sheet(self):
+        self.word.record.sync()
+        self.in_spreadsheet = read()
+
+    def edit_and_save_it(self):
+        if self.in_spreadsheet is None:
+            self.open_the_sheet()
+        sheet, self.in_spreadsheet = self.in_spreadsheet, None
+        line, sense = self.rng.choice(sheet.index[:30]), self.rng.choice(SENSES)
+        sentence = unmark(sheet["text"][line])[0]
+        is_there = any(sentence in path.read_text() for path in Path("letters").iterdir())
+        if sheet["sense"][line] != sense and is_there:
+            self.expected[sentence] = sheet.loc[line, "sense"] = sense
+        if self.rng.random() < 0.3:
+            lscnb.write_table(sheet, "labels.xlsx")
+        else:
+            encoding = self.rng.choice(["utf-8", "cp1252"])
+            sheet.to_csv("labels.csv", index=False, encoding=encoding, errors="replace")
+
+    def spoil_the_sheet(self):
+        stale = read() if self.in_spreadsheet is None else self.in_spreadsheet
+        stale.drop(columns="version").assign(sense="tilt").to_csv("labels.csv", index=False)
+        self.check()
+        Path("labels.csv").write_text("")
+
+    def copy_a_sheet(self):
+        name = self.rng.choice(["labels", "labels-check", "labels-check-Bo", "sense-names"])
+        ending = self.rng.choice(["-backup", " (conflicted copy)", "-DESKTOP-1"])
+        shutil.copy(f"{name}.csv", f"{name}{ending}.csv")
+
+    def get_bos_answers(self):
+        self.sent.assign(sense="money").to_csv("labels-check-Bo (1).csv", index=False)
+        self.answers_of_bo = len(self.sent)
+
+    def kill_a_writer(self):
+        word = self.word
+        row, key = self.rng.choice(list(word.judged.keys("label").items()))
+        id = word.judged.senses.find("money")
+        subprocess.run([sys.executable, "-c", OTHER_PROCESS, key, id, "never saved"])
+        self.expected[word.judged.every.usages([row])["context"][row]] = "money"
+
+    def lose_the_store(self):
+        store = Path("judgments.sqlite")
+        content = self.rng.choice([None, b"", store.read_bytes().replace(b"sense", b"sensa")])
+        store.unlink() if content is None else store.write_bytes(content)
+        with pytest.raises(StoreLost):
+            self.open_bank()
+        repairs.restore(Sheets(Path("labels.csv"), Path("sense-names.csv"), "Ann", "en"))
+
+    def edit_the_texts(self):
+        one, other = self.rng.sample(sorted(Path("letters").iterdir())[:3], 2)
+        lines, other_text = one.read_text().splitlines(), other.read_text()
+        self.expected.pop(lines.pop(self.rng.randrange(12)), None)
+        other.write_text("\n".join([f"A preface, no. {self.rng.random()}.", *lines]))
+        one.write_text(other_text)
+        self.tabs = [self.open_bank(), self.open_bank()]
+
+    def reopen(self):
+        self.tabs[0] = self.open_bank()
+
+
 @pytest.mark.parametrize("seed", range(2))
-def test_any_mix_of_clicks_stale_sheets_and_kills_equals_a_dictionary(bank, open_bank, seed):
-    rng, expected = random.Random(seed), labels_of(bank)
-    tabs, open_sheets = [bank, open_bank()], [read()]
-    for _ in range(30):
-        sense, word = rng.choice(["river", "money", "tilt"]), rng.choice(tabs)
-        action = rng.choice(["click", "click", "open", "save", "save as xlsx", "kill"])
-        with muted():
-            if action == "click":
-                word.label([row := rng.randrange(12)], sense)
-                expected[row] = sense
-            elif action == "open":
-                word.record.sync()
-                open_sheets.append(read())
-            elif action == "kill":
-                key, row = rng.choice(list(word.judged.rows.items()))
-                id = word.judged.senses.find("money")
-                subprocess.run([sys.executable, "-c", OTHER_PROCESS, key, id, "never saved"])
-                expected[row] = "money"
-            elif open_sheets:
-                sheet = open_sheets.pop(rng.randrange(len(open_sheets)))
-                line = rng.choice(sheet.index)
-                if sheet["sense"][line] != sense:
-                    expected[word.judged.rows[sheet["key"][line]]] = sense
-                sheet.loc[line, "sense"] = sense
-                lscnb.write_table(sheet, "labels.csv" if action == "save" else "labels.xlsx")
-            assert labels_of(word) == expected
-    assert labels_of(open_bank()) == expected
+def test_any_mix_of_clicks_sheets_kills_and_edited_texts_equals_a_dictionary(
+    open_bank, monkeypatch, seed
+):
+    rng = random.Random(seed)
+    with muted():
+        machine = Machine(rng, open_bank, monkeypatch)
+        actions = [
+            *[machine.click, machine.edit_and_save_it] * 3,
+            *(machine.click_while_excel_holds_the_sheet, machine.open_the_sheet, machine.reopen),
+            *(machine.spoil_the_sheet, machine.copy_a_sheet, machine.get_bos_answers),
+            *(machine.kill_a_writer, machine.lose_the_store, machine.edit_the_texts),
+        ]
+        for action in rng.sample(actions * 2, 2 * len(actions)):
+            action()
+            machine.check()
 
 
 def test_clicks_outlive_the_saving_of_a_sheet_that_was_open_meanwhile(bank):

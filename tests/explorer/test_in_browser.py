@@ -12,6 +12,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from lscnb.workbench import open_workbench
+
 PATIENCE = 300_000  # milliseconds; only a fault, and no busy machine, makes a wait this long
 
 
@@ -278,3 +280,38 @@ def test_a_scholars_day(explore, browser_page, letters, markup):
     checks_and_follows(browser_page)
     leaves_with_files(browser_page)
     is_told_when_the_server_is_gone(browser_page, command)
+
+
+def test_what_waits_for_the_user_is_settled_on_the_page(
+    explore, browser_page, letters, sense_encoder
+):
+    page, options = browser_page, {"periods": 60, "language": "en", "model": sense_encoder}
+    bank = open_workbench("letters.csv", "work", **options).word("bank")
+    bank.label([1, 2], "river"), bank.add_rule("money", where={"party": "Whig"})
+    bank.write_sheets(["Bo"])
+    sheet = pd.read_csv("work/labels-check-Bo.csv").assign(sense="river")
+    sheet.to_csv("work/labels-check-Cy.csv", index=False)
+    lines = letters["text"][0].splitlines()
+    letters.loc[0, "text"] = "\n".join([lines[0], f"Nevertheless {lines[1]}", *lines[2:]])
+    letters.rename(columns={"party": "faction"}).to_csv("letters.csv", index=False)
+    Path("work/judgments.sqlite").unlink()
+
+    explore("letters.csv", "--periods", "60", "--language", "en")
+    page.get_by_role("button", name="Restore my judgments").click()
+    expect(page.locator(".result")).to_contain_text("24 documents")
+    enter(page, "Word or phrase", "bank")
+    expect(page.locator(".unplaced")).to_contain_text("1 judged usage to place")
+    expect(page.locator(".unplaced .usage")).to_contain_text("Nevertheless")
+    page.get_by_role("button", name="It is this one").click()
+    expect(page.locator(".unplaced")).to_have_count(0)
+    page.get_by_role("button", name="Use the column faction").click()
+    expect(page.locator(".rules")).to_contain_text("whose faction is Whig is “money” (144 usages)")
+
+    page.get_by_label("Reader of labels-check-Cy.csv").fill("Cy")
+    page.get_by_role("button", name="Take them in").click()
+    expect(page.locator(".notices")).to_be_empty()
+    tab(page, "Check")
+    expect(page.locator(".verdict")).to_contain_text(f"Cy: {len(sheet)} answers")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Remove the reader Cy").click()
+    expect(page.locator(".verdict")).not_to_contain_text("Cy:")

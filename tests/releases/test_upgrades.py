@@ -100,3 +100,11 @@ def test_a_copy_from_before_the_store_is_no_reader(open_bank):
     shutil.copy("labels-check.csv", "labels-check-spare.csv")
     with muted():
         assert "2 readers" in open_bank().agreement()
+
+
+def test_the_first_stores_labels_get_anchors_that_tell_copies_apart(open_bank):
+    unpack("0.5.0")
+    expected, text = labels_of(open_bank()), Path("letters/letter-1840.txt")
+    lines = text.read_text().splitlines()
+    text.write_text("\n".join(["A preface.", *lines, lines[1]]))
+    assert labels_of(open_bank()).items() >= {(row, expected[row]) for row in (0, 1, 2)}

@@ -1,7 +1,16 @@
+import zipfile
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
+from lscnb.errors import muted
+from lscnb.explorer.opening import choice_of
+from lscnb.explorer.session import Session
 from lscnb.report.page import Page
 from lscnb.report.privacy import without_local_paths
+from lscnb.study.discovering import run_discovery
+from lscnb.study.texts import open_texts, params_for
 
 
 @pytest.mark.parametrize(
@@ -27,6 +36,84 @@ def test_without_sentences_no_table_holds_one(usages, tmp_path):
 
 
 def test_words_that_differ_in_case_get_distinct_files_on_any_system(tmp_path):
-    page = Page("test", tmp_path, None, False)
+    page = Page("test", tmp_path, None, False, sentences=True)
     names = [page.path("tables", word).name.lower() for word in ("Polish", "polish", "polish")]
     assert names[0] != names[1] == names[2]
+
+
+def quoted_in(folder, corpus_folder):
+    """Search every byte, in archives too, for the four words on either side of "bank"."""
+    contents = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    for path in filter(zipfile.is_zipfile, list(contents)):
+        with zipfile.ZipFile(path) as archive:
+            contents[path] = b" ".join(map(archive.read, archive.namelist()))
+    lines = (line for path in corpus_folder.iterdir() for line in path.read_text().splitlines())
+    halves = {
+        half: line for line in lines if " bank " in line for half in line[:-1].split(" bank ")
+    }
+    return {
+        (path.name, line)
+        for half, line in halves.items()
+        for path, content in contents.items()
+        if half.encode() in content
+    }
+
+
+@pytest.fixture
+def params(corpus_folder, sense_encoder):
+    def call(source=str(corpus_folder), **values):
+        usual = {"model": sense_encoder, "language": "en", "periods": 60, "out": "work"}
+        return params_for(source, usual | values)
+
+    return call
+
+
+def test_what_the_explorer_saves_has_only_the_judged_sentences(params, corpus_folder):
+    session = Session(private := params(report_sentences=False))
+    with muted():
+        session.answer("open", choice=choice_of(private))
+        before = session.answer("senses", "bank")["senses"]
+        session.answer("rename", "bank", sense="1", name="river")
+        after = session.answer("senses", "bank")["senses"]
+        assert [sense["usages"] for sense in after] == [sense["usages"] for sense in before]
+        session.answer("split", "bank", sense="1")
+        session.answer("label", "bank", rows=[0], sense="river")
+        session.answer("pin", "bank", is_pinned=True)
+        session.bench.word("bank").write_sheets(["Bo"])
+        for what, rows in [("report", []), ("table", []), ("quotations", []), ("quotations", [5])]:
+            session.answer("save", "bank", what=what, filters={}, order="date", rows=rows)
+    judged = (corpus_folder / "letter-1840.txt").read_text().splitlines()[0]
+    holders = "judgments.sqlite", "judgments.sqlite.bak", "labels.csv"
+    assert quoted_in(Path("work"), corpus_folder) == {(name, judged) for name in holders}
+    assert len(list(Path("work/saved").glob("[!.]*"))) == 4
+
+
+def test_other_texts_in_the_same_explorer_are_private_too(params, corpus_folder):
+    session = Session(private := params(report_sentences=False))
+    Path("other").symlink_to(corpus_folder)
+    session.answer("open", choice=choice_of(private) | {"source": "other"})
+    assert not session.bench.texts.settings.report_sentences
+
+
+@pytest.mark.filterwarnings("ignore:Too few usages")
+def test_a_rerun_takes_the_unjudged_sentences_out(params, corpus_folder, monkeypatch):
+    monkeypatch.setattr("lscnb.study.discovering.show_warnings", lambda page: None)
+    study = {"words": ["bank"]}
+    with muted():
+        (bank := open_texts(params()).word("bank")).label([0], "river")
+        judged = bank.usages([0])["context"][0]
+        run_discovery(params(**study, other_readers=["Bo"]))
+        assert len(quoted_in(Path("work"), corpus_folder)) > 288
+        sheet = pd.read_csv("work/labels.csv", dtype=str)
+        sheet.loc[1, "sense"] = "river"
+        sheet.to_csv("work/labels.csv", index=False)
+        run_discovery(params(**study, report_sentences=False))
+    left = {line for _, line in quoted_in(Path("work"), corpus_folder)}
+    assert left == {judged, sheet["text"][1].replace("[[bank]]", "bank")}
+
+
+def test_a_column_that_repeats_the_sentence_is_left_out_too(usages, tmp_path):
+    table = usages.assign(tokens=usages["context"].str[3:], abstract="word " * 50, author="Ann")
+    Page("test", tmp_path, None, False, sentences=False).export("usages", table)
+    saved = pd.read_csv(tmp_path / "tables/usages.csv")
+    assert saved[["tokens", "abstract"]].isna().all(axis=None) and set(saved["author"]) == {"Ann"}

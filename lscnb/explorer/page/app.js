@@ -29,6 +29,7 @@ function render({ model, el }) {
       onLost: (error) => alarm.replaceChildren(problem(error)),
     }),
   };
+  app.notices = noticesBar(app);
   const search = make("input", { type: "search", ariaLabel: "Word or phrase", placeholder: "Look up a word or a phrase", disabled: true });
   const name = make("span", { className: "hint" });
   const toast = make("div", { className: "toast", ariaLive: "polite" });
@@ -70,12 +71,14 @@ function render({ model, el }) {
     Object.assign(app, { about: null, page: null, findings: null });
     Object.assign(search, { value: "", disabled: true });
     name.textContent = "";
+    app.notices.refresh();
   };
   const storage = `lscnb${location.search}`;
   app.opened = (about) => {
     Object.assign(app, { about, findings: null });
     app.findings = findingsScreen(app);
     name.textContent = about.name;
+    app.notices.refresh();
     search.disabled = false;
     search.focus({ preventScroll: true });
     if (isAlone) sessionStorage.setItem(storage, JSON.stringify(app.choice));
@@ -96,7 +99,7 @@ function render({ model, el }) {
   };
   const form = make("form", { role: "search", onsubmit }, search);
   const header = make("header", {}, make("b", {}, "lscnb"), name, form, saving, screens.bar);
-  const root = make("div", { className: "lscnb-corpus mathjax_ignore" }, alarm, header, screens.panel, toast);
+  const root = make("div", { className: "lscnb-corpus mathjax_ignore" }, alarm, header, app.notices.element, screens.panel, toast);
   root.addEventListener("click", (event) => {
     const href = event.target.closest("a")?.getAttribute("href") ?? "";
     if (!href.startsWith("#usages?")) return;

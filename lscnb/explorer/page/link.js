@@ -11,7 +11,7 @@ function connect(model, { onPending, onLost }) {
     if (!request) return;
     if (message.progress) return request.onProgress?.(...message.progress);
     waiting.delete(slot);
-    if (message.error) request.reject(new Error(message.error));
+    if (message.error) request.reject(Object.assign(new Error(message.error), { canRestore: message.canRestore }));
     else request.resolve({ ...message.answer, notes: message.notes });
   });
   model.on("comm:close", () => {

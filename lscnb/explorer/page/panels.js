@@ -65,7 +65,9 @@ function checkingPanel(app, page) {
     if (isNew) [...body.querySelectorAll(".usage")].find((line) => !line.usage.label)?.focus({ preventScroll: true });
     if (!page.isAllSorted) page.loadSenses();
     const sheet = answer.sheet && hint(`Send them ${answer.sheet}, and put it back there when it is filled in.`);
-    return [make("p", {}, answer.accuracy), answer.agreement && make("p", {}, answer.agreement), sheet];
+    const remove = (reader) => confirm(`Take back all answers of ${reader}, for every word?`) && app.notices.settle("remove_reader", { reader });
+    const readers = answer.readers.map(([reader, answers]) => hint(`${reader}: ${counted(answers, "answer")}. `, button("Remove", () => remove(reader), { className: "link", ariaLabel: `Remove the reader ${reader}` })));
+    return [make("p", {}, answer.accuracy), answer.agreement && make("p", {}, answer.agreement), readers, sheet];
   };
   const refresh = (reader = "") => fill(verdict, (onProgress) => app.ask("checks", { query: page.query, reader }, { onProgress }), show, { keep: true });
   const name = make("input", { placeholder: "their name", size: 16 });

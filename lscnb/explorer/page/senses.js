@@ -28,9 +28,10 @@ function senseRow(page, sense) {
 }
 
 function ruleList(page, rules) {
-  const item = ({ id, rule, usages }) => {
+  const item = ({ id, rule, usages, columns }) => {
+    const moves = columns.map((column) => [button(`Use the column ${column}`, () => page.edit("move_rule", { id, column }), { className: "link" }), " or "]);
     const remove = button("Remove", () => page.edit("remove_rule", { id }), { className: "link" });
-    return make("li", {}, `Rule: ${rule} (${counted(usages, "usage")}). `, remove);
+    return make("li", {}, `Rule: ${rule} (${counted(usages, "usage")}). `, ...moves.flat(), remove);
   };
   return make("ul", { className: "plain rules" }, rules.map(item));
 }

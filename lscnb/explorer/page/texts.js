@@ -53,7 +53,11 @@ function textsScreen(app) {
   };
   const open = async () => {
     app.close();
-    const about = await fill(result, (onProgress) => ask("open", { choice }, { onProgress }), describe);
+    let canRestore = false;
+    const request = (onProgress) => ask("open", { choice }, { onProgress }).catch((error) => ((canRestore = error.canRestore), Promise.reject(error)));
+    const about = await fill(result, request, describe);
+    const restore = () => ask.edit("restore", { choice }).then(open, (error) => result.replaceChildren(problem(error)));
+    if (canRestore) result.append(button("Restore my judgments", restore, { className: "primary" }));
     openSource = about ? choice.source : "";
     if (about) app.opened(about);
     return about;

@@ -40,6 +40,8 @@ function wordPage(app, query, place) {
   const box = (className) => make("div", { className });
   const [plot, senses, collocates, verdict, forms] = ["plot", "senses", "collocates", "word-verdict", "row forms"].map(box);
   const size = hint();
+  const unplaced = make("div");
+  page.say = (text) => app.say(hint(text));
 
   const panels = {
     Read: concordancePanel(app, page),
@@ -91,6 +93,8 @@ function wordPage(app, query, place) {
     };
     const answer = await fill(senses, request, showSenses, { keep: page.senses.length > 0 });
     if (!answer) return;
+    fill(unplaced, () => ask("unplaced", { query }), (found) => unplacedList(page, found), { keep: true });
+    app.notices.refresh();
     fill(verdict, () => ask("verdict", { query }), showVerdict, { keep: true });
     app.scanIfAlone();
   };
@@ -136,12 +140,13 @@ function wordPage(app, query, place) {
     return [
       make("div", { className: "row title" }, make("h2", { dir: "auto" }, query), size, pinButton(app, query), forms),
       verdict,
+      unplaced,
       make("div", { className: "columns" }, frequency, part("In which senses", senses)),
       make("section", { className: "panel" }, tabBar.bar, tabBar.panel),
     ];
   };
 
-  ask.forget("senses", "verdict", "read", "lines", "collocates", "similar", "similar_lines", "checks", "groups", "compare");
+  ask.forget("senses", "unplaced", "verdict", "read", "lines", "collocates", "similar", "similar_lines", "checks", "groups", "compare");
   page.goTo(place);
   fill(page.element, () => ask("word", { query }), show);
   return page;
