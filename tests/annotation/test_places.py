@@ -109,7 +109,9 @@ def test_a_table_without_ids_keeps_all_its_labels(table, edit, anchors_of):
 def test_the_label_of_a_deleted_sentence_does_not_go_to_a_like_one(other, anchors_of):
     anchors = anchors_of(Texts({"1850.txt": ["Be it known.", WOOL, other, "So be it."]}))
     after = Texts({"1850.txt": ["Be it known.", other, "So be it."]})
-    assert after.locate({0: anchors[0]}) == {} and after.locate(anchors) == {1: 0}
+    assert after.locate({0: anchors[0]}) == {}
+    # The first store's anchor cannot rule out that the deleted sentence was a copy of its own.
+    assert after.locate(anchors) == ({1: 0} if anchors_of is Texts.anchors else {})
     assert after.places.likely_rows(anchors[0], 3) == [0]
 
 
