@@ -12,6 +12,7 @@ from typing import NamedTuple
 from lscnb.annotation.anchors import Anchor, identity, is_correction, is_other_cut
 from lscnb.annotation.fingerprints import Fingerprints, year_of
 from lscnb.cache import content_key
+from lscnb.corpus.sources import whole_id
 
 
 class Usage(NamedTuple):
@@ -100,10 +101,32 @@ class EarlierAnchors:
         others = {row: self.usages[row].identity for row in self._in_document.get(id, [])}
         return [r for r, o in others.items() if is_correction(wanted, o) or is_other_cut(wanted, o)]
 
+    @functools.cached_property
+    def _in_sifted(self) -> dict[str, list[int]]:
+        """The rows of each text that has lost labels or notes, which earlier releases kept."""
+        rows: dict[str, list[int]] = {
+            id: [] for id, *_ in self._fingerprints.index.corpus.taken_out
+        }
+        for id, own in self._in_document.items():
+            rows.get(whole_id(id), []).extend(own)
+        return rows
+
+    def _of_sifted(self, anchor: Anchor) -> list[int]:
+        """Such a text has another size now, and perhaps a document for each speaker."""
+        wanted, year = identity(anchor.text), year_of(anchor.date)
+        usages = {row: self.usages[row] for row in self._in_sifted.get(anchor.document, [])}
+        return [
+            row
+            for row, usage in usages.items()
+            if self._documents[usage.document].year == year
+            and (usage.identity == wanted or is_other_cut(wanted, usage.identity))
+        ]
+
     def locate(self, anchor: Anchor) -> tuple[int, ...]:
         if not anchor.document:
             return tuple(self._of_sentence(anchor))
-        return tuple(rows) if len(rows := self._of_usage(anchor)) == 1 else ()
+        rows = self._of_usage(anchor) or self._of_sifted(anchor)
+        return tuple(rows) if len(rows) == 1 else ()
 
     def without_rivals(
         self, anchors: Mapping[str, Anchor], found: dict[str, tuple[int, ...]]

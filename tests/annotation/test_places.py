@@ -192,3 +192,16 @@ def test_through_any_edits_a_label_is_on_its_own_sentence_or_on_none(seed):
     found = after.locate(anchors)
     assert {key: ids[row] for key, row in found.items()} == {key: key for key in found}
     assert len(found) >= 0.85 * len({*ids} & {*map(id, everything)})
+
+
+def test_an_earlier_label_follows_its_usage_into_a_speakers_document():
+    turns = f"JUDGE: {WOOL} (Applause.)\nWITNESS: Yes. {WINE}\nJUDGE: {SAME}"
+    texts = Texts({"1910.txt": [turns]})
+    wanted = {"wool": f"JUDGE: {WOOL}", "wine": WINE, "gone": "He did his duty at home in Leeds."}
+    anchors = {
+        key: Anchor(text.replace("duty", "[[duty]]"), "1910", "1910.txt", 0, "f0123456789-50")
+        for key, text in wanted.items()
+    }
+    found = texts.places.locate(anchors)
+    contexts = {key: texts.usages["context"][row] for key, (row,) in found.items()}
+    assert contexts == {"wool": WOOL, "wine": WINE}
