@@ -43,7 +43,10 @@ def refreshed(
     replaced = {word_key(row["word"], file.language) for row in offered}
 
     def topic(row: Cells) -> tuple[str, str]:
-        word = row["word"] if row["word"] in known else word_key(row["word"], file.language)
+        is_key = row["word"] in known or Stamp.read(row.get("version", "")).word == code(
+            row["word"]
+        )
+        word = row["word"] if is_key else word_key(row["word"], file.language)
         return word, sheet.key(row)
 
     fresh = {topic(row): row for row in offered}

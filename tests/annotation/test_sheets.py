@@ -240,3 +240,13 @@ def test_a_long_sheet_waits_for_the_next_opening_and_its_edits_count(bank, open_
     save(read().replace("państwo", "money"), "labels.csv")
     assert labels_of(open_bank()) == {0: "tilt", 9: "tilt", 1: "власть", 285: "money", 286: "money"}
     assert len(read()) == 5
+
+
+def test_the_command_keeps_the_case_of_german_words_without_being_told_the_language():
+    files = Path("labels.csv"), Path("sense-names.csv")
+    german = Sheets(*files, "Ann", "de")
+    german.sync(
+        {german.labels: pd.DataFrame({"word": ["Bank"], "text": "Die [[Bank]].", "key": "u"})}
+    )
+    Sheets(*files, "Ann", None).sync()
+    assert list(read()["word"]) == ["Bank"]
