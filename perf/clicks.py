@@ -6,6 +6,7 @@ The judgments are labels, spread evenly over some words of made-up texts, and th
 first word. The baseline is the same click beside 20 labels. Times are in processor seconds.
 """
 
+import itertools
 import random
 import statistics
 import sys
@@ -48,8 +49,10 @@ def report(name: str, word) -> float:
     return statistics.median(shown)
 
 
-def main(judgments: str = "50000", words: str = "50", model: str = "sense-small-2") -> None:
-    names, each = [f"bank{number}" for number in range(int(words))], int(judgments) // int(words)
+def main(judgments: str = "50000", words: str = "10", model: str = "sense-small-2") -> None:
+    endings = itertools.product("aeiou", "bklmnprtvz", "aeiou")
+    names = ["".join(["bank", *ending]) for ending in itertools.islice(endings, int(words))]
+    each = int(judgments) // len(names)
     corpus = lscnb.read_corpus(made_up(names, each), language="en")
     with tempfile.TemporaryDirectory() as folder:
         bench = open_workbench(corpus, folder, periods=100, model=model)
