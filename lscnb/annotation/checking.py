@@ -64,6 +64,19 @@ def accuracy_interval(usages: pd.DataFrame) -> tuple[float, float, float, float]
     return least, most, float(wilson(least, size)[0]), float(wilson(most, size)[1])
 
 
+def _worst_sense(drawn: pd.DataFrame) -> str:
+    """Name the sense that was given wrongly most often, which the whole accuracy can hide."""
+    told = drawn[drawn["checked_as"] != CANNOT_TELL]
+    wrong = (
+        (told["sorted_as"] != told["checked_as"]).groupby(told["sorted_as"]).agg(["sum", "size"])
+    )
+    if not wrong["sum"].any():
+        return ""
+    sense = wrong["sum"].idxmax()
+    errors, size = wrong.loc[sense]
+    return f" Most errors were in “{sense}”: {errors} of the {size} that had been sorted into it."
+
+
 def sorting_accuracy(usages: pd.DataFrame) -> str:
     """Say how often the sorting agrees with the checked sample."""
     usages = usages[~usages["is_reprint"]]
@@ -76,7 +89,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     text = f"Of {count(len(drawn), 'usage')} in a random sample stratified by period, "
     if unsorted := len(drawn) - len(was_sorted):
         text += f"{unsorted} had been left unsorted, and of the others "
-    text += f"{right} had been sorted correctly"
+    text += f"{right} ({right / len(was_sorted):.0%}) had been sorted correctly"
     if unknown := (was_sorted["checked_as"] == CANNOT_TELL).sum():
         text += f" and {unknown} could not be told, were skipped or are disputed"
     value = f"between {least:.0%} and {most:.0%}" if most - least >= 0.01 else f"{least:.0%}"
@@ -84,6 +97,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
         f". Weighted by the periods' sizes, the accuracy is {value} "
         f"(95% interval {low:.0%} to {high:.0%})."
     )
+    text += _worst_sense(was_sorted)
     unread = sorted(set(usages["period"]) - set(drawn["period"]))
     return text + (f" None was read from {some(unread, 20)}." if unread else "")
 

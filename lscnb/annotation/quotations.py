@@ -13,6 +13,7 @@ from lscnb.text.languages import sort_keys
 from lscnb.text.words import tokenise
 
 ORDERS = ("date", "left word", "right word")
+FIRST, TYPICAL = "a first use", "typical"
 FIRST_USES, TYPICAL_USES = 3, 2  # of each sense; and of each sense in each period
 
 
@@ -66,11 +67,14 @@ def quotations(usages: pd.DataFrame, *, is_whole: bool = True) -> pd.DataFrame:
     )
     usages = usages[is_present & ~usages["sense"].isin(NO_SENSE) & ~usages["is_reprint"]]
     usages = in_order_of_time(with_reading_notes(usages))
+    usages = usages.drop_duplicates(["sense", "context"])  # a sentence may have the word twice
     merit = usages["typicality"] + usages["confidence"] + (usages["note"] == "") / 4
     typical = most_typical(usages.assign(typicality=merit), ["sense", "period"], TYPICAL_USES)
     is_first = (usages.groupby("sense").cumcount() < FIRST_USES) & is_whole
-    chosen = usages.assign(quoted_as=is_first.map({True: "a first use", False: "typical"}))
-    return chosen[is_first | usages.index.isin(typical.index)].sort_values("sense", kind="stable")
+    chosen = usages.assign(quoted_as=is_first.map({True: FIRST, False: TYPICAL}))
+    chosen = chosen[is_first | usages.index.isin(typical.index)]
+    chosen = chosen.sort_values("quoted_as", kind="stable").drop_duplicates("context")
+    return chosen.sort_values("sense", kind="stable")
 
 
 def cited(usages: pd.DataFrame) -> pd.DataFrame:

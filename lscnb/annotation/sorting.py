@@ -190,4 +190,5 @@ def describe_labels(usages: pd.DataFrame) -> str:
         f"With each left out in turn, the sorter gets {right} of your {len(labelled)} labels right."
     )
     advice = " That is poor: do not rely on it yet. Add rules, or label more usages."
-    return text + advice * int(right < 0.75 * len(labelled))
+    caution = " That is not its accuracy, which only the random check can tell."
+    return text + (advice if right < 0.75 * len(labelled) else caution)

@@ -86,12 +86,26 @@ def has_generated_id(document: str) -> bool:
     return bool(_GENERATED_ID.fullmatch(whole_id(document)))
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))
+
+
 def distinguishing_names(documents: pd.DataFrame) -> pd.Series:
+    """Name the documents that share their author, title and date.
+
+    Where a document's id says no more than those do, as "1972-Nixon-2", all of them are numbered.
+    """
     about = descriptions(documents).assign(name=documents_of(documents))
     is_ambiguous = about.groupby(["author", "title", "date"])["name"].transform("nunique") > 1
     ambiguous = about[is_ambiguous & (about["author"] + about["title"] != "")]
-    names = [_document_name(name, date) for name, date in ambiguous[["name", "date"]].to_numpy()]
-    return pd.Series(names, ambiguous.index, dtype=str).reindex(documents.index, fill_value="")
+    names = {}
+    for (author, title, date), ids in ambiguous.groupby(["author", "title", "date"])["name"]:
+        own = ids.map({id: _document_name(id, date) for id in ids})
+        if any(_words(name) <= _words(f"{author} {title}") for name in own):
+            numbers, distinct = pd.factorize(ids)
+            own[:] = [f"text {number + 1} of {len(distinct)}" for number in numbers]
+        names |= own.to_dict()
+    return pd.Series(names, dtype=str).reindex(documents.index, fill_value="")
 
 
 def references(usages: pd.DataFrame) -> pd.Series:

@@ -139,6 +139,17 @@ def read_tei_headers(file: File) -> list[TeiHeader]:
     return [_described(text) for text in _documents(file)]
 
 
+def _authors_sexes(header: Element) -> list[str]:
+    """Read ELTeC's <authorGender>, or else a `sex` or `gender` that is given within <author>."""
+    values = [element.get("key") for element in header.iterfind(".//{*}authorGender")]
+    for author in [] if values else header.iterfind(".//{*}titleStmt/{*}author"):
+        for element in author.iter():
+            is_sex = _name(element) in ("sex", "gender")
+            own = element.get("value", element.text) if is_sex else None
+            values.append(own or element.get("sex") or element.get("gender"))
+    return sorted({tidy(value) for value in values if value} - {""})
+
+
 def _described(header: Element) -> TeiHeader:
     """The date is that of the writing or, failing that, of the source: never the file's own."""
     metadata = {}
@@ -146,6 +157,8 @@ def _described(header: Element) -> TeiHeader:
         metadata["title"] = _plain_name(title)
     if (statement := header.find(".//{*}titleStmt[{*}author]")) is not None:
         metadata["author"] = "; ".join(map(_plain_name, statement.iterfind("{*}author")))
+    if sexes := _authors_sexes(header):
+        metadata["sex"] = "; ".join(sexes)
     has_editor = header.find(".//{*}sourceDesc//{*}editor") is not None
     for place in _DATE_PLACES:
         for date in filter(None, map(_date, header.iterfind(place))):

@@ -9,7 +9,7 @@ import pandas as pd
 
 import lscnb
 from lscnb.annotation.checking import NOT_CHECKED
-from lscnb.annotation.quotations import in_order_of_time
+from lscnb.annotation.quotations import FIRST, TYPICAL, in_order_of_time
 from lscnb.annotation.senses import FORM
 from lscnb.annotation.word import Word
 from lscnb.corpus.names import distinct_name
@@ -30,6 +30,7 @@ from lscnb.senses.verdict import LARGEST_P, LEAST_MOVE
 from lscnb.text.passages import LONGEST
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_QUOTED_AS = {FIRST: "First uses in these texts", TYPICAL: "Typical uses"}
 
 
 def word_title(word: str, texts: EmbeddedCorpus) -> str:
@@ -39,16 +40,20 @@ def word_title(word: str, texts: EmbeddedCorpus) -> str:
 def write_quotations(usages: pd.DataFrame, path: Path, paragraphs: list[str]) -> None:
     """Write a Word file with the usages by word, sense and date, and then any paragraphs."""
     document = docx.Document()
-    cited = usages.assign(reference=references(usages)).replace(_NOT_IN_XML, " ", regex=True)
+    cited = usages.assign(reference=references(usages), quoted_as=usages.get("quoted_as", ""))
+    cited = cited.replace(_NOT_IN_XML, " ", regex=True)
     for (lemma, sense), quotations in cited.groupby(["lemma", "sense"], sort=False):
         document.add_heading(f"{lemma}: {sense}", level=2)
-        columns = ["context", "start", "end", "reference", "note"]
-        for text, start, end, source, note in in_order_of_time(quotations)[columns].to_numpy():
-            paragraph = document.add_paragraph(
-                f"[{note.capitalize()}] " * bool(note) + text[:start]
-            )
-            paragraph.add_run(text[start:end]).bold = True
-            paragraph.add_run(f"{text[end:]} ({source})")
+        for kind, part in quotations.groupby("quoted_as"):
+            if kind:
+                document.add_heading(_QUOTED_AS[str(kind)], level=3)
+            columns = ["context", "start", "end", "reference", "note"]
+            for text, start, end, source, note in in_order_of_time(part)[columns].to_numpy():
+                paragraph = document.add_paragraph(
+                    f"[{note.capitalize()}] " * bool(note) + text[:start]
+                )
+                paragraph.add_run(text[start:end]).bold = True
+                paragraph.add_run(f"{text[end:]} ({source})")
     if paragraphs:
         document.add_heading("Methods", level=2)
     for text in paragraphs:

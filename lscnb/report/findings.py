@@ -27,12 +27,13 @@ from lscnb.senses.marks import NO_SENSE
 from lscnb.senses.shares import counted, sense_shares
 from lscnb.senses.summaries import summary
 
-MOST_CARDS = 80  # the concordance holds all their sorted usages, at about 60 kB a word
+MOST_CARDS = 80  # unless more words changed; the sorted usages of each take about 60 kB
 
 
 def _carded_words(found: Discovery, open_cards: int) -> list[str]:
     studied = found.words.index[found.words["sampled"] > 0]
-    return list(studied[: max(open_cards, min(MOST_CARDS, len(found.listed)))])
+    leading = studied[: max(open_cards, min(MOST_CARDS, len(found.listed)))]
+    return list(dict.fromkeys([*leading, *found.changed]))
 
 
 def _timeline(found: Discovery, word: str, *, for_print: bool) -> dict[str, bytes]:

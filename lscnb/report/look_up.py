@@ -54,7 +54,9 @@ def look_up_data(found: Discovery, anchors: Mapping[str, str]) -> dict[str, Any]
         f"Not studied, as {reason}.": totals.reindex(lemmas).dropna().astype(int).to_dict()
         for reason, lemmas in reasons.groupby(reasons).groups.items()
     }
-    absent = "is not in the texts" + ", or is very rare there" * (len(forms) == MOST_FORMS)
+    absent = "is not a single word of the texts"
+    absent += ", or is very rare there" * (len(forms) == MOST_FORMS)
+    absent += ". This box cannot count phrases, compounds or abbreviations, but lscnb explore can"
     return known | {"reasons": by_reason, "forms": forms, "absent": absent}
 
 

@@ -127,3 +127,21 @@ def test_any_bytes_give_a_corpus_or_our_error(name, start, content):
     with contextlib.suppress(LscnbError):
         corpus = read_corpus(f"{source}/whole" if name == "whole" else source)
         assert all(text for _, text in corpus.paragraphs())
+
+
+@pytest.mark.parametrize(
+    ("author", "profile"),
+    [
+        ("<author>Ames</author>", '<textDesc><authorGender xmlns="urn:e" key="F"/></textDesc>'),
+        ('<author sex="F">Ames</author>', ""),
+        ('<author><persName>Ames</persName><sex value="F"/></author>', ""),
+        ("<author><persName>Ames</persName><gender>F</gender></author>", ""),
+    ],
+)
+def test_tei_gives_the_authors_sex_and_not_a_characters(author, profile):
+    tei = f"""<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>
+    <titleStmt>{author}</titleStmt><sourceDesc><bibl><date>1851</date></bibl></sourceDesc>
+    </fileDesc><profileDesc>{profile}<person sex="M"/></profileDesc></teiHeader>
+    <text><body><p>It rained.</p></body></text></TEI>"""
+    documents = read_corpus(folder({"rain.xml": tei})).documents
+    assert documents.iloc[0][["author", "sex"]].tolist() == ["Ames", "F"]

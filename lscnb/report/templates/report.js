@@ -153,7 +153,9 @@ function addWordFinder(finder) {
     const [times, ...lemmas] = get(words.forms, lower) ?? [];
     const written = times && make("p", {}, `The form “${lower}” occurs ${times.toLocaleString("en")} times, and is counted under ${lemmas.join(" and ")}.`);
     const entries = [written, ...[...new Set([...lemmas, typed, lower])].map(entryOf)].filter(Boolean);
-    answer.replaceChildren(...(entries.length || !typed ? entries : [`“${typed}” ${words.absent}.`]));
+    const parts = [...new Set(lower.match(/[\p{L}\p{M}]{2,}/gu))].flatMap((part) => get(words.forms, part)?.slice(1) ?? []);
+    const absent = [make("p", {}, `“${typed}” ${words.absent}.`), ...parts.map(entryOf).filter(Boolean)];
+    answer.replaceChildren(...(entries.length || !typed ? entries : absent));
   };
   document.querySelector("header").append(make("div", { className: "finder" }, box, answer));
   for (const link of document.querySelectorAll('a.word[href="#look-up"]')) {
@@ -172,6 +174,16 @@ addEventListener("click", ({ target }) => {
   if (!target.matches(".save-chart")) return;
   const svg = new XMLSerializer().serializeToString(target.parentNode.querySelector("svg"));
   target.href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+});
+
+// Paper cannot be unfolded.
+addEventListener("beforeprint", () => {
+  const folded = [...document.querySelectorAll("details:not([open]):has(.ranked)")];
+  for (const list of folded) list.open = true;
+  const fold = () => {
+    for (const list of folded) list.open = false;
+  };
+  addEventListener("afterprint", fold, { once: true });
 });
 
 const concordance = document.querySelector("#the-concordance ~ figure.sentences table");
