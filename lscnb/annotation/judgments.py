@@ -69,6 +69,15 @@ class Judgments:
     def kinds(self, word: str) -> list[str]:
         return [kind for its_word, kind in self.topics() if its_word == word]
 
+    def version_of(self, word: str, *kinds: str) -> int:
+        """Give the version that last changed a word's judgments, of some kinds or of any."""
+        newest = (
+            keys[next(reversed(keys))][-1].number
+            for (its_word, kind), keys in self._rows.items()
+            if its_word == word and (not kinds or kind in kinds)
+        )
+        return max(newest, default=0)
+
     def since(self, version: int) -> list[tuple[str, str, str]]:
         """List the word, kind and key of all that has been set after a version, oldest first."""
         last = {

@@ -1,7 +1,9 @@
 """What counting alone says of one search: its forms, frequency, collocates and groups."""
 
 import functools
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from operator import and_
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ from lscnb.annotation.rules import Filters, matching
 from lscnb.corpus.concordance import usage_table
 from lscnb.corpus.index import Index
 from lscnb.corpus.neighbours import neighbours
-from lscnb.corpus.sources import column_named, writers_of
+from lscnb.corpus.sources import column_named, documents_of, known_authors, references
 from lscnb.discovery.company import SPAN, strongest
 from lscnb.errors import NotApplicable
 from lscnb.measures.proportions import rate_difference_p, rate_interval, smoothed_rate
@@ -18,6 +20,8 @@ from lscnb.text.languages import sort_keys
 
 MILLION = 1e6
 MOST_FOR_COLLOCATES = 30_000  # hits; a sample of so many gives the same strongest ones
+STRONGEST = 8  # collocates of each period, which are counted in all hits
+GROUP = "group:"  # before the name of a column, whose whole cell must be the filter's value
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,16 +30,61 @@ class Occurrences:
 
     index: Index
     hits: pd.DataFrame
+    left_out: Collection[str] = ()  # documents, whose words count toward no rate
     _masks: dict[str, pd.Series] = field(default_factory=dict)  # by their filters
 
     def __len__(self) -> int:
         return len(self.hits)
 
     def matching(self, filters: Filters) -> pd.Series:
-        """Mark the hits that pass all filters. Rules are asked for again after every judgment."""
+        """Mark the hits that pass all filters. Rules are asked for again after every judgment.
+
+        Besides those of rules, the filters are a `collocate`, a `document`, a `writer` and a group.
+        """
         if (key := repr(filters)) not in self._masks:
-            self._masks[key] = matching(self.index, self.hits, filters)
+            masks = [self._passing(name, value) for name, value in filters.items()]
+            self._masks[key] = functools.reduce(and_, masks, pd.Series(True, self.hits.index))
         return self._masks[key]
+
+    def _passing(self, name: str, value: str) -> pd.Series:
+        if name == "collocate":
+            near = self._company(self.hits)
+            is_passed = self.hits.index.isin(near["hit"][near["lemma"] == value])
+        elif name in ("document", "writer"):
+            is_passed = (self.sources[name] == value).to_numpy()[self.hits["rank"]]
+        elif name.startswith(GROUP):
+            is_passed = (self.groups(name.removeprefix(GROUP)) == value).to_numpy()
+        else:
+            return matching(self.index, self.hits, {name: value})
+        return pd.Series(is_passed, self.hits.index)
+
+    def without(self, documents: Collection[str]) -> "Occurrences":
+        if not documents:
+            return self
+        is_kept = ~self.sources["document"].isin(documents).to_numpy()
+        return Occurrences(self.index, self.hits[is_kept[self.hits["rank"]]], documents)
+
+    @functools.cached_property
+    def sources(self) -> pd.DataFrame:
+        """Give by rank each `document`, its `author` if known, and as `writer` one of the two."""
+        documents = self.index.documents
+        names = documents["id"] if self.index.corpus.targets is None else documents_of(documents)
+        authors = known_authors(documents)
+        return pd.DataFrame({"document": names, "author": authors, "writer": authors.fillna(names)})
+
+    def cited(self, ranks: pd.Series | pd.Index) -> pd.Series:
+        """Give the references of the documents with these ranks."""
+        documents = self.index.documents.iloc[ranks]
+        names = self.index.text_names.iloc[ranks].to_numpy()
+        return references(documents.assign(text_name=names).reset_index(drop=True))
+
+    def groups(self, column: str) -> pd.Series:
+        """Give each hit its document's cell of a column."""
+        return self._cells(column).iloc[self.hits["rank"]].set_axis(self.hits.index)
+
+    def _cells(self, column: str) -> pd.Series:
+        cells = self.index.documents[column_named(self.index.documents, column)]
+        return cells.astype(object).fillna("").astype(str)
 
     def usages(self, rows: pd.Index | list[int]) -> pd.DataFrame:
         """Give some hits their sentences, and their `place` in characters within the document."""
@@ -44,10 +93,21 @@ class Occurrences:
 
     @functools.cached_property
     def _documents(self) -> pd.DataFrame:
-        documents = self.index.documents
-        usages = np.bincount(self.hits["rank"], minlength=len(documents))
-        counts = {"words": self.index.sizes.to_numpy(), "usages": usages}
-        return pd.DataFrame(counts | {"author": writers_of(documents)})
+        usages = np.bincount(self.hits["rank"], minlength=len(self.sources))
+        words = self.index.sizes.to_numpy() * ~self.sources["document"].isin(self.left_out)
+        return self.sources.assign(words=words, usages=usages)
+
+    @property
+    def words(self) -> np.ndarray:
+        """The size of each document, or 0 if it was left out."""
+        return self._documents["words"].to_numpy()
+
+    def sources_by_period(self) -> pd.DataFrame:
+        """Count all `documents` and known `authors`, whether they use the word or not."""
+        sources = self.sources[~self.sources["document"].isin(self.left_out)]
+        periods = sources.groupby(self.index.documents["period"].astype(str))
+        table = periods.agg(documents=("document", "nunique"), authors=("author", "nunique"))
+        return table.reindex(self.index.periods, fill_value=0)
 
     def by_period(self) -> pd.DataFrame:
         periods = self.index.documents["period"].astype(str)
@@ -77,15 +137,20 @@ class Occurrences:
         return table
 
     def _authors_by_group(self, column: str) -> pd.DataFrame:
-        groups = self.index.documents[column_named(self.index.documents, column)].astype(str)
+        groups, documents = self._cells(column), self._documents
         # Where the groups are authors, their documents are all that can vary.
-        is_author = groups.equals(self._documents["author"].astype(str))
-        units = self.index.documents["id"] if is_author else self._documents["author"]
-        table = self._documents[["usages", "words"]].groupby([groups.rename("group"), units]).sum()
-        return table.drop("", level=0, errors="ignore")
+        is_author = ((groups == documents["writer"]) | (groups == "")).all()
+        keys = [groups.rename("group"), documents["document" if is_author else "writer"]]
+        table = documents[["usages", "words"]].groupby(keys).sum()
+        return table[table["words"] > 0].drop("", level=0, errors="ignore")
+
+    def _name_of(self, source: str) -> str:
+        """Cite a document, and leave an author's name as it is."""
+        ranks = np.flatnonzero(self.sources["document"] == source)[:1]
+        return self.cited(pd.Series(ranks)).iloc[0] if len(ranks) else source
 
     def by_group(self, column: str) -> pd.DataFrame:
-        """Give each group's rate, with a 95% interval by author, and its most frequent user."""
+        """Give each group's rate, its largest source and, if it has several, a 95% interval."""
         rows = {}
         for group, authors in self._authors_by_group(column).groupby("group"):
             usages, words = authors["usages"].to_numpy(), authors["words"].to_numpy()
@@ -94,14 +159,13 @@ class Occurrences:
             )
             rows[group] = usages.sum(), *rates, authors["usages"].idxmax()[1], usages.max()
         columns = ["usages", "per million", "low", "high", "most from", "their usages"]
-        table = pd.DataFrame(list(rows.values()), list(rows), columns).rename_axis(column)
-        return table.sort_values("usages", ascending=False, kind="stable")
+        table = pd.DataFrame(list(rows.values()), list(rows), columns)
+        return table.sort_values("usages", ascending=False, kind="stable").rename_axis(column)
 
     def describe_gap(self, column: str, first: str, second: str) -> str:
         """Say whether two groups' rates differ by more than their authors' do."""
-        table = (
-            self.by_group(column).loc[[first, second]].sort_values("per million", ascending=False)
-        )
+        table = self.by_group(column).loc[[first, second]].rename_axis(None)
+        table = table.sort_values("per million", ascending=False)
         authors = self._authors_by_group(column).loc[[first, second]]
         is_second = authors.index.get_level_values("group") == second
         p = rate_difference_p(authors["usages"].to_numpy(), authors["words"].to_numpy(), is_second)
@@ -109,26 +173,42 @@ class Occurrences:
         verdict = "more than chance would give" if p <= 0.05 else "no more than chance could give"
         text = (
             f"{high} has {higher['per million']:,.0f} per million words, and {low} has "
-            f"{lower['per million']:,.0f}. Among {len(authors)} sources, that gap is {verdict} "
-            f"(p = {p:.2g})."
+            f"{lower['per million']:,.0f}."
         )
+        if len(authors) == 2:
+            return f"{text} Each is one source, so the gap cannot be tested."
+        text += f" Among {len(authors)} sources, that gap is {verdict} (p = {p:.2g})."
         if 2 * higher["their usages"] > higher["usages"]:
             share = f"{higher['their usages']:,} of the {higher['usages']:,} usages"
-            text += f" {higher['most from']} alone has {share} in {high}."
+            text += f" {self._name_of(higher['most from'])} alone has {share} in {high}."
         return text
 
-    def collocates(self) -> pd.DataFrame:
-        """Rank each period's collocates, as `lscnb.discovery.collocates` does."""
-        hits = self.hits.sample(min(len(self.hits), MOST_FOR_COLLOCATES), random_state=0)
+    def _company(self, hits: pd.DataFrame) -> pd.DataFrame:
+        """List each hit's neighbouring content words, once each."""
         near = neighbours(self.index, hits, [*range(-SPAN, 0), *range(1, SPAN + 1)])
-        itself = self.index.types["lemma"][hits["type"].unique()]
-        near = near[near["has_content"] & ~near["lemma"].isin(itself)].drop_duplicates(
-            ["hit", "lemma"]
-        )
+        return near[near["has_content"]].drop_duplicates(["hit", "lemma"])
+
+    def _met(self, near: pd.DataFrame) -> pd.Series:
         periods = self.hits["period"].map(self.index.periods.__getitem__)
-        met = near.groupby([near["hit"].map(periods).rename("period"), "lemma"]).size()
-        together = (met[met >= 3] * len(self.hits) / max(1, len(hits))).round().astype(int)
-        return strongest(together, periods.value_counts(), self.index.counts)
+        return near.groupby([near["hit"].map(periods).rename("period"), "lemma"]).size()
+
+    def collocates(self) -> pd.DataFrame:
+        """Rank each period's collocates, as `lscnb.discovery.collocates` does.
+
+        A very common word's are chosen from a sample, and only the strongest are listed.
+        """
+        sample = self.hits.sample(min(len(self.hits), MOST_FOR_COLLOCATES), random_state=0)
+        near, itself = self._company(sample), self.index.types["lemma"][self.hits["type"].unique()]
+        met = self._met(near[~near["lemma"].isin(itself)])
+        met, sizes = met[met >= 3], self.hits["period"].map(self.index.periods.__getitem__)
+        if len(sample) < len(self.hits):
+            estimates = met * len(self.hits) / len(sample)
+            best = strongest(estimates, sizes.value_counts(), self.index.counts)
+            best = best.groupby("period").head(2 * STRONGEST).set_index(["period", "collocate"])
+            parts = np.array_split(np.arange(len(self)), len(self) // MOST_FOR_COLLOCATES)
+            counts = (self._met(self._company(self.hits.iloc[part])) for part in parts)
+            met = sum(part.reindex(best.index, fill_value=0) for part in counts)
+        return strongest(met, sizes.value_counts(), self.index.counts)
 
     @functools.cached_property
     def beside(self) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from lscnb.senses.marks import CANNOT_TELL, NOT_COUNTED, OTHER, UNSORTED
 SENSE, LABEL, CHECK, SETTLEMENT, DISPUTE = "sense", "label", "check", "settlement", "dispute"
 RULE, FORM, SORTING, PIN = "rule", "form", "sorting", "pin"
 ASSISTANT, TASK = "assistant", "task"
+DOCUMENT, CONCEPT = "document", "concept"
 _CANNOT_TELL = re.compile(r"(?i)\?+|can(no|['’])?t[ _]tell|unclear|unsure")
 
 

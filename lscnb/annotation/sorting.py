@@ -180,6 +180,11 @@ def in_labelling_order(usages: pd.DataFrame) -> pd.DataFrame:
     return usages.loc[keys.sort_values(list(keys), kind="stable").index]
 
 
+def is_sorter_poor(usages: pd.DataFrame) -> bool:
+    labelled = usages[usages["decided_by"] == BY_LABEL]
+    return bool((labelled["suggestion"] == labelled["sense"]).sum() < 0.75 * len(labelled))
+
+
 def describe_labels(usages: pd.DataFrame) -> str:
     """Say how often the sorter gets the scholar's labels right, each left out in turn."""
     labelled = usages[usages["decided_by"] == BY_LABEL]
@@ -191,4 +196,4 @@ def describe_labels(usages: pd.DataFrame) -> str:
     )
     advice = " That is poor: do not rely on it yet. Add rules, or label more usages."
     caution = " That is not its accuracy, which only the random check can tell."
-    return text + (advice if right < 0.75 * len(labelled) else caution)
+    return text + (advice if is_sorter_poor(usages) else caution)

@@ -27,6 +27,17 @@ def split_off(
     return senses.add(name, examples=list(texts[is_example & is_in]))
 
 
+def checks_of(judged: WordJudgments, sense: str) -> list[tuple[str, str]]:
+    """List the kind and key of every reader's checks that name a sense."""
+    kinds = (k for k in judged.stored.kinds(judged.word) if k.startswith((CHECK, SETTLEMENT)))
+    return [
+        (kind, key)
+        for kind in kinds
+        for key, answer in judged.all(kind).items()
+        if judged.senses.final(answer["sense"]) == sense
+    ]
+
+
 def move_judgments(step: Step, judged: WordJudgments, old: str, new: str, rows: pd.Index) -> None:
     """Labels of these rows go to the new sense. Checks do not say which part they meant."""
     for kind in (LABEL, ASSISTANT):
@@ -34,7 +45,5 @@ def move_judgments(step: Step, judged: WordJudgments, old: str, new: str, rows: 
             is_in = any(row in rows for row in judged.located(kind).get(key, ()))
             if is_in and judged.senses.final(label["sense"]) == old:
                 step.set(judged.word, kind, key, label | {"sense": new})
-    for kind in (k for k in step.kinds(judged.word) if k.startswith((CHECK, SETTLEMENT))):
-        for key, answer in step.all(judged.word, kind).items():
-            if judged.senses.final(answer["sense"]) == old:
-                step.set(judged.word, kind, key, None)
+    for kind, key in checks_of(judged, old):
+        step.set(judged.word, kind, key, None)

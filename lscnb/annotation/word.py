@@ -13,7 +13,7 @@ from lscnb.annotation.occurrences import Occurrences
 from lscnb.annotation.places import Places
 from lscnb.annotation.record import Record
 from lscnb.annotation.rules import COLUMN, Filters, describe_rule, with_column
-from lscnb.annotation.senses import CHECK, FORM, LABEL, RULE, SETTLEMENT, Senses
+from lscnb.annotation.senses import CHECK, CONCEPT, DOCUMENT, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sorting import (
     EVERYTHING,
     MOST_OCCURRENCES,
@@ -35,6 +35,7 @@ from lscnb.errors import LscnbError, count, recording, unknown, warn
 from lscnb.senses.induction import SMALLEST_SENSE, split_in_two
 from lscnb.senses.marks import CANNOT_TELL, NOT_COUNTED, OTHER, UNSORTED
 from lscnb.senses.shares import counted, sense_shares, table_shares
+from lscnb.senses.sorter import definition_vectors
 from lscnb.senses.table import BY_ASSISTANT, BY_LABEL
 
 ORDERS = ("date", "left word", "right word", "most typical", "least certain")
@@ -62,18 +63,20 @@ class Word:
     def judged(self) -> WordJudgments:
         stored = self.record.judgments()
         if self._judged is None or self._judged.stored is not stored:
-            about = self._every, self._places, self.texts.settings
+            about = self._every, self._places, self.record.fingerprints, self.texts.settings
             self._judged = WordJudgments(stored, self.key, *about, self._sorting.find_senses)
         return self._judged
 
     @property
     def occurrences(self) -> Occurrences:
-        """The hits, without those of any form that was left out."""
+        """The hits, without those of any form or document that was left out."""
         return self.judged.occurrences
 
     def forms(self) -> pd.DataFrame:
         """List the written forms that the search finds, and whether each `is_counted`."""
-        counts = written_forms(self.texts.index, self._every.hits).value_counts()
+        written = written_forms(self.texts.index, self._every.hits)
+        kept = self._every.without(self.occurrences.left_out).hits.index
+        counts = written[kept].value_counts().reindex(written.value_counts().index, fill_value=0)
         table = counts.rename("usages").rename_axis("form").to_frame()
         return table.assign(is_counted=~table.index.isin(self.judged.all(FORM)))
 
@@ -131,7 +134,7 @@ class Word:
 
     def result(self) -> WordResult:
         """Give the table, and what it says as a row of `found.words`."""
-        forms = self.forms().query("is_counted")["usages"]
+        forms = self.forms().query("is_counted and usages > 0")["usages"]
         row = {"forms": ", ".join(f"{form} {number}" for form, number in forms.items())}
         if forms.empty:
             return WordResult(row, pd.DataFrame())
@@ -162,7 +165,7 @@ class Word:
     def shares_in_groups(self) -> pd.DataFrame:
         """Give the `shares` within each of the settings' groups, and rates `per million`."""
         usages, tables = self.sorted(), []
-        documents = self.texts.index.documents.assign(words=self.texts.index.sizes.to_numpy())
+        documents = self.texts.index.documents.assign(words=self.occurrences.words)
         for group, (column, values) in self.texts.settings.named_groups.items():
             members = limited(self.texts.corpus, {column: values}).documents["id"]
             is_member = documents["id"].isin(members)
@@ -176,19 +179,10 @@ class Word:
             tables.append(table.assign(**{"per million": rates}))
         return pd.concat(tables, ignore_index=True)
 
-    def similar_usages(self, rows: Rows | pd.Index, words: int, sense: str = "") -> pd.DataFrame:
-        """Find usages of other words that are like these. With a `sense`, its own are as sorted."""
-        usages = self.usages(rows)
-        similar = similar_usages(self.texts, usages, words)
-        if not sense:
-            return similar
-        sample = self.table().query("is_sampled")
-        periods = (
-            self.occurrences.by_period()["usages"] / sample["period"].astype(str).value_counts()
-        )
-        usages = usages[usages.index.isin(sample.index)]
-        usages = usages.assign(stands_for=usages["period"].astype(str).map(periods))
-        return pd.concat([usages, similar[similar["lemma"] != self.name]], ignore_index=True)
+    def similar_usages(self, rows: Rows | pd.Index, words: int) -> pd.DataFrame:
+        """Find usages of other words that are like these, the most similar first."""
+        similar = similar_usages(self.texts, self.usages(rows), words)
+        return similar[similar["lemma"] != self.name]
 
     def read(self, rows: Rows) -> None:
         """Let the encoder read usages that are not in the table, so that they can be guessed."""
@@ -251,9 +245,10 @@ class Word:
         return self._seen_senses.find(sense.strip()) or sense.strip()
 
     @contextmanager
-    def _editing(self, action: str) -> Iterator[tuple[Step, Senses]]:
+    def _editing(self, action: str, *, keeps_found: bool = True) -> Iterator[tuple[Step, Senses]]:
         """The senses that were found or defined are stored with the first edit."""
-        suggested, judged = self._seen_senses, self.judged
+        judged = self.judged
+        suggested = self._seen_senses if keeps_found or judged.has_senses else Senses({})
         with self.record.step(action) as step:
             stored = Senses.stored(step, self.key)
             senses = Senses(deepcopy(suggested.entries) | stored.entries)
@@ -291,6 +286,32 @@ class Word:
         judged = self.judged
         with self.record.step(f"{'discarding' if row is None else 'placing'} a judgment") as step:
             placing.place(step, judged, id, row)
+
+    def define(self, definitions: Mapping[str, str]) -> None:
+        """Define senses by their names. They replace senses that were only found by clustering."""
+        definition_vectors(self.name, definitions, self.texts.encoder)  # which a model may refuse
+        action = f"defining {count(len(definitions), 'sense')}"
+        with self._editing(action, keeps_found=False) as (_, senses):
+            for name, definition in definitions.items():
+                if (id := senses.find_or_add(name)) not in senses.names:
+                    raise LscnbError(f"{name!r} cannot name a sense.")
+                senses.entries[id] = senses.entries[id] | {"definition": definition}
+
+    def set_concept(self, concept: str, sense: str, is_member: bool = True) -> None:
+        """Add a sense to a concept, which may have senses of other words, or take it out."""
+        if not (concept := " ".join(concept.split())):
+            raise LscnbError("A concept needs a name.")
+        self.table()
+        judged, id = self.judged, self._id_of(self.judged.senses, sense)
+        name = judged.senses.name(id)
+        action = f"adding “{name}” to" if is_member else f"taking “{name}” out of"
+        with self._editing(f"{action} “{concept}”") as (step, senses):
+            for key, old in judged.all(CONCEPT).items():
+                if old["concept"] == concept and senses.final(old["sense"]) == id:
+                    step.set(self.key, CONCEPT, key, None)
+            if is_member:
+                value = {"concept": concept, "sense": id, "query": self.query}
+                step.set(self.key, CONCEPT, f"{id} {concept}", value)
 
     def _id_of(self, senses: Senses, sense: str) -> str:
         if (id := senses.find(sense)) not in senses.names:
@@ -349,6 +370,8 @@ class Word:
         sense = self._meant(sense)
         with self._editing(action) as (step, senses):
             id = self._id_of(senses, sense) if never else senses.find_or_add(sense)
+            if id == CANNOT_TELL:
+                raise LscnbError(f"{CANNOT_TELL!r} and its like cannot name a sense.")
             rule = {"filters": filters, "sense": id, "never": never}
             if list(step.all(self.key, RULE).values())[-1:] == [rule]:
                 return
@@ -384,6 +407,16 @@ class Word:
         """Leave a written form out of all counts and views, or put it back."""
         with self.record.step(f"{'counting' if is_counted else 'leaving out'} “{form}”") as step:
             step.set(self.key, FORM, form.lower(), None if is_counted else True)
+
+    def count_document(self, document: str, is_counted: bool) -> None:
+        """Leave a document out of all this word's counts and views, or put it back."""
+        names = self._every.sources["document"]
+        if not len(ranks := names.reset_index(drop=True).index[names == document][:1]):
+            raise unknown("document", document, names)
+        id, [cited] = self.texts.index.documents["id"].iloc[ranks[0]], self._every.cited(ranks)
+        key = self.judged.documents_left_out.get(document) or self.record.fingerprints.of([id])[id]
+        with self.record.step(f"{'counting' if is_counted else 'leaving out'} {cited}") as step:
+            step.set(self.key, DOCUMENT, key, None if is_counted else cited)
 
     def label_accuracy(self) -> str:
         """Say how often the sorter gets the labels right, each left out in turn."""

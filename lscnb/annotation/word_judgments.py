@@ -8,14 +8,26 @@ import pandas as pd
 
 from lscnb.annotation import checking
 from lscnb.annotation.anchors import Anchor, marked
+from lscnb.annotation.fingerprints import Fingerprints
 from lscnb.annotation.occurrences import Occurrences
 from lscnb.annotation.places import Places
 from lscnb.annotation.rules import COLUMN, describe_rule, unmet
-from lscnb.annotation.senses import ASSISTANT, CHECK, DISPUTE, FORM, LABEL, RULE, SETTLEMENT, Senses
+from lscnb.annotation.senses import (
+    ASSISTANT,
+    CHECK,
+    DISPUTE,
+    DOCUMENT,
+    FORM,
+    LABEL,
+    RULE,
+    SENSE,
+    SETTLEMENT,
+    Senses,
+)
 from lscnb.annotation.sheet_kinds import examples_key
 from lscnb.annotation.store import Judgments
 from lscnb.corpus.search import without_forms
-from lscnb.errors import LscnbError, count, warn
+from lscnb.errors import LscnbError, count, some, warn
 from lscnb.senses.marks import CANNOT_TELL
 from lscnb.senses.naming import as_pairs
 from lscnb.settings import Settings
@@ -37,6 +49,7 @@ class WordJudgments:
     word: str  # as the store has it
     every: Occurrences  # with any forms that the scholar left out
     places: Places
+    fingerprints: Fingerprints
     settings: Settings
     find_senses: Callable[[Occurrences], Senses]  # as `discover` does
     _all: dict[str, dict] = field(default_factory=dict)  # by kind, as are the next two
@@ -49,13 +62,29 @@ class WordJudgments:
         return self._all[kind]
 
     @functools.cached_property
-    def occurrences(self) -> Occurrences:
+    def in_all_documents(self) -> Occurrences:
+        """The hits without any forms that were left out."""
         index, forms = self.every.index, list(self.all(FORM))
-        return (
-            Occurrences(index, without_forms(index, self.every.hits, forms))
-            if forms
-            else self.every
-        )
+        hits = without_forms(index, self.every.hits, forms)
+        return Occurrences(index, hits) if forms else self.every
+
+    @functools.cached_property
+    def documents_left_out(self) -> dict[str, str]:
+        """The key of each document that was left out, which is its fingerprint."""
+        if not (stored := self.all(DOCUMENT)):
+            return {}
+        names = self.every.sources["document"].set_axis(self.every.index.documents["id"])
+        matches = self.fingerprints.find(list(stored))
+        if lost := [cited for key, cited in stored.items() if not matches[key].documents]:
+            warn(
+                f"You left {some(lost, between='; ')} out of {self.word}, but no text is like that "
+                "any longer. If it was only changed, leave it out again."
+            )
+        return {names[id]: key for key in stored for id in matches[key].documents if id in names}
+
+    @functools.cached_property
+    def occurrences(self) -> Occurrences:
+        return self.in_all_documents.without(list(self.documents_left_out))
 
     @functools.cached_property
     def usage_kinds(self) -> list[str]:
@@ -99,10 +128,12 @@ class WordJudgments:
 
     @property
     def definitions(self) -> dict[str, str]:
+        """Those of the settings, and those that were typed, by the names of their senses."""
         given = self.settings.definitions
+        typed = (e for e in self.all(SENSE).values() if "definition" in e and not e.get("into"))
         return {
             n: text for word in given if self._is_meant(word) for n, text in given[word].items()
-        }
+        } | {entry["name"]: entry["definition"] for entry in typed}
 
     def _rows_with(self, phrase: str) -> pd.Index:
         hits = self.every.hits

@@ -13,7 +13,7 @@ from lscnb.annotation import offers, pasting
 from lscnb.annotation.asking import Asker, Consent
 from lscnb.annotation.readings import Brief, Reading
 from lscnb.annotation.record import Record
-from lscnb.annotation.senses import ASSISTANT, FORM, PIN, SENSE, SORTING
+from lscnb.annotation.senses import ASSISTANT, DOCUMENT, FORM, PIN, SENSE, SORTING
 from lscnb.annotation.word import Word
 from lscnb.chat import Endpoint
 from lscnb.corpus.documents import Corpus
@@ -143,16 +143,18 @@ class Workbench:
     def with_judgments(self, found: Discovery) -> Discovery:
         """Give each word that was judged, or sorted whole, the results of its own table."""
         judgments, lemmas = self.record.judgments(), found.words.index
-        judged = [word for kind in (SENSE, FORM, SORTING) for word in judgments.words(kind)]
+        judged = [
+            word for kind in (SENSE, FORM, DOCUMENT, SORTING) for word in judgments.words(kind)
+        ]
         is_judged = lemmas.map(self.record.sheets.word_key).isin([*judged, *self._described])
         queries = {query.split("/")[0]: query for query in self.texts.settings.words}
-        results, counts = {}, {}
+        results, counts, sizes = {}, {}, {}
         for lemma in lemmas[is_judged]:
             word = self.word(queries.get(lemma, lemma))
-            results[lemma], counts[lemma] = word.result(), word.occurrences.by_period()["usages"]
-        return found.with_words(
-            results, pd.DataFrame(counts).T.rename_axis(index="lemma", columns=None)
-        )
+            results[lemma], periods = word.result(), word.occurrences.by_period()
+            counts[lemma], sizes[lemma] = periods["usages"], periods["words"]
+        table = pd.DataFrame(counts).T.rename_axis(index="lemma", columns=None)
+        return replace(found.with_words(results, table), sizes=pd.DataFrame(sizes).T)
 
 
 def open_workbench(source: Source, folder: str | Path, **settings: Any) -> Workbench:

@@ -157,4 +157,4 @@ def related_forms(index: Index, word: str, counted: list[str]) -> pd.Series:
     )
     alike = alike[~alike["lower"].isin(further["lower"])]
     counts = pd.concat([further, alike]).groupby("lower")["occurrences"].sum()
-    return counts.drop(counted, errors="ignore").nlargest(MOST_RELATED).astype(int)
+    return counts.drop(counted, errors="ignore").astype(int).nlargest(MOST_RELATED)

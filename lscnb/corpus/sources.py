@@ -9,6 +9,7 @@ from lscnb.corpus.dating import stem
 from lscnb.errors import unknown
 
 _SPEAKER = "#speaker="
+_AUTHORS = "author", "writer", "speaker"
 _GENERATED_ID = re.compile(r"(?:(.+):)?row(\d+)")
 
 
@@ -38,9 +39,14 @@ def documents_of(table: pd.DataFrame) -> pd.Series:
     return _filled(table, names, table["id"].astype(str))
 
 
+def known_authors(table: pd.DataFrame) -> pd.Series:
+    """Each row's author, or a missing value."""
+    return _filled(table, _AUTHORS, pd.Series(None, table.index, dtype=str))
+
+
 def writers_of(table: pd.DataFrame) -> pd.Series:
     """Each row's author or, where that is not known, its document."""
-    return _filled(table, ["author", "writer", "speaker"], documents_of(table))
+    return _filled(table, _AUTHORS, documents_of(table))
 
 
 def years_of(table: pd.DataFrame) -> pd.Series | None:
@@ -98,7 +104,7 @@ def distinguishing_names(documents: pd.DataFrame) -> pd.Series:
     about = descriptions(documents).assign(name=documents_of(documents))
     is_ambiguous = about.groupby(["author", "title", "date"])["name"].transform("nunique") > 1
     ambiguous = about[is_ambiguous & (about["author"] + about["title"] != "")]
-    names = {}
+    names: dict = {}
     for (author, title, date), ids in ambiguous.groupby(["author", "title", "date"])["name"]:
         own = ids.map({id: _document_name(id, date) for id in ids})
         if any(_words(name) <= _words(f"{author} {title}") for name in own):

@@ -86,6 +86,7 @@ class Discovery:
     company_changes: pd.DataFrame = _no_rows()
     examples: pd.DataFrame = _no_rows()
     left_out: pd.DataFrame = _no_rows()
+    sizes: pd.DataFrame = _no_rows()  # of the periods, for words that may lack some documents
 
     @classmethod
     def of(
@@ -136,7 +137,8 @@ class Discovery:
 
     def frequency(self, word: str) -> pd.Series:
         """Give a word's frequency by period, named for its unit."""
-        return per_million(self.counts.loc[word], self.tokens)
+        is_own = self.tokens is not None and word in self.sizes.index
+        return per_million(self.counts.loc[word], self.sizes.loc[word] if is_own else self.tokens)
 
     def quotations(self, words: Sequence[str], number: int = 2) -> pd.DataFrame:
         """Pick the most typical usages of each sense of some words."""

@@ -70,7 +70,8 @@ def find_similar(
     -------
     DataFrame
         Usages, as `find_usages` gives them. `similarity` is the cosine with the mean of yours.
-        Each `stands_for` so many occurrences, so their sum by word and period is a frequency.
+        Each `stands_for` so many occurrences. They are leads to read, and give no frequency: the
+        nearest usages are listed even when none has the meaning.
 
     Examples
     --------

@@ -1,14 +1,16 @@
 """Carries one page's requests to its session, and the answers back."""
 
+import json
 import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from importlib import resources
 from typing import Any
+from weakref import WeakSet
 
 from lscnb.annotation.store import StoreLost
-from lscnb.errors import LscnbError, Unavailable, muted, recording, without_arguments
+from lscnb.errors import LscnbError, Unavailable, muted, recording
+from lscnb.explorer.messages import for_the_page
 from lscnb.explorer.session import Session
 from lscnb.explorer.views import Answer
 from lscnb.progress import watching
@@ -17,26 +19,22 @@ from lscnb.study.params import Params
 # Requests in one lane wait for each other. The encoder's work must not hold up the rest, and
 # edits are saved at once and in order.
 _ACTIONS = {
-    "quick": "start word lines collocates passage compare groups findings similar_lines notices "
-    "unplaced",
-    "slow": "open prepare senses verdict read checks similar save",
-    "edits": "upload pin label label_all add_rule remove_rule check rename split undo count_form "
-    "place move_rule take_in remove_reader keep_reader restore "
-    "assistant_task assistant_answer",
+    "quick": "start history word lines collocates passage compare documents groups findings "
+    "notices unplaced",
+    "slow": "open prepare senses verdict read checks concepts save",
+    "long": "sort_all similar",
+    "edits": "upload pin label label_all add_rule remove_rule move_rule check rename split define "
+    "undo count_form count_document set_concept place sheet take_in remove_reader keep_reader "
+    "restore assistant_task assistant_answer",
     "assistant": "assistant_test assistant_notice assistant_read",
 }
 LANES = {action: lane for lane, actions in _ACTIONS.items() for action in actions.split()}
+_connections: WeakSet["Connection"] = WeakSet()
 
 
-def _joined(shared: str, *names: str) -> str:
-    files = [resources.files("lscnb.report") / "templates" / shared]
-    files += [resources.files("lscnb.explorer") / "page" / name for name in names]
-    return "\n".join(file.read_text("utf-8") for file in files)
-
-
-_MODULES = "link texts assistant findings lines senses panels notices word app"
-SCRIPT = _joined("concordance.js", *(f"{name}.js" for name in _MODULES.split()))
-STYLE = _joined("shared.css", "app.css")
+def as_json(message: Answer) -> Answer:
+    """Turn NumPy's numbers into Python's. What JSON cannot hold, such as NaN, raises an error."""
+    return json.loads(json.dumps(message, allow_nan=False, default=lambda number: number.item()))
 
 
 class _Superseded(Exception):
@@ -49,15 +47,20 @@ class Connection:
         self._lanes = {lane: ThreadPoolExecutor(2 if lane == "quick" else 1) for lane in _ACTIONS}
         self._newest: dict[str, str] = {}  # the id of the last request in each slot
         self._sending = threading.Lock()
+        _connections.add(self)
 
     def receive(self, request: dict[str, Any]) -> None:
-        if request.get("action") in LANES:
+        if request.get("action") == "forget":
+            self._newest.pop(request["slot"], None)
+        elif request.get("action") in LANES:
             self._newest[request["slot"]] = request["id"]
             self._lanes[LANES[request["action"]]].submit(self._answer, request)
 
     def close(self) -> None:
         """Give up all work but the edits."""
         self._newest.clear()
+        self.session.close()
+        _connections.discard(self)
         for lane in self._lanes.values():
             lane.shutdown(wait=False)
 
@@ -76,15 +79,19 @@ class Connection:
         try:
             with muted(), recording() as notes, watching(report):
                 report()
-                reply["answer"] = self.session.answer(request["action"], **request["arguments"])
-            reply["notes"] = list(dict.fromkeys(map(without_arguments, notes)))
+                answer = self.session.answer(request["action"], **request["arguments"])
+            reply["answer"] = as_json(answer)
+            reply["notes"] = list(dict.fromkeys(map(for_the_page, notes)))
         except _Superseded:
             return
         except LscnbError as error:
             cause = "This cannot be shown, because " * isinstance(error, Unavailable)
-            reply["error"] = cause + without_arguments(error)
+            reply["error"] = cause + for_the_page(error)
             reply["canRestore"] = isinstance(error, StoreLost)
         except Exception as error:
             logging.getLogger(__name__).exception("The explorer failed")
             reply["error"] = f"Something went wrong in lscnb: {error!r}."
         self._tell(reply)
+        if LANES[request["action"]] not in ("quick", "slow"):
+            for other in set(_connections) - {self}:
+                other._tell({"isChanged": True})

@@ -28,18 +28,20 @@ def choice_of(params: Params) -> Answer:
         "source": params.source,
         "language": params.language or "",
         "periods": " ".join(periods) if isinstance(periods, list) else str(periods),
+        "metadata": params.metadata or "",
         "columns": params.columns,
     }
 
 
 def chosen_params(first: Params, choice: dict[str, Any]) -> Params:
     """Other texts have another folder, and none of the first texts' settings."""
-    source = choice["source"].strip().strip("\"'")
+    source, metadata = (choice[name].strip().strip("\"'") for name in ("source", "metadata"))
     if not source:
         raise LscnbError("Type a path, upload a file, or choose one of the corpora above.")
     chosen = {
         "columns": {role: header for role, header in choice["columns"].items() if header},
         "language": choice["language"].strip(),
+        "metadata": metadata or None,
         "periods": choice["periods"].replace(",", " ").split(),
     }
     if source == first.source:
@@ -55,7 +57,8 @@ def describe(texts: EmbeddedCorpus, params: Params) -> Answer:
     documents = index.documents.assign(words=index.sizes.to_numpy())
     shown = documents.iloc[:: max(1, len(documents) // SHOWN_DOCUMENTS)]
     metadata = index.documents.drop(columns=["id", "date", "year", "period"])
-    values = {name: sorted(set(cells.astype(str)) - {""}) for name, cells in metadata.items()}
+    metadata = metadata.astype(object).fillna("").astype(str)
+    values = {name: sorted(set(cells) - {""}) for name, cells in metadata.items()}
     return {
         "name": in_words(corpus.name),
         "size": f"{count(len(documents), 'document')} and {count(index.tokens.sum(), 'word')}",
@@ -69,7 +72,8 @@ def describe(texts: EmbeddedCorpus, params: Params) -> Answer:
         "roles": corpus.roles,
         "headers": list(dict.fromkeys([*corpus.roles.values(), *metadata])),
         "columns": {name: cells for name, cells in values.items() if 1 < len(cells) <= MOST_VALUES},
-        "assistant": {
+        "assistant": {"chat": ""}
+        | {
             name: getattr(params, f"llm_{name}") or ""
             for name in ("url", "model", "language", "instruction")
         },

@@ -12,7 +12,8 @@ import threading
 from typing import Any
 
 from lscnb.discovery.scan import discover_in
-from lscnb.errors import LscnbError, muted, recording, without_arguments
+from lscnb.errors import LscnbError, muted, recording
+from lscnb.explorer.messages import for_the_page
 from lscnb.parallel import end_with_process
 from lscnb.progress import watching
 from lscnb.study.params import Params
@@ -54,7 +55,11 @@ def _say(**message: object) -> None:
 
 
 def _report(label: str, done: float, total: float) -> None:
-    _say(lead=label) if done < 0 else _say(progress=[label, float(done), float(total)])
+    if done < 0:
+        word, _, text = label.partition(": ")
+        _say(lead={"word": word, "text": text})
+    else:
+        _say(progress=[label, float(done), float(total)])
 
 
 if __name__ == "__main__":
@@ -64,6 +69,6 @@ if __name__ == "__main__":
     try:
         with muted(), recording() as notes, watching(_report):
             discover_in(open_texts(Params.checked(json.loads(sys.stdin.readline()))).texts)
-        _say(notes=list(map(without_arguments, notes)))
+        _say(notes=list(map(for_the_page, notes)))
     except LscnbError as error:
-        _say(error=without_arguments(error))
+        _say(error=for_the_page(error))

@@ -9,7 +9,6 @@ import socket
 import tempfile
 import webbrowser
 from contextlib import suppress
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,8 @@ from tornado.web import Application, HTTPError, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from lscnb.errors import LscnbError
-from lscnb.explorer.connection import SCRIPT, STYLE, Connection
+from lscnb.explorer.connection import Connection
+from lscnb.explorer.page_files import STYLE, script
 from lscnb.study.params import Params
 
 HOST, USUAL_PORT = "127.0.0.1", 8866
@@ -48,9 +48,8 @@ class _Guarded(RequestHandler):
 
 class _Page(_Guarded):
     def get(self) -> None:
-        start = (resources.files("lscnb.explorer") / "page" / "alone.js").read_text("utf-8")
         self.set_header("Referrer-Policy", "no-referrer")
-        self.write(_PAGE.format(style=STYLE, script=SCRIPT + start))
+        self.write(_PAGE.format(style=STYLE, script=script("alone.js")))
 
 
 class _Socket(_Guarded, WebSocketHandler):

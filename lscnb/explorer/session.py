@@ -1,6 +1,7 @@
 """What one page has open: its texts and their findings. Each public method answers a request."""
 
 import base64
+import threading
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -15,17 +16,20 @@ from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.discovery.findings import Discovery, load_findings
 from lscnb.discovery.scan import findings_path
 from lscnb.errors import LscnbError
-from lscnb.explorer import opening, views
+from lscnb.explorer import opening
 from lscnb.explorer.assistant_requests import AssistantRequests
 from lscnb.explorer.scanning import Scan
 from lscnb.explorer.views import Answer
+from lscnb.explorer.word_edits import WordEdits, history
 from lscnb.explorer.word_requests import WordRequests
 from lscnb.report.lists import counted_apart, finding_lists
 from lscnb.study.params import Params
 from lscnb.study.texts import open_texts
 
 _scans: dict[Path, Scan] = {}  # by the file of their findings; they outlive a reload of the page
+_awaited: dict["Session", Path] = {}  # the scan that each open page asked for last
 _last_choices: dict[str, Answer] = {}  # by the first params; a new tab opens the same texts
+_scanning = threading.Lock()
 
 
 class Session:
@@ -33,7 +37,6 @@ class Session:
         self._first = self.params = params.model_copy(update={"words": [], "by": None})
         self._bench: Workbench | None = None
         self._compared: dict[str, EmbeddedCorpus] = {}  # by the column, or "" for time
-        self._words: dict[str, WordRequests] = {}
         self._found: Discovery | None = None
 
     @property
@@ -43,17 +46,23 @@ class Session:
         return self._bench
 
     def answer(self, action: str, query: str | None = None, **arguments: Any) -> Answer:
-        """A request with a `query` is about that word."""
-        if "form" in arguments:
+        """A request with a `query` is about that word, and is told the version of its judgments."""
+        if action.startswith("assistant_"):
             assistant = AssistantRequests(self.bench, self.params, self._found, arguments["form"])
             return getattr(assistant, action)()
         if query is None:
             return getattr(self, action)(**arguments) or {}
         word = self.bench.word(query)
-        if (requests := self._words.get(query)) is None or requests.studied is not word:
-            self._words = {query: (requests := WordRequests(self.bench, word, self.params.folder))}
-        requests.scanned = self._found
-        return getattr(requests, action)(**arguments) or {}
+        if action == "verdict" and self._found is None:  # a stored scan says if the word stands out
+            self._found = self._stored_findings()
+        before, edits = history(word), WordEdits(self.bench, word)
+        requests = WordRequests(self.bench, word, self.params.folder, self._found)
+        answer = getattr(edits if hasattr(edits, action) else requests, action)(**arguments)
+        return (answer or {}) | {"judgedBefore": before, "judged": history(word)}
+
+    def close(self) -> None:
+        """Wait for no scan any longer."""
+        _awaited.pop(self, None)
 
     def start(self) -> Answer:
         choice = _last_choices.get(self._first.model_dump_json())
@@ -69,6 +78,7 @@ class Session:
         about = opening.describe(bench.texts, params)
         self.params, self._bench, self._found = params, bench, None
         self._compared = {"": bench.texts}
+        self.close()
         _last_choices[self._first.model_dump_json()] = choice
         return about | {"pinned": bench.pinned()}
 
@@ -95,6 +105,21 @@ class Session:
         """Compute what the first label will need."""
         Topics.of_index(self.bench.texts.index)
 
+    def _stored_findings(self) -> Discovery | None:
+        found = load_findings(findings_path(self.bench.texts), self.bench.texts)
+        return found and self.bench.with_judgments(found)
+
+    def _scan(self, path: Path, params: Params, retries: bool) -> Scan:
+        """Start a scan unless it is running, and then stop those that no page waits for."""
+        with _scanning:
+            _awaited[self] = path
+            state = _scans[path].state if path in _scans else None
+            if state is None or "notes" in state or (retries and "error" in state):
+                for other in _scans.keys() - (set(_awaited.values()) - {path}):
+                    _scans.pop(other).stop()
+                _scans[path] = Scan(params)
+            return _scans[path]
+
     def findings(self, by: str, retries: bool = False) -> Answer:
         """Give the findings or, until there are any, the state of the scan."""
         params = self.params.model_copy(update={"by": by or None})
@@ -102,19 +127,12 @@ class Session:
             self._compared[by] = open_texts(params).texts
         path = findings_path(texts := self._compared[by])
         if (found := load_findings(path, texts)) is None:
-            if path not in _scans or retries or "notes" in _scans[path].state:
-                for other in list(_scans):
-                    _scans.pop(other).stop()
-                _scans[path] = Scan(params)
-            return _scans[path].state
+            return self._scan(path, params, retries).state
         if not by:
             self._found = found = self.bench.with_judgments(found)
         lists = [asdict(listed) for listed in finding_lists(found) if listed.findings]
         cautions = _scans[path].state.get("notes", []) if path in _scans else []
         return {"lists": lists, "summary": counted_apart(found), "cautions": cautions}
-
-    def compare(self, queries: list[str]) -> Answer:
-        return {"chart": views.rates_chart([self.bench.word(query) for query in queries])}
 
     def passage(self, document: str, start: int, end: int, reach: int) -> Answer:
         text, first, last = self.bench.texts.index.around(document, start, end, reach)

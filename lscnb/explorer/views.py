@@ -1,18 +1,21 @@
 """Tables become what the page shows: lines as plain data, and charts as the report draws them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
-from lscnb.annotation.rules import COLUMN
+from lscnb.annotation.occurrences import GROUP
+from lscnb.annotation.provenance import cautions_by_period, of_periods
 from lscnb.annotation.word import Word
 from lscnb.corpus.sources import references
 from lscnb.errors import NotApplicable
-from lscnb.plots.charts import PER_MILLION, SCREEN_HEIGHT, SHARE, Line, line_chart
+from lscnb.plots.charts import PER_MILLION, SCREEN_HEIGHT, SHARE, Chart, Line, line_chart
 from lscnb.plots.linked_svg import linked_svg
 from lscnb.plots.sense_plots import frequency_curve, sense_lines
+from lscnb.senses.shares import table_shares
 
 FEWEST_YEARS = 8  # with fewer, periods make the clearer chart
 MOST_GROUPS = 8  # whose names fit under a chart
@@ -22,12 +25,15 @@ Answer = dict[str, Any]  # of a request; JSON can hold it
 
 def as_rows(table: pd.DataFrame) -> list[list[str]]:
     """Give the header, and then the rows."""
-    cells = table.astype(object).map(lambda c: f"{c:,}" if isinstance(c, int) else str(c))
+    cells = table.astype(object).fillna("")
+    cells = cells.map(lambda cell: f"{cell:,}" if isinstance(cell, int) else str(cell))
     return [list(map(str, table)), *cells.to_numpy().tolist()]
 
 
-def lines(word: Word, usages: pd.DataFrame, **columns: pd.Series) -> list[dict[str, Any]]:
+def lines(word: Word, usages: pd.DataFrame, **columns: object) -> list[dict[str, Any]]:
     """Give each usage its `row`, its text in three parts, its source and place, and `columns`."""
+    if usages.empty:
+        return []
     spans = usages[["context", "start", "end"]].to_numpy()
     texts = [(text[:start], text[start:end], text[end:]) for text, start, end in spans]
     table = pd.DataFrame(texts, usages.index, ["left", "word", "right"])
@@ -39,6 +45,8 @@ def lines(word: Word, usages: pd.DataFrame, **columns: pd.Series) -> list[dict[s
 
 def word_lines(word: Word, rows: pd.Index) -> list[dict[str, Any]]:
     """Add the id of each usage's `sense`, and its `label` if the scholar has read it."""
+    if rows.empty:
+        return []
     usages = word.usages(rows, guesses=True)
     if "decided_by" not in usages:
         return lines(word, usages)
@@ -47,8 +55,14 @@ def word_lines(word: Word, rows: pd.Index) -> list[dict[str, Any]]:
     return lines(word, usages, label=labels, **usages[["decided_by", "word_class"]], sense=ids)
 
 
-def rate_line(name: str, table: pd.DataFrame, filters: Mapping[str, str] | None = None) -> Line:
-    return Line(name, table.assign(value=table["per million"]), filters or {"word": name})
+def rate_line(name: str, table: pd.DataFrame) -> Line:
+    return Line(name, table.assign(value=table["per million"]), {"word": name})
+
+
+def _counted_lines(shares: pd.DataFrame, word: Word, by: str = "period") -> list[Line]:
+    """Make a line for each sense, whose points lead to just the usages that they count."""
+    charted = sense_lines(shares, word.query, by)
+    return [replace(line, filters={**line.filters, "counted": "yes"}) for line in charted]
 
 
 def frequency_chart(word: Word) -> str:
@@ -59,38 +73,31 @@ def frequency_chart(word: Word) -> str:
 
 
 def rates_chart(words: Sequence[Word]) -> str:
-    charted = [rate_line(word.query, word.occurrences.by_period()) for word in words]
+    charted = []
+    for word in words:
+        rates, sources = word.occurrences.by_period(), of_periods(word.occurrences)
+        cautions = pd.Series(cautions_by_period(word.occurrences), rates.index, object).fillna("")
+        sources = sources[["authors", "documents"]].reindex(rates.index, fill_value=0)
+        charted.append(rate_line(word.query, rates.join(sources).assign(caution=cautions)))
     return linked_svg(line_chart(charted, words[0].texts.index.periods, PER_MILLION))
 
 
-def senses_chart(word: Word) -> str:
+def senses_chart(word: Word, shares: pd.DataFrame) -> Chart:
     """It has no legend, since the list of senses stands below it."""
-    charted, periods = sense_lines(word.shares(), word.query), word.texts.index.periods
-    return linked_svg(line_chart(charted, periods, SHARE, has_legend=False))
+    periods = word.texts.index.periods
+    return line_chart(_counted_lines(shares, word), periods, SHARE, has_legend=False)
 
 
 def group_charts(word: Word, rates: pd.DataFrame, pair: list[str]) -> list[str]:
     """Chart the chosen groups and those that use the word most: its frequency, and its senses."""
     column, groups = str(rates.index.name), list(dict.fromkeys([*pair, *rates.index]))[:MOST_GROUPS]
-    options: dict[str, Any] = {"key": COLUMN + column, "groups_of": column}
+    options: dict[str, Any] = {"key": GROUP + column, "groups_of": column}
     charts = [
         line_chart([rate_line(word.query, rates.loc[groups])], groups, PER_MILLION, **options)
     ]
     if word.is_sorted:
-        shares = word.shares(column)
-        shares = shares[shares[column].astype(str).isin(groups)]
-        if senses := sense_lines(shares, word.query, column):
+        table = word.table().assign(in_group=word.occurrences.groups(column))
+        shares = table_shares(table, "in_group")
+        if senses := _counted_lines(shares[shares["in_group"].isin(groups)], word, "in_group"):
             charts.append(line_chart(senses, groups, SHARE, **options))
     return list(map(linked_svg, charts))
-
-
-def concept_chart(similar: pd.DataFrame, tokens: pd.Series, words: list[str]) -> str:
-    """Chart how often each of these words carried the meaning."""
-    charted = []
-    for word in words:
-        usages = similar[similar["lemma"] == word]
-        counts = usages.groupby(usages["period"].astype(str))["stands_for"].agg(["size", "sum"])
-        counts = counts.reindex(tokens.index, fill_value=0)
-        rates = counts.assign(usages=counts["size"], value=1e6 * counts["sum"] / tokens.clip(1))
-        charted.append(Line(word, rates, {"similar": word}))
-    return linked_svg(line_chart(charted, list(tokens.index), f"{PER_MILLION}, in this meaning"))

@@ -19,6 +19,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from lscnb.errors import count
 from lscnb.measures.proportions import smoothed, wilson
 from lscnb.plots.style import GREY, MARKERS, PALETTE, styled
 
@@ -28,6 +29,15 @@ HEIGHT, SCREEN_HEIGHT = 150, 112  # of the plot itself
 MARGIN, AXIS_ROOM, ROW = 8, 56, 13.5  # around all; beside an axis; for a line of text
 MOST_TICKS, LONGEST_TICK = 8, 26
 MOST_POINTS = 15  # periods; more are drawn as a curve
+DOMINATED = "over half from one author or document"
+_RING: dict[str, Any] = {
+    "marker": "o",
+    "ms": 10,
+    "mfc": "none",
+    "mec": "#222",
+    "mew": 0.7,
+    "ls": "",
+}
 _DASHES = ["-", "--", "-.", ":"]
 
 Filters = Mapping[str, object]  # which usages a link shows
@@ -35,7 +45,11 @@ Filters = Mapping[str, object]  # which usages a link shows
 
 @dataclass(frozen=True)
 class Line:
-    """`values` is by period, and has `value`, `usages`, and perhaps `low` and `high`."""
+    """`values` is by period, and has `value`, `usages`, and perhaps `low` and `high`.
+
+    A point with a `caution`, that one source dominates it, gets a ring. Its tooltip also gives any
+    `authors` and `documents`.
+    """
 
     name: str
     values: pd.DataFrame
@@ -55,8 +69,16 @@ class Chart(Figure):
     def __init__(self, description: str) -> None:
         super().__init__(dpi=100)
         self.description = description
+        self.has_rings = False
         self.points: list[tuple[tuple[float, float], Link]] = []  # in the first panel
         self.entries: dict[str, Link] = {}  # by the id of their text
+
+    def label_axes(self, x: str = "", y: str = "") -> "Chart":
+        """Replace the labels of the first panel's axes with any that are given."""
+        axes = self.axes[0]
+        axes.xaxis.label.set_text(x or axes.get_xlabel())
+        axes.yaxis.label.set_text(y or axes.get_ylabel())
+        return self
 
     def lay_out(self, title: str, height: float, below: float, left: float = 0) -> None:
         """Make the figure as high as its plot, its title and what is below them need."""
@@ -109,10 +131,25 @@ def value_axis(axes: Axes, unit: str) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0) if unit == SHARE else "{x:,.10g}")
 
 
+def _cautions(line: Line) -> np.ndarray:
+    return np.array(line.values.get("caution", [""] * len(line.values)), str)
+
+
+def _tooltip(line: Line, period: object, point: pd.Series, unit: str) -> str:
+    shown = f"{point['value']:.0%}" if unit == SHARE else f"{point['value']:,.1f}"
+    nouns = (noun for noun in ("usage", "document", "author") if point.get(f"{noun}s"))
+    counts = ", ".join(count(int(point[f"{noun}s"]), noun) for noun in nouns)
+    return ". ".join(
+        filter(None, [f"{line.name}, {period}: {shown}", counts, point.get("caution")])
+    )
+
+
 def draw_points(axes: Axes, places: np.ndarray, line: Line, look: dict[str, Any]) -> Line2D:
     values = line.values
     if "low" in values:
         axes.vlines(places, values["low"], values["high"], color=look["color"], lw=0.8, alpha=0.6)
+    if (is_ringed := _cautions(line) != "").any():
+        axes.plot(places[is_ringed], values["value"][is_ringed], clip_on=False, **_RING)
     options: dict[str, Any] = {"ms": 4.5, "lw": 1.4, "clip_on": False} | look
     return axes.plot(places, values["value"], label=line.name, **options)[0]
 
@@ -170,10 +207,10 @@ def line_chart(
             handles.append(_draw_curve(axes, places, line, look, unit))
             continue
         handles.append(draw_points(axes, places, line, look))
+        chart.has_rings |= any(_cautions(line))
         for place, (period, point) in zip(places, line.values.iterrows(), strict=True):
             if point.get("usages"):
-                shown = f"{point['value']:.0%}" if unit == SHARE else f"{point['value']:,.1f}"
-                link = Link(f"{line.name}, {period}: {shown}", {**line.filters, key: period})
+                link = Link(_tooltip(line, period, point, unit), {**line.filters, key: period})
                 chart.points.append(((place, point["value"]), link))
     value_axis(axes, unit)
     below, left = period_axis(axes, periods, widths[0], groups_of)
@@ -182,9 +219,13 @@ def line_chart(
         value_axis(beside[0], str(frequency.name))
         below = max(below, period_axis(beside[0], periods, widths[1], groups_of)[0])
     if has_legend and lines:
-        below += add_legend(chart, handles, [line.name for line in lines], "lower center")
-        for number, (line, text) in enumerate(zip(lines, chart.legends[0].texts, strict=True)):
-            text.set_gid(id := f"entry-{number}")
-            chart.entries[id] = Link(f"Read the usages of {line.name}", line.filters)
+        names = [line.name for line in lines]
+        if chart.has_rings:
+            handles, names = [*handles, Line2D([], [], **_RING)], [*names, DOMINATED]
+        below += add_legend(chart, handles, names, "lower center")
+        for number, (line, text) in enumerate(zip(lines, chart.legends[0].texts, strict=False)):
+            if line.filters:
+                text.set_gid(id := f"entry-{number}")
+                chart.entries[id] = Link(f"Read the usages of {line.name}", line.filters)
     chart.lay_out(title, height, below, left)
     return chart

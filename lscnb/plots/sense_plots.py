@@ -1,5 +1,6 @@
 """Figures of a word's senses through time, and of how well they can be trusted."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -27,6 +28,13 @@ def sense_lines(
             colour = sense_colour(sense) if "name" in rows or sense == OTHER else ""
             lines.append(Line(name, rows, {"word": word, "sense": rows[link_by].iloc[0]}, colour))
     return lines
+
+
+def concept_chart(members: Sequence[Line], total: pd.Series, title: str, height: float) -> Chart:
+    """Draw the rates of some senses of several words, and their sum."""
+    whole = Line("together", total.to_frame("value"), colour="#222222")
+    lines = [*members, whole] if len(members) > 1 else members
+    return line_chart(lines, list(total.index), PER_MILLION, title, height=height)
 
 
 def sense_timeline(

@@ -9,6 +9,7 @@ import pandas as pd
 
 import lscnb
 from lscnb.annotation.checking import NOT_CHECKED
+from lscnb.annotation.provenance import by_document, cautions_by_period
 from lscnb.annotation.quotations import FIRST, TYPICAL, in_order_of_time
 from lscnb.annotation.senses import FORM
 from lscnb.annotation.word import Word
@@ -121,6 +122,10 @@ def _sorting(word: Word) -> Iterator[str]:
         yield "The sentences' topics counted too, by latent semantic analysis of the same texts."
     if forms := list(judged.all(FORM)):
         yield f"We left out the forms {some(forms, 30)}."
+    if documents_left_out := by_document(word).query("not is_counted")["rank"].tolist():
+        cited = some(word.occurrences.cited(pd.Series(documents_left_out)), 30, "; ")
+        yield f"We left out {count(len(documents_left_out), 'document')} ({cited})."
+    yield from (f"{caution}." for caution in cautions_by_period(word.occurrences).values())
     if len(rules):
         said = "; ".join(f"{rule} ({count(n, 'usage')})" for rule, n in rules.to_numpy())
         yield f"These rules overruled the model: {said}."

@@ -145,7 +145,10 @@ def export_findings(
         ),
     }
     if found.tokens is not None:
-        tables["per-million"] = (found.counts / found.tokens * 1e6).reset_index()
+        rates = found.counts / found.tokens * 1e6
+        for word in found.sizes.index:
+            rates.loc[word] = found.frequency(word)
+        tables["per-million"] = rates.reset_index()
     for word in words[:charts]:
         for kind, content in _timeline(found, word, for_print=True).items():
             page.save(page.path("figures", f"timeline-{word}", f".{kind}"), content)

@@ -30,6 +30,7 @@ class Finding:
     text: str
     about: str = ""  # what was compared, and how sure it is
     moves: tuple[tuple[str, str], ...] = ()  # senses, each with its shares
+    neighbour: str = ""  # the word whose company it gained or lost
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ def finding_lists(found: Discovery) -> list[FindingList]:
         findings["frequency"].append(Finding(row["lemma"], _frequency_change(row)))
     for _, row in found.company_changes.iterrows():
         text = f"“{row['phrase']}”: {_shares(row, 'of its usages')}"
-        findings["company"].append(Finding(row["lemma"], text))
+        first, *_, last = row["phrase"].split(" ")
+        neighbour = last if first == row["lemma"] else first
+        findings["company"].append(Finding(row["lemma"], text, neighbour=neighbour))
     changes = "Differences" if found.texts.settings.by else "Changes"
     titles = {kind: f"{changes} of {kind}" for kind in _ABOUT} | {
         CHANGED: f"{changes} of sense",

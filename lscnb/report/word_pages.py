@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 import pandas as pd
-from matplotlib.figure import Figure
 
+from lscnb.annotation.concepts import Member, concept_rates
+from lscnb.annotation.provenance import cautions_by_period, with_provenance
 from lscnb.annotation.quotations import cited, quotations
 from lscnb.annotation.word import Word
 from lscnb.cache import content_key
 from lscnb.discovery.company import collocate_changes, collocates
 from lscnb.discovery.findings import per_million
-from lscnb.errors import count
-from lscnb.plots.sense_plots import frequency_curve, group_curves, sense_timeline
+from lscnb.errors import count, some
+from lscnb.plots.charts import HEIGHT, Chart, Line
+from lscnb.plots.sense_plots import concept_chart, frequency_curve, group_curves, sense_timeline
 from lscnb.report.article import describe_method, word_title
 from lscnb.report.page import Page
 from lscnb.senses.shares import counted
@@ -21,15 +23,40 @@ COLLOCATES, WRITERS = 8, 10  # that are shown
 WORKING_COLUMNS = ["sorted_as", "suggestion", "is_sampled", "is_doubtful", "independent_unit"]
 
 
-def senses_figure(word: Word) -> Figure:
+def describe_correction(shares: pd.DataFrame) -> str:
+    """Say where the shares are not those of the sorted usages."""
+    if not len(periods := shares["period"][shares["corrected"].astype(bool)].unique()):
+        return ""
+    return (
+        f"The shares of {some(periods, 20)} are corrected for the errors that the random check "
+        "found, and so may differ from those of the sorted usages."
+    )
+
+
+def senses_figure(word: Word, title: str = "") -> Chart:
     periods, has_sizes = word.occurrences.by_period(), word.texts.corpus.targets is None
     frequency = per_million(periods["usages"], periods["words"] if has_sizes else None)
-    title, by = word_title(word.name, word.texts), word.texts.settings.by or ""
-    return sense_timeline(word.shares(), frequency, title, groups_of=by)
+    shares, by = with_provenance(word, word.shares()), word.texts.settings.by or ""
+    corrected = ", corrected by a checked sample" * bool(shares["corrected"].any())
+    title = title or word_title(word.name, word.texts) + corrected
+    return sense_timeline(shares, frequency, title, groups_of=by)
 
 
-def frequency_figure(word: Word) -> Figure:
-    return frequency_curve(word.occurrences.by_year(), word_title(word.name, word.texts))
+def frequency_figure(word: Word, title: str = "") -> Chart:
+    return frequency_curve(word.occurrences.by_year(), title or word_title(word.name, word.texts))
+
+
+def concept_figure(members: list[Member], title: str, height: float = HEIGHT) -> Chart:
+    rates, total = concept_rates(members)
+    lines = [
+        Line(
+            f"{member.word.query}: {member.name}",
+            table.assign(value=table["per million"]),
+            {"word": member.word.query, "sense": member.sense, "counted": "yes"},
+        )
+        for member, table in zip(members, rates, strict=True)
+    ]
+    return concept_chart(lines, total, title, height)
 
 
 def quotations_of(word: Word) -> pd.DataFrame:
@@ -48,9 +75,13 @@ def _show_senses(page: Page, word: Word, stem: str) -> None:
     caption = f"The senses of {part} {total} of {word.name}, with 95% intervals."
     verdict = word.verdict()
     page.say("; ".join(filter(None, [f"Verdict: {summary(verdict)}", details(verdict)])) + ".")
-    notes = filter(None, [word.accuracy(), word.agreement()])
+    shares = with_provenance(word, word.shares())
+    cautions = (f"{caution}." for caution in cautions_by_period(word.occurrences).values())
+    notes = filter(
+        None, [word.accuracy(), word.agreement(), describe_correction(shares), *cautions]
+    )
     page.figure(stem, senses_figure(word), caption, notes=notes, for_print=True)
-    page.export(f"{stem}-shares", word.shares())
+    page.export(f"{stem}-shares", shares)
     caption = f"First and typical uses of {word.name}. Read one before you cite it."
     page.table(f"{stem}-quotations", cited(quotations_of(word)), caption)
 

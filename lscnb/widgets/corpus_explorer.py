@@ -3,7 +3,8 @@
 import anywidget
 import traitlets
 
-from lscnb.explorer.connection import SCRIPT, STYLE, Connection
+from lscnb.explorer.connection import Connection
+from lscnb.explorer.page_files import STYLE, script
 from lscnb.study.params import Params
 from lscnb.study.session import Study
 
@@ -11,7 +12,7 @@ from lscnb.study.session import Study
 class CorpusExplorer(anywidget.AnyWidget):
     """Nothing is read until a page shows it, so a notebook that runs headless passes it by."""
 
-    _esm = SCRIPT + "\nexport default { render };"
+    _esm = script("app.js")
     _css = STYLE
     word = traitlets.Unicode().tag(sync=True)  # the first to be shown
 

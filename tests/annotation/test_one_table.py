@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from lscnb.annotation.provenance import by_document
 from lscnb.errors import LscnbError, muted
 from lscnb.explorer import exports
 from lscnb.explorer.word_requests import WordRequests
@@ -42,9 +43,12 @@ def take_a_step(word, rng, number):
         "split": lambda: word.split(sense),
         "check": lambda: word.check(int(word.check_sample().query("answer == ''").index[0]), sense),
         "form": lambda: word.count_form("banks", not word.forms()["is_counted"]["banks"]),
+        "document": lambda: word.count_document(
+            rng.choice(by_document(word).index[:3]), number == 8
+        ),
         "undo": word.undo,
     }
-    steps[name := rng.choice(list(steps))]()
+    steps[name := "document" if number == 4 else rng.choice(list(steps))]()
     return name
 
 
@@ -86,7 +90,10 @@ def check_the_page(bench, word, counts):
         assert sense["usages"] == lines["total"] or sense["id"] == "not counted"
         assert {line["sense"] for line in lines["lines"]} <= {sense["id"]}
     saved = pd.read_excel(exports.save_shares(Path("study"), word), engine="calamine")
-    assert tallies(saved) == counts
+    assert tallies(saved, "sense") == counts
+    left_out = by_document(word).query("not is_counted").index
+    assert not word.table()["document"].isin(left_out).any()
+    assert word.forms().query("is_counted")["usages"].sum() == len(word.rows())
 
 
 def check_the_files(bench, word, counts):
@@ -94,10 +101,12 @@ def check_the_files(bench, word, counts):
     export_findings(page, bench.discover(), charts=0)
     read = {
         name: pd.read_csv(f"out/tables/{name}.csv", keep_default_na=False).query("lemma == 'bank'")
-        for name in ("verdicts", "senses", "occurrences")
+        for name in ("verdicts", "senses", "occurrences", "per-million")
     }
     assert tallies(read["senses"]) == counts
     assert read["occurrences"][PERIODS].to_numpy().sum() == len(word.rows())
+    rates = word.occurrences.by_period()["per million"].tolist()
+    assert read["per-million"].iloc[0][PERIODS].tolist() == pytest.approx(rates, rel=1e-4)
     said = ["verdict", "from", "to", "when", "reason", "occurrences"]
     assert read["verdicts"].iloc[0][said].tolist() == word.verdict()[said].tolist()
 

@@ -4,9 +4,11 @@ import pandas as pd
 import pytest
 
 import lscnb
+from lscnb.annotation.concepts import concept_rates, concepts_of
+from lscnb.annotation.provenance import by_document, of_periods
 from lscnb.annotation.quotations import quotations
 from lscnb.corpus.sources import references
-from lscnb.errors import NewModelWarning
+from lscnb.errors import LscnbError, NewModelWarning
 from lscnb.report.article import describe_method
 
 pytestmark = pytest.mark.filterwarnings("ignore:Too few usages")
@@ -185,10 +187,65 @@ def test_quotations_are_in_order_of_date_and_say_which_nobody_read(bank):
     assert chosen["note"].drop(144).eq("not read").all() and chosen["note"][144] == ""
 
 
-def test_other_words_take_this_words_usages_as_they_are_sorted(bank):
-    bank.add_rule("money", never=True, last_year=1919)
-    similar = bank.similar_usages(bank.rows({"sense": "money"}), 3, "money")
-    assert similar.query("lemma == 'bank'")["year"].min() == 1920
+def test_a_concept_is_the_sum_of_senses_that_are_each_from_their_own_table(bank):
+    stock = bank.bench.word("stock")
+    stock.sort_all(), stock.add_rule("shares", first_year=1950)
+    stock.add_rule("shares", never=True, last_year=1949)
+    bank.label([0, 1], "not counted")
+    bank.set_concept("wealth", "money"), stock.set_concept("wealth", "shares")
+    [members] = concepts_of(bank.bench, bank).values()
+    tables = pd.concat(
+        [bank.table().query("sense == 'money'"), stock.table().query("year >= 1950")]
+    )
+    expected = 1e6 * tables["period"].astype(str).value_counts() / bank.texts.index.tokens
+    assert concept_rates(members)[1].to_dict() == pytest.approx(expected.fillna(0).to_dict())
+
+    bank.set_concept("wealth", "river"), bank.rename("river", "money")
+    assert [m.name for m in concepts_of(bank.bench, stock)["wealth"]].count("money") == 1
+    bank.set_concept("wealth", "money", is_member=False)
+    assert concepts_of(bank.bench, bank) == {}
+
+
+def test_an_author_who_supplies_most_of_a_period_is_named_until_left_out(open_bank):
+    rows = [(1850, "Ames", "Tides", 9), (1851, "Ames", "Reeds", 2), (1852, "Bell", "Mills", 3)]
+    rows += [(1853, "Cole", "Oars", 3), (1950, "Dunn", "Loans", 3), (1951, "Eyre", "Debts", 3)]
+    table = pd.DataFrame(rows, columns=["year", "author", "title", "usages"])
+    table["text"] = [
+        " ".join(f"The bank of {title} had boat {'x' * n}." for n in range(1, usages + 1))
+        for title, usages in zip(table["title"], table.pop("usages"), strict=True)
+    ]
+    table.to_csv("novels.csv", index=False)
+    word = open_bank("novels.csv", periods=["1850-1899", "1900-1999"])
+    early = of_periods(word.occurrences).iloc[0]
+    assert early[["usages", "authors", "documents"]].tolist() == [17, 3, 4]
+    assert "Ames supplies 11 of the 17 usages in 1850-1899." in describe_method([word])[0]
+
+    word.count_document(by_document(word).index[0], False)
+    table[::-1].to_csv("novels.csv", index=False)  # which gives each text another row
+    word = open_bank("novels.csv", periods=["1850-1899", "1900-1999"])
+    assert word.occurrences.by_period().iloc[0].tolist() == pytest.approx([8, 56, 1e6 / 7])
+    method = describe_method([word])[0]
+    assert "We left out 1 document (Ames, Tides, 1850)." in method and "supplies" not in method
+
+
+def test_typed_definitions_replace_the_found_senses_and_sort_as_the_settings_do(
+    open_bank, monkeypatch
+):
+    word = open_bank()
+    with pytest.raises(LscnbError, match="not trained on definitions"):
+        word.define({"river": "the land beside a stream"})
+    vectors = word.texts.encoder.embed_usages(word.usages([0, 287])).vectors
+    by_text = {"shore": vectors[0], "lender": vectors[1]}
+    for module in ("word", "sorting"):
+        monkeypatch.setattr(
+            f"lscnb.annotation.{module}.definition_vectors",
+            lambda _, texts, __: {name: by_text[text] for name, text in texts.items()},
+        )
+    definitions = {"river": "shore", "money": "lender"}
+    expected = open_bank(definitions={"bank": definitions}).table()["sense"]
+    word.table(), word.define(definitions)
+    assert list(word.judged.senses.names.values()) == ["river", "money"]
+    assert word.table()["sense"].equals(expected) and expected.nunique() > 1
 
 
 def test_a_reference_names_a_file_or_a_row_readably():

@@ -139,6 +139,17 @@ def looks_up_and_reads(page, letters, markup):
     page.get_by_text("Clear the filters").click()
     expect(page.locator(".pager")).to_contain_text("289 usages")
 
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_label("page", exact=True)).to_have_value("2")
+    enter(page, "with this word or pattern", "zzz")
+    expect(page.locator(".usage")).to_have_count(0)
+    expect(page.get_by_role("button", name="Label all 0")).to_be_disabled()
+    page.go_back()
+    expect(page.get_by_label("page", exact=True)).to_have_value("2")
+    collocate = page.locator(".collocates button").last
+    collocate.click()
+    expect(page.locator(".pager")).to_contain_text(f"{collocate.inner_text().split()[1]} usages")
+
 
 def browses_findings_and_groups(page):
     tab(page, "Groups")
@@ -155,9 +166,10 @@ def browses_findings_and_groups(page):
 
 def expect_senses(page, *names):
     """The list is drawn before the lines' buttons, so either alone may be out of date."""
-    expect(page.locator(".usage").first.locator(".chip")).to_have_text(
-        [*names, "other", "not counted"]
-    )
+    chips = page.locator(".usage").first.locator(".chip")
+    expect(chips).to_have_count(len(names) + 2)
+    for number, name in enumerate(names):
+        expect(chips.nth(number)).to_have_attribute("aria-label", name)
     expect(page.get_by_label(f"Name of {names[-1]}")).to_be_visible()
 
 
@@ -176,7 +188,7 @@ def names_and_labels(page):
     page.reload()
     page.get_by_role("button", name="Undo merging “second” into “first”").click()
     expect_senses(page, "first", "second", *rest)
-    page.get_by_label("Split second").click()
+    page.get_by_label("Split second").dblclick()
     expect(page.locator(".usage").first.locator(".chip")).to_have_count(len(rest) + 5)
     page.get_by_role("button", name="Undo splitting").click()
     expect_senses(page, "first", "second", *rest)
@@ -200,11 +212,20 @@ def renames_in_a_second_tab(page):
     other.goto(page.url)
     wait_for_all_senses(other)
     before = sense_names(other)
+    page.get_by_label("Name of second").fill("half typ")
     enter(other, "Name of first", "renamed")
-    expect(other.get_by_label("Name of renamed")).to_be_visible()
-    other.close()
-    page.locator(".usage").nth(7).get_by_role("button", name=re.compile("first|renamed")).click()
     expect(page.get_by_label("Name of renamed")).to_be_visible()
+    expect(page.get_by_label("Name of second")).to_be_focused()
+    expect(page.get_by_label("Name of second")).to_have_value("half typ")
+    page.get_by_label("Name of second").fill("second")
+
+    tab(other, "Documents")
+    other.get_by_label(re.compile("^Count .*1840")).click()
+    expect(page.locator(".title")).to_contain_text("276 occurrences in 23 documents")
+    expect(page.locator(".pager")).to_contain_text("276 usages")
+    other.close()
+    page.get_by_role("button", name="Undo leaving out").click()
+    expect(page.locator(".pager")).to_contain_text("289 usages")
     assert sense_names(page) == [name.replace("first", "renamed") for name in before]
     enter(page, "Name of renamed", "first")
     expect(page.get_by_label("Name of first")).to_be_visible()
@@ -221,7 +242,7 @@ def overrules_in_bulk(page):
     expect(page.locator(".usage").last.locator('[aria-pressed="true"]')).to_have_text("nautical")
     page.get_by_role("button", name="Undo labelling").click()
     expect(page.get_by_role("button", name="Undo the rule")).to_be_visible()
-    page.get_by_label("Count bank").press("u")  # a tick box in focus holds nothing up
+    page.get_by_label("Count bank", exact=True).press("u")  # a tick box in focus holds nothing up
     expect(page.get_by_role("button", name="Redo the rule")).to_be_enabled()
     page.get_by_text("Clear the filters").click()
 
@@ -231,26 +252,52 @@ def checks_and_follows(page):
     expect(page.locator(".usage")).to_have_count(40)
     page.locator(".usage").first.get_by_role("button", name="cannot tell").click()
     expect(page.locator(".verdict")).to_contain_text("1 could not be told")
+    page.locator(".usage").first.get_by_role("button", name="cannot tell").click()  # which keeps it
     page.keyboard.press("u")
     expect(page.locator(".verdict")).to_contain_text("has not been checked")
     page.get_by_label("A second reader").fill("Ann")
     page.get_by_text("Make their sheet").click()
-    expect(page.locator(".verdict")).to_contain_text("labels-check-Ann.csv")
+    expect(page.locator(".sheet")).to_contain_text("labels-check-Ann.csv")
     assert pd.read_csv("work/letters/labels-check-Ann.csv")["sense"].isna().tolist() == [True] * 40
 
     page.get_by_label("Follow first").click()
-    expect(page.locator("label.inline", has_text="about").first).to_be_visible()
-    expect(page.get_by_role("tabpanel").last.locator(".chart .entry").first).to_contain_text("bank")
+    expect(page.locator(".leads .usage").first).to_be_visible()
+    page.get_by_label("Concept", exact=True).fill("waters")
+    page.get_by_role("button", name="Add it to the concept").click()
+    expect(page.locator(".concepts .chart .entry")).to_contain_text("bank: first")
+
+
+def asks_the_assistant(page):
+    enter(page, "Word or phrase", "stock")
+    tab(page, "Assistant")
+    page.get_by_role("button", name="Copy the task").click()
+    expect(page.locator(".assistant")).to_contain_text("The task for stock is copied")
+    task = page.evaluate("navigator.clipboard.readText()")
+    [heading] = re.findall("^# stock .*", task, re.MULTILINE)
+    page.get_by_label("The answer").fill(f"{heading}\nnoun | farm animals | 1-100\nEND")
+    page.get_by_label("Which model answered").fill("Mock")
+    page.get_by_role("button", name="Take the answer").click()
+    expect(page.get_by_label("Name of farm animals")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo Mock's reading")).to_be_enabled()
+    page.get_by_role("button", name="Have it read").click()
+    expect(page.locator(".assistant .problem")).to_be_visible()  # no server was named
 
 
 def leaves_with_files(page):
     tab(page, "Save")
     assert saved(page, "senses as pdf").read_bytes().startswith(b"%PDF")
+    page.get_by_label("Title of the figure").fill("My title")
+    page.get_by_label("Label beside it").fill("my label")
+    assert len(re.findall("My title|my label", saved(page, "concepts as svg").read_text())) == 2
     assert saved(page, "Word file").read_bytes().startswith(b"PK")
     assert len(pd.read_excel(saved(page, "Spreadsheet"), engine="calamine")) == 289
     assert "This follows 1 word through letters.csv: bank." in saved(page, "Report").read_text(
         "utf-8"
     )
+    report = page.context.new_page()
+    report.goto(Path("work/letters/saved/report-1.html").absolute().as_uri())
+    expect(report.locator(".filters")).to_contain_text("289 of 289 usages")
+    report.close()
 
 
 def is_told_when_the_server_is_gone(page, command):
@@ -279,6 +326,7 @@ def test_a_scholars_day(explore, browser_page, letters, markup):
     overrules_in_bulk(browser_page)
     checks_and_follows(browser_page)
     leaves_with_files(browser_page)
+    asks_the_assistant(browser_page)
     is_told_when_the_server_is_gone(browser_page, command)
 
 

@@ -49,7 +49,10 @@ def test_each_point_with_usages_has_a_link_on_its_marker():
     assert [filters(point) for point in points] == [
         {"word": "care", "sense": name, "period": "1900"} for name in "ab"
     ]
-    assert [point.find(".//{*}title").text for point in points] == ["a, 1900: 15%", "b, 1900: 25%"]
+    assert [point.find(".//{*}title").text for point in points] == [
+        "a, 1900: 15%. 1 usage",
+        "b, 1900: 25%. 2 usages",
+    ]
     markers = ElementTree.fromstring(svg).findall(".//{*}use")
     centres = [pytest.approx([float(m.get(axis)) for axis in "xy"], abs=0.2) for m in markers]
     for circle in (point.find(".//{*}circle") for point in points):

@@ -76,12 +76,15 @@ def test_what_the_explorer_saves_has_only_the_judged_sentences(params, corpus_fo
         session.answer("rename", "bank", sense="1", name="river")
         after = session.answer("senses", "bank")["senses"]
         assert [sense["usages"] for sense in after] == [sense["usages"] for sense in before]
-        session.answer("split", "bank", sense="1")
+        version = session.answer("history", "bank")["judged"]["version"]
+        session.answer("split", "bank", sense="1", version=version, checks=0)
         session.answer("label", "bank", rows=[0], sense="river")
         session.answer("pin", "bank", is_pinned=True)
         session.bench.word("bank").write_sheets(["Bo"])
         for what, rows in [("report", []), ("table", []), ("quotations", []), ("quotations", [5])]:
-            session.answer("save", "bank", what=what, filters={}, order="date", rows=rows)
+            session.answer(
+                "save", "bank", what=what, filters={}, order="date", rows=rows, wording={}
+            )
     judged = (corpus_folder / "letter-1840.txt").read_text().splitlines()[0]
     holders = "judgments.sqlite", "judgments.sqlite.bak", "labels.csv"
     assert quoted_in(Path("work"), corpus_folder) == {(name, judged) for name in holders}

@@ -1,33 +1,42 @@
 // A concordance's lines, for the report and the explorer. All text goes in as text.
-function make(tag, values = {}, ...children) {
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, values = {}, ...children) {
   const element = Object.assign(document.createElement(tag), values);
   element.append(...children.flat().filter((child) => child || child === 0));
   return element;
 }
 
 // Where a text has this one, in any case.
-function spansOf(sought, text) {
+export function spansOf(sought, text) {
   const literal = new RegExp(sought.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "giu");
   return sought ? [...text.matchAll(literal)].map((match) => [match.index, match.index + match[0].length]) : [];
 }
 
 // A usage is {left, word, right, source}. Any text that was sought is marked too.
-function markedSentence({ left, word, right }, sought = "") {
+export function markedSentence({ left, word, right }, sought = "") {
   const text = left + word + right;
   const spans = spansOf(sought, text);
   const cuts = [...new Set([0, left.length, left.length + word.length, text.length, ...spans.flat()])];
-  return cuts.sort((a, b) => a - b).slice(1).map((end, number) => {
-    const start = cuts[number];
-    const isFound = spans.some(([first, last]) => first <= start && end <= last);
-    const isWord = start >= left.length && end <= left.length + word.length;
-    const className = [isWord && "target", isFound && "found"].filter(Boolean).join(" ");
-    return className ? make("mark", { className }, text.slice(start, end)) : text.slice(start, end);
-  });
+  return cuts
+    .sort((a, b) => a - b)
+    .slice(1)
+    .map((end, number) => {
+      const start = cuts[number];
+      const isFound = spans.some(([first, last]) => first <= start && end <= last);
+      const isWord = start >= left.length && end <= left.length + word.length;
+      const className = [isWord && "target", isFound && "found"].filter(Boolean).join(" ");
+      return className ? make("mark", { className }, text.slice(start, end)) : text.slice(start, end);
+    });
 }
 
 const quotationOf = ({ left, word, right, source }) => `“${left}${word}${right}” (${source})`;
 
-function copyButton(usage) {
+export function copyButton(usage) {
   const button = make("button", { className: "copy", title: "Copy the quotation with its reference" }, "Copy");
   button.onclick = async (event) => {
     event.stopPropagation();
@@ -37,7 +46,7 @@ function copyButton(usage) {
   return button;
 }
 
-function usageLine(usage, sought, ...details) {
+export function usageLine(usage, sought, ...details) {
   return make(
     "li",
     { className: "usage" },

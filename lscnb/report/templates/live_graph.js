@@ -1,13 +1,12 @@
 // Pointing, panning and zooming for every usage graph on the page that lacks them.
 for (const graph of document.querySelectorAll(".live-graph:not([data-ready])")) {
-  graph.dataset.ready = "";
+  graph.setAttribute("data-ready", "");
   const svg = graph.querySelector("svg");
   const box = svg.viewBox.baseVal;
   const home = { x: box.x, y: box.y, width: box.width, height: box.height };
 
-  const place = (event) =>
-    new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
-  const rescale = () => svg.style.setProperty("--zoom", Math.sqrt(box.width / home.width));
+  const place = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+  const rescale = () => svg.style.setProperty("--zoom", String(Math.sqrt(box.width / home.width)));
   const zoom = (factor, at = { x: box.x + box.width / 2, y: box.y + box.height / 2 }) => {
     factor = Math.min(Math.max(box.width * factor, home.width / 30), home.width * 2) / box.width;
     box.x = at.x - (at.x - box.x) * factor;
@@ -33,16 +32,19 @@ for (const graph of document.querySelectorAll(".live-graph:not([data-ready])")) 
     zoom(Math.exp(Math.sign(event.deltaY) / 5), place(event));
   };
   svg.onpointerover = ({ target }) => {
-    if (!target.dataset.node) return;
+    if (!(target instanceof SVGElement && target.dataset.node)) return;
     svg.querySelector(".pointed")?.classList.remove("pointed");
     target.classList.add("pointed");
     for (const usage of graph.querySelectorAll(".usage")) {
-      usage.hidden = usage.dataset.node !== target.dataset.node;
+      usage.toggleAttribute("hidden", usage.getAttribute("data-node") !== target.dataset.node);
     }
   };
 
   const [closer, further, reset] = graph.querySelectorAll("button");
   closer.onclick = () => zoom(0.7);
   further.onclick = () => zoom(1 / 0.7);
-  reset.onclick = () => (Object.assign(box, home), rescale());
+  reset.onclick = () => {
+    Object.assign(box, home);
+    rescale();
+  };
 }

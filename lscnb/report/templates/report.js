@@ -1,10 +1,16 @@
+import { make, spansOf, usageLine } from "./concordance.js";
+
 const order = new Intl.Collator(undefined, { numeric: true });
 const number = (text) => (/^[+-]?[\d,.]+[†%]?$/.test(text) ? parseFloat(text.replaceAll(",", "")) : NaN);
 
 // A published value and its difference stay under the row of ours that they belong to.
 function rowGroups(body) {
   const groups = [];
-  const key = (row) => [...row.cells].slice(0, [...row.cells].findIndex(isSource)).map((c) => c.textContent).join();
+  const key = (row) =>
+    [...row.cells]
+      .slice(0, [...row.cells].findIndex(isSource))
+      .map((c) => c.textContent)
+      .join();
   const isSource = (cell) => ["ours", "published", "difference"].includes(cell.textContent);
   for (const row of body.rows) {
     const last = groups.at(-1);
@@ -24,8 +30,8 @@ function sortOnClick(header) {
     const text = ([row]) => row.cells[header.cellIndex].textContent;
     const compare = (one, other) => {
       const [a, b] = [number(text(one)), number(text(other))];
-      if (isNaN(a) !== isNaN(b)) return isNaN(a) ? 1 : -1;
-      return sign * (isNaN(a) ? order.compare(text(one), text(other)) : a - b);
+      if (Number.isNaN(a) !== Number.isNaN(b)) return Number.isNaN(a) ? 1 : -1;
+      return sign * (Number.isNaN(a) ? order.compare(text(one), text(other)) : a - b);
     };
     body.append(...rowGroups(body).sort(compare).flat());
   };
@@ -33,14 +39,19 @@ function sortOnClick(header) {
 
 function asCsv(rows) {
   // An apostrophe keeps a spreadsheet from running a cell as a formula.
-  const guarded = (text) => (/^\s*[=+\-@]/.test(text) && isNaN(number(text)) ? `'${text}` : text);
+  const guarded = (text) => (/^\s*[=+\-@]/.test(text) && Number.isNaN(number(text)) ? `'${text}` : text);
   const cell = ({ textContent }) => `"${guarded(textContent).replaceAll('"', '""')}"`;
-  return "\ufeff" + rows.map((row) => [...row.cells].map(cell).join(",") + "\r\n").join("");
+  return `\ufeff${rows.map((row) => `${[...row.cells].map(cell).join(",")}\r\n`).join("")}`;
 }
 
 function offerDownload(figure, rows) {
   const caption = figure.querySelector("figcaption").textContent;
-  const download = `${caption.match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "table"}.csv`;
+  const download = `${
+    caption
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.slice(0, 8)
+      .join("-") ?? "table"
+  }.csv`;
   const link = make("a", { className: "download", href: "#", download }, "Download this table (CSV)");
   link.onclick = () => {
     link.href = URL.createObjectURL(new Blob([asCsv(rows())], { type: "text/csv" }));
@@ -64,7 +75,7 @@ function usagesIn(table) {
       word: mark.textContent,
       right: mark.nextSibling?.textContent ?? "",
       source: [about.author, about.title ?? about.document, date].filter(Boolean).join(", "),
-      year: parseInt(about.year ?? date?.match(/-?\d{3,4}/)),
+      year: parseInt(about.year ?? date?.match(/-?\d{3,4}/), 10),
     };
   });
 }
@@ -74,8 +85,12 @@ function concordanceFrom(table) {
   const figure = table.closest("figure");
   const usages = usagesIn(table).sort((one, other) => one.year - other.year || 0);
   const search = make("input", { type: "search", placeholder: "has this text", ariaLabel: "text" });
-  const menus = MENUS.filter((name) => name in (usages[0]?.about ?? {})).map((name) => make("select", { ariaLabel: name }));
-  const years = ["from year", "to year"].map((name) => make("input", { type: "number", placeholder: name, ariaLabel: name }));
+  const menus = MENUS.filter((name) => name in (usages[0]?.about ?? {})).map((name) =>
+    make("select", { ariaLabel: name }),
+  );
+  const years = ["from year", "to year"].map((name) =>
+    make("input", { type: "number", placeholder: name, ariaLabel: name }),
+  );
   const status = make("span", { className: "meta", role: "status" });
   const list = make("ol", { className: "usages" });
   const more = make("button", { className: "more" }, "Show more");
@@ -85,7 +100,9 @@ function concordanceFrom(table) {
     const page = fitting.slice(list.children.length, list.children.length + PAGE);
     list.append(...page.map((usage) => usageLine(usage, search.value, make("span", {}, usage.about.sense))));
     more.hidden = list.children.length === fitting.length;
-    const chosen = [search, ...menus, ...years].filter((control) => control.value).map((control) => `${control.ariaLabel}: ${control.value}`);
+    const chosen = [search, ...menus, ...years]
+      .filter((control) => control.value)
+      .map((control) => `${control.ariaLabel}: ${control.value}`);
     const shown = more.hidden ? "" : ` The first ${list.children.length} are shown.`;
     status.textContent = `${fitting.length} of ${usages.length} usages${chosen.length ? `, filtered by ${chosen.join("; ")}` : ""}.${shown}`;
   };
@@ -94,7 +111,9 @@ function concordanceFrom(table) {
     for (const menu of menus) {
       // Each menu lists what the ones before it leave.
       const [name, value] = [menu.ariaLabel, wanted(menu)];
-      const options = [...new Set([...fitting.map((usage) => usage.about[name]), value])].filter(Boolean).sort(order.compare);
+      const options = [...new Set([...fitting.map((usage) => usage.about[name]), value])]
+        .filter(Boolean)
+        .sort(order.compare);
       menu.replaceChildren(new Option(`any ${name}`, ""), ...options.map((option) => new Option(option, option)));
       menu.value = value;
       fitting = fitting.filter((usage) => !value || usage.about[name] === value);
@@ -106,9 +125,19 @@ function concordanceFrom(table) {
     showMore();
   };
 
-  const bar = make("div", { className: "filters" }, search, menus, usages.some((usage) => usage.year) ? years : [], status);
+  const bar = make(
+    "div",
+    { className: "filters" },
+    search,
+    menus,
+    usages.some((usage) => usage.year) ? years : [],
+    status,
+  );
   // Another word has other senses.
-  bar.oninput = ({ target }) => apply((menu) => (target.ariaLabel === "word" && menu.ariaLabel === "sense" ? "" : menu.value));
+  bar.oninput = ({ target }) =>
+    apply((menu) =>
+      target === menus[0] && menus[0].ariaLabel === "word" && menu.ariaLabel === "sense" ? "" : menu.value,
+    );
   more.onclick = showMore;
   offerDownload(figure, () => [table.rows[0], ...fitting.map((usage) => usage.row)]);
   table.parentNode.before(bar);
@@ -123,7 +152,12 @@ function concordanceFrom(table) {
 
 function addWordFinder(finder) {
   const read = (kind) => JSON.parse(finder.querySelector(`script.${kind}`)?.textContent ?? "[]");
-  const box = make("input", { type: "search", id: "look-up", placeholder: "Look up any word", ariaLabel: "Look up any word" });
+  const box = make("input", {
+    type: "search",
+    id: "look-up",
+    placeholder: "Look up any word",
+    ariaLabel: "Look up any word",
+  });
   const answer = make("div", { className: "answer", role: "status" });
   const get = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
   let words, quotations;
@@ -132,18 +166,33 @@ function addWordFinder(finder) {
     const entry = get(words.entries, lemma);
     const title = make("h4", {}, lemma);
     if (entry?.card) {
-      const copy = Object.assign(document.getElementById(entry.card).cloneNode(true), { id: "" });
+      const copy = document.importNode(document.getElementById(entry.card), true);
+      copy.id = "";
       copy.classList.remove("folded");
       return copy;
     }
     if (entry) {
-      const lines = quotations.filter(([of]) => of === lemma).map(([, left, word, right, source]) => usageLine({ left, word, right, source }, ""));
-      const row = (tag, first, cells) => make("tr", {}, make("th", {}, first), cells.map((cell) => make(tag, {}, cell)));
-      const rates = make("div", { className: "rates" }, make("table", {}, row("th", "", words.periods), row("td", words.unit, entry.frequency)));
+      const lines = quotations
+        .filter(([of]) => of === lemma)
+        .map(([, left, word, right, source]) => usageLine({ left, word, right, source }, ""));
+      const row = (tag, first, cells) =>
+        make(
+          "tr",
+          {},
+          make("th", {}, first),
+          cells.map((cell) => make(tag, {}, cell)),
+        );
+      const rates = make(
+        "div",
+        { className: "rates" },
+        make("table", {}, row("th", "", words.periods), row("td", words.unit, entry.frequency)),
+      );
       return make("div", {}, title, make("p", {}, entry.text), rates, make("ol", { className: "usages" }, lines));
     }
     const [reason, counts] = Object.entries(words.reasons).find(([, listed]) => Object.hasOwn(listed, lemma)) ?? [];
-    return reason && make("div", {}, title, make("p", {}, `${reason} Occurrences: ${counts[lemma].toLocaleString("en")}.`));
+    return (
+      reason && make("div", {}, title, make("p", {}, `${reason} Occurrences: ${counts[lemma].toLocaleString("en")}.`))
+    );
   };
   box.oninput = () => {
     words ??= read("words");
@@ -151,27 +200,37 @@ function addWordFinder(finder) {
     const typed = box.value.trim();
     const lower = typed.toLowerCase();
     const [times, ...lemmas] = get(words.forms, lower) ?? [];
-    const written = times && make("p", {}, `The form “${lower}” occurs ${times.toLocaleString("en")} times, and is counted under ${lemmas.join(" and ")}.`);
+    const written =
+      times &&
+      make(
+        "p",
+        {},
+        `The form “${lower}” occurs ${times.toLocaleString("en")} times, and is counted under ${lemmas.join(" and ")}.`,
+      );
     const entries = [written, ...[...new Set([...lemmas, typed, lower])].map(entryOf)].filter(Boolean);
-    const parts = [...new Set(lower.match(/[\p{L}\p{M}]{2,}/gu))].flatMap((part) => get(words.forms, part)?.slice(1) ?? []);
+    const parts = [...new Set(lower.match(/[\p{L}\p{M}]{2,}/gu))].flatMap(
+      (part) => get(words.forms, part)?.slice(1) ?? [],
+    );
     const absent = [make("p", {}, `“${typed}” ${words.absent}.`), ...parts.map(entryOf).filter(Boolean)];
     answer.replaceChildren(...(entries.length || !typed ? entries : absent));
   };
   document.querySelector("header").append(make("div", { className: "finder" }, box, answer));
   for (const link of document.querySelectorAll('a.word[href="#look-up"]')) {
-    link.onclick = () => {
+    link.addEventListener("click", () => {
       box.value = link.textContent;
-      box.oninput();
-    };
+      box.dispatchEvent(new Event("input"));
+    });
   }
 }
 
 for (const chart of document.querySelectorAll(".card svg.chart")) {
   const download = `${chart.closest(".card").querySelector("h4").textContent}.svg`;
-  chart.parentNode.append(make("a", { className: "download save-chart", href: "#", download }, "Download this figure (SVG)"));
+  chart.parentNode.append(
+    make("a", { className: "download save-chart", href: "#", download }, "Download this figure (SVG)"),
+  );
 }
 addEventListener("click", ({ target }) => {
-  if (!target.matches(".save-chart")) return;
+  if (!(target instanceof HTMLAnchorElement && target.matches(".save-chart"))) return;
   const svg = new XMLSerializer().serializeToString(target.parentNode.querySelector("svg"));
   target.href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
 });
@@ -179,9 +238,9 @@ addEventListener("click", ({ target }) => {
 // Paper cannot be unfolded.
 addEventListener("beforeprint", () => {
   const folded = [...document.querySelectorAll("details:not([open]):has(.ranked)")];
-  for (const list of folded) list.open = true;
+  for (const list of folded) list.setAttribute("open", "");
   const fold = () => {
-    for (const list of folded) list.open = false;
+    for (const list of folded) list.removeAttribute("open");
   };
   addEventListener("afterprint", fold, { once: true });
 });
@@ -189,11 +248,17 @@ addEventListener("beforeprint", () => {
 const concordance = document.querySelector("#the-concordance ~ figure.sentences table");
 if (concordance) {
   const show = concordanceFrom(concordance);
-  const follow = () => location.hash.startsWith("#usages?") && show(Object.fromEntries(new URLSearchParams(location.hash.slice(8))));
+  const follow = () =>
+    location.hash.startsWith("#usages?") && show(Object.fromEntries(new URLSearchParams(location.hash.slice(8))));
   addEventListener("hashchange", follow);
-  addEventListener("click", ({ target }) => target.closest("a")?.getAttribute("href") === location.hash && follow());
+  addEventListener(
+    "click",
+    ({ target }) =>
+      target instanceof Element && target.closest("a")?.getAttribute("href") === location.hash && follow(),
+  );
   follow();
 }
 document.querySelectorAll("thead th").forEach(sortOnClick);
-for (const table of document.querySelectorAll("figure table")) offerDownload(table.closest("figure"), () => [...table.rows]);
+for (const table of document.querySelectorAll("figure table"))
+  offerDownload(table.closest("figure"), () => [...table.querySelectorAll("tr")]);
 document.querySelectorAll("section .finder").forEach(addWordFinder);
