@@ -260,7 +260,7 @@ class WordRequests:
                     "sense": member.sense,
                     "name": member.name,
                     "usages": member.word.senses()["usages"][member.sense],
-                    "basis": "of all" if member.word.is_all_sorted else "of a sample",
+                    "basis": "in all" if member.word.is_all_sorted else "in a sample",
                 }
                 for member in members
             ]

@@ -302,6 +302,7 @@ def leaves_with_files(page):
 
 def is_told_when_the_server_is_gone(page, command):
     tab(page, "Read")
+    expect(page.locator(".chip.sorted")).to_have_count(25)
     command.terminate(), command.wait()
     expect(page.locator(".alarm")).to_contain_text("The connection to lscnb is gone")
     chip = page.locator(".usage").last.get_by_role("button", name="other")

@@ -46,7 +46,7 @@ function conceptsPanel(word) {
   const refresh = () => {
     const [chosen, senses] = [sense.value, word.senses.filter(isRealSense)];
     sense.replaceChildren(...senses.map(({ id, name }) => new Option(name, id, false, id === chosen)));
-    addButton.disabled = !senses.length;
+    sense.disabled = addButton.disabled = !senses.length;
     fill(body, (onProgress) => word.ask("concepts", {}, { onProgress }), show, { keep: true });
   };
   const addButton = button("Add it to the concept", add);

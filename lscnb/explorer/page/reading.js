@@ -145,7 +145,7 @@ export function readingPanel(word) {
     filters.refresh();
     if (await fill(pager, () => word.ask("lines", { filters: word.view.filters, order, page }), show, { keep: true }))
       return;
-    lines.show([]);
+    if (!word.app.link.lost) lines.show([]); // without Python, the last lines can at least be read
     bulk.refresh({ total: 0, canBeRule: false, filters: {} });
   };
   return { element: make("div", {}, filters.element, bulk.element, pager, lines.element, hint(KEYS)), refresh };
