@@ -36,14 +36,27 @@ _REACTION = (
 )
 _OUTSIDE_A_SENTENCE = r"(?<=^|[.!?:…—)\]。！？]['\"”’»]? ?)"
 _ITEM = rf"(?:\p{{L}}+ )?{_REACTION}"
+_DEGREE = (
+    r"(?i:loud|prolonged|sustained|renewed|general|great|some|more|standing|audience|opposition"
+    r"|ministerial|and|und|et|(?:lebhaft|(?:lang)?anhaltend|allgemein|stürmisch|stark|erneut|groß"
+    r"|weiter|vereinzelt)e[rs]?|vi[fv]e?[si]?|nouve\w+|prolong\w+|grandes|fuertes|бурные|продолж\w+)"
+)
+_CLAUSE = r"[^:\"“)]*\b(?:is|was|are|were|ist|war|est|es|I|me|my|we|us|you|s?he|him|her|it)\b"
+_REST = r"(?:[^()\[\]]|\([^()]*\)|\[[^\[\]]*\]){0,400}"
+_NAME = r"\p{Lu}[\p{L}.'’-]*+(?: [\p{L}.'’-]++){0,4}"
 NOTES_ON_THE_AUDIENCE = mark(
     AUDIENCE,
     # Nothing but reactions, anywhere. Between sentences, a note may also say whose they are.
     rf"\({_REACTION}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\)"
     rf"|\[{_ITEM}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\]"
-    rf"|{_OUTSIDE_A_SENTENCE}[(\[](?=\p{{Lu}})(?!(?:The|An?|No|Der|Die|Das|Les?|Los|Las) )"
-    rf"(?:[\p{{L}}-]+,? ){{0,3}}{_REACTION}\b(?! (?:is|was|are|were|ist|war|est|es)\b)"
-    r"(?:[^()\[\]]|\([^()]*\)|\[[^\[\]]*\]){0,400}[)\]]"
+    rf"|\[(?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:[\p{{L}}-]+,? ){{0,3}}{_REACTION}\b{_REST}\]"
+    # Round brackets are the author's too, so these must hold no clause.
+    rf"|\((?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:{_DEGREE},? ){{0,3}}{_REACTION}\b(?!{_CLAUSE})"
+    rf"(?! (?!from|with|among|dans|från|dall|{_DEGREE}\b|{_REACTION})\p{{Ll}}{{4}}){_REST}\)"
+    # A heckle is by "Hon. Members", or by a name with a party or a title.
+    rf"|[(\[](?:(?i:(?:\p{{L}}+ )?hon(?:\.|ourable) members?) ?:{_REST}"
+    rf"|{_NAME}(?: [(\[]\p{{Lu}}[^()\[\]]{{0,40}}[)\]]){{1,2}}: {_REST}(?<=\D[.!?]\W?)"
+    rf"|(?:Mrs?|Ms|Dr|Abg|Mme|M)\.? {_NAME} ?: (?!\p{{Ll}}){_REST}(?<=[!?]\W?))[)\]]"
     r"|[（(【]\p{Han}{0,8}(?:掌声|掌聲|鼓掌|笑声|笑聲|拍手|笑)。?[）)】]",
     "([（【",
 )

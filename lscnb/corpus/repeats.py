@@ -5,6 +5,7 @@ number of others, so the time grows with the corpus and no faster, apart from so
 """
 
 import functools
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
@@ -29,6 +30,10 @@ BAND_NAMES = [f"band{number}" for number in range(BANDS)]
 
 Query = Callable[..., pd.DataFrame]  # of SQL on the stored tables, and further ones by name
 
+_NEGATION = re.compile(
+    r"(?i)\b(?:not?|never|cannot|none|nothing|without|nicht|nie|kein\w*|ohne|ne|non|pas|jamais|sans"
+    r"|nunca|não|niet|geen|inte|icke|ej|ikke|aldrig|не|нет)\b|n['’]t\b|[不没沒未无無]"
+)
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # mixes the bits of a hash
 # A short sentence is a repeat if it stands in the same place beside a long one that is.
 _SHORT_ONES = f"""
@@ -101,18 +106,22 @@ def _confirmed(query: Query, pairs: pd.DataFrame) -> Iterator[pd.DataFrame]:
     for first in range(0, len(pairs) + 1, PAIRS_AT_ONCE):
         some = pairs.iloc[first : first + PAIRS_AT_ONCE]
         sentences = query(
-            r"""SELECT wording, any_value(words) AS words,
+            r"""SELECT wording, any_value(words) AS words, any_value(text) AS text,
                 regexp_replace(lower(any_value(text)), '\PL+', '', 'g') AS letters
             FROM stored_sentences SEMI JOIN wanted USING (wording) GROUP BY wording""",
             wanted=pd.DataFrame({"wording": pd.unique(some.to_numpy().ravel())}),
         )
+        sentences["negations"] = [len(_NEGATION.findall(text)) for text in sentences["text"]]
         one, other = (sentences.set_index("wording").loc[some[name]] for name in some)
         texts = one["letters"].tolist(), other["letters"].tolist()
         distances = cpdist(*texts, scorer=Levenshtein.normalized_distance, score_cutoff=0.2)
         words, letters = one["words"].to_numpy(), one["letters"].str.len().to_numpy()
         is_long = (words >= SHORT) & (letters >= words)  # and no row of numbers
         allowed = np.where(is_long, MOST_DIFFERENT, MOST_DIFFERENT / 2)
-        yield some[(distances <= allowed) & (is_long | (letters >= FEWEST_LETTERS))]
+        # A misread "not" keeps its length, and an added one turns the sense around.
+        is_denied = one["negations"].to_numpy() != other["negations"].to_numpy()
+        is_denied &= letters != other["letters"].str.len().to_numpy()
+        yield some[(distances <= allowed) & ~is_denied & (is_long | (letters >= FEWEST_LETTERS))]
 
 
 def _groups(pairs: pd.DataFrame) -> pd.DataFrame:

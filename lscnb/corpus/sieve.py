@@ -23,6 +23,7 @@ from lscnb.corpus.text_files import METHOD
 from lscnb.corpus.versions import Paragraphs, Versions, batches, read_batches
 from lscnb.errors import LscnbError, recording
 from lscnb.files.decoding import restored
+from lscnb.files.subtitles import VOICE
 from lscnb.progress import progress
 from lscnb.text import long_s
 from lscnb.text.words import tokenise
@@ -61,6 +62,8 @@ class Sieve:
             paragraphs = without_replies(paragraphs, notes.tally)
             usual = [marks.NOTES_ON_THE_AUDIENCE, *marks.FOOTNOTE_NUMBERS]
             usual += [] if self.own else marks.MARKUP_MARKS
+        else:
+            paragraphs = (VOICE.sub("", t) if VOICE.match(t) else t for t in paragraphs)
         signs = {sign for mark in usual for sign in mark.signs}
         for text in rejoined(paragraphs) if self.joins_all else paragraphs:
             text = without_marks(text, self.own, notes.tally)
@@ -86,10 +89,11 @@ class Notes:
     restored: list[str] = field(default_factory=list)  # examples
     suspects: Suspects = field(default_factory=Suspects)
     labels: list[Label] = field(default_factory=list)
-    retweets: list[tuple[str, int]] = field(default_factory=list)  # a key, and its words
+    retweets: list[str] = field(default_factory=list)  # their keys
     asked: set[str] = field(default_factory=set)  # by mending
     paragraphs: int = 0
     words: int = 0
+    length: int = 0  # in characters
     size: int = 0  # in characters, without spaces
     digest: str = ""
     other_language: str | None = None
@@ -115,9 +119,10 @@ def _note(paragraphs: Iterator[str], notes: Notes, chunks: set[str]) -> Counter[
         for text in block:
             if type(text) is str:
                 notes.suspects.add(text)
-                notes.labels += find_labels(text, is_first=not notes.paragraphs)
-                notes.retweets += [(tweet_key(t), len(t.split())) for t in split_retweet(text)[1:]]
+                notes.labels += find_labels(text, notes.length)
+                notes.retweets += map(tweet_key, split_retweet(text)[1:])
             notes.paragraphs += 1
+            notes.length += len(text)
             rest, asked = split_breaks(text)
             unbroken.append(rest)
             notes.asked |= asked

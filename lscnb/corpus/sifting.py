@@ -18,7 +18,7 @@ from lscnb.corpus.copies import find_copies
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.marks import without_marks
 from lscnb.corpus.mending import may_be_broken, mend
-from lscnb.corpus.quoting import RETWEETS, split_retweet, tweet_key, without_retweets
+from lscnb.corpus.quoting import RETWEETS, repeated_words, without_retweets
 from lscnb.corpus.sieve import Notes, Sieve, Survey, survey_corpus
 from lscnb.corpus.sources import find_column, turns_id, whole_id
 from lscnb.corpus.speakers import LABELS, Label, find_speakers, turns
@@ -30,6 +30,24 @@ COPIES, FOREIGN = "second copies", "other languages"
 MOST_FOREIGN = 0.9  # of the documents; with more, the language that was given is the wrong one
 NEARBY = 10  # years within which the print of one text speaks for another's
 OCCASIONAL, PERVASIVE = "occasional", "pervasive"  # how often a long s was read as f
+# In the State of the Union addresses, anyone else's turn is one paragraph.
+_IN_ADDRESSES = [
+    marks.mark(
+        marks.AUDIENCE,
+        r"(?<=^|\. )Audience members?\. .*|^(?:Rep\.|Representative|Secretary of State"
+        r"|Mr\.(?! Speaker| President| Vice| Chief)|\w+, [A-Z]{2}, resident[\w ]*?)"
+        r"(?: \p{Lu}\.| \p{Lu}\w+){0,3} \p{Lu}\w+\. .*",
+        ("Audience", "Rep.", "Representative ", "Secretary of State", "Mr.", ", resident"),
+    ),
+    marks.mark(LABELS, r"^The President\. ", ("The President.",)),
+    marks.mark(
+        marks.AUDIENCE,
+        # Other brackets are the president's own.
+        r"\[[^\]]*(?:At t?his point|[Aa]udience|ovation|White House correction|Delivered in person"
+        r"|House Chamber|(?:pinned|presented|held up) (?:the|his|a) )[^\]]*\]",
+        "[",
+    ),
+]
 
 
 @dataclass
@@ -37,7 +55,7 @@ class Plan:
     """What is done to one text, beyond what the sieve does."""
 
     marks: list[tuple[str, str]] = field(default_factory=list)  # kinds and patterns
-    retweets: list[str] | None = None  # the keys of those that stay, if it has any
+    retweets: list[int] = field(default_factory=list)  # how many words each one repeats
     labels: list[Label] = field(default_factory=list)
     long_s: str = ""
 
@@ -61,23 +79,16 @@ def _texts(
 
 
 def _plan_retweets(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes], plans: dict) -> None:
-    """A tweet whose original is lacking stays where it is first retweeted."""
-    keys = {key for own in notes.values() for key, _ in own.retweets}
-
-    def originals() -> list[str]:
-        texts = (text for _, paragraphs in _texts(corpus, sieve, notes) for text in paragraphs)
-        return sorted(keys.intersection(tweet_key(split_retweet(text)[0]) for text in texts))
-
-    path = cache.entry("index", "tweets", [own.digest for own in notes.values()] if keys else [])
-    seen = set(cache.cached_json(path, originals) if keys else [])
+    keys = [key for own in notes.values() for key in own.retweets]
+    if not keys:
+        return
+    texts = (text for _, paragraphs in _texts(corpus, sieve, notes) for text in paragraphs)
+    path = cache.entry("index", "retweets", keys, [own.digest for own in notes.values()])
+    repeated = iter(cache.cached_json(path, lambda: list(repeated_words(keys, texts))))
     for id, own in notes.items():
-        plans[id].retweets = [] if own.retweets else None
-        for key, words in own.retweets:
-            if key in seen:
-                own.tally.words[RETWEETS] = own.tally.words.get(RETWEETS, 0) + words
-            else:
-                plans[id].retweets.append(key)
-                seen.add(key)
+        plans[id].retweets = [next(repeated) for _ in own.retweets]
+        if words := sum(plans[id].retweets):
+            own.tally.words[RETWEETS] = words
 
 
 def _long_s(documents: pd.DataFrame, notes: dict[str, Notes]) -> Iterator[tuple[str, str]]:
@@ -108,9 +119,9 @@ def _make_plans(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes]) -> dict[s
         plans[id].marks = confirmed
     _plan_retweets(corpus, sieve, notes, plans)
     labels = {id: own.labels for id, own in notes.items()}
-    sizes = {id: own.paragraphs for id, own in notes.items()}
+    sizes = {id: (own.paragraphs, own.length) for id, own in notes.items()}
     for id, found in find_speakers(labels, sizes, corpus.language).items():
-        plans[id].labels = list(dict.fromkeys(found))
+        plans[id].labels = list(dict.fromkeys(Label(*label[:3]) for label in found))
         for label in found:
             tallies[id].add(LABELS, label.name)
     for id, extent in _long_s(corpus.documents[corpus.documents["id"].isin(notes)], notes):
@@ -135,10 +146,10 @@ class _Reader:
 
     def _followed(self, id: str, paragraphs: Iterable[str]) -> Paragraphs:
         plan = self.plans[id]
+        if plan.retweets:
+            paragraphs = without_retweets(paragraphs, plan.retweets)
         if patterns := [marks.mark(kind, pattern) for kind, pattern in plan.marks]:
             paragraphs = (without_marks(t, patterns) if type(t) is str else t for t in paragraphs)
-        if plan.retweets is not None:
-            paragraphs = without_retweets(paragraphs, plan.retweets)
         if not plan.labels:
             return ((id, self._finished(text, plan)) for text in paragraphs if text)
         by_speaker: dict[str, list[str]] = defaultdict(list)
@@ -250,8 +261,9 @@ def sifted(corpus: Corpus, sieve: Sieve) -> Corpus:
 
 
 def lightly_sifted(corpus: Corpus, sieve: Sieve) -> Corpus:
-    """Take out only the notes on the audience, from a corpus that is known to need no more."""
-    patterns = [*sieve.own, *[marks.NOTES_ON_THE_AUDIENCE] * sieve.is_automatic]
+    """Take out only the notes and others' turns, from the State of the Union addresses."""
+    usual = [*_IN_ADDRESSES, marks.NOTES_ON_THE_AUDIENCE]
+    patterns = [*sieve.own, *usual * sieve.is_automatic]
 
     def read(ids: Collection[str]) -> Paragraphs:
         texts = ((id, without_marks(text, patterns)) for id, text in corpus.reader(ids))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import regex
 
 from lscnb.files.paragraphs import is_finished
+from lscnb.files.subtitles import VOICE
 from lscnb.text.languages import function_words
 from lscnb.text.words import sentence_spans
 
@@ -15,6 +16,7 @@ LABELS = "speakers' labels"
 FEWEST_CHANGES = 2  # of speaker, in a transcript
 # The shapes of labels, with the least share of a transcript's paragraphs that open with one.
 TITLED, CAPITALS, COLON, CAPITALS_ALONE, STOP = "titled", "NAME:", "Name:", "NAME.", "Name."
+VOICED = "<v Name>"  # stated by the file
 _LEAST_SHARE = {TITLED: 0.02, CAPITALS: 0.05, COLON: 0.1, CAPITALS_ALONE: 0.1, STOP: 0.4}
 
 _TITLE = (
@@ -37,16 +39,19 @@ _LABEL = regex.compile(
 )
 # Where a transcript has lost its lines, a label follows a sentence.
 _WITHIN_A_LINE = regex.compile(
-    r"(?<=[.!?…][\"”')]? )(?<!\b(?:\p{Lu}|(?i:mr|mrs|ms|dr))\. )(?=\p{Lu}[^:\n]{0,60}\p{Lu}\)? ?:)"
+    r"(?<=[.!?…][\"”')]? )(?<!\b(?:\p{Lu}|(?i:mr|mrs|ms|dr|hon))\. )"
+    r"(?=\p{Lu}[^:\n]{0,60}\p{Lu}\)? ?:)(?<![(\[][^()\[\]]{0,80})"
 )
-# Headings and the fields of forms, which recur as speakers do.
+# Headings, notices and the fields of forms, which recur as speakers do.
 _NO_SPEAKER = regex.compile(
     r"(?i)(?:act[eo]?|akt|atto|sc[eè]n[ea]?|szene|escena|chap(?:ter|itre)?|kapitel|cap[ií]t[ou]lo"
     r"|глава|book|part|vol(?:ume)?|art(?:icle|ikel)?|sec(?:tion)?|fig(?:ure)?|table|page|step|notes?"
     r"|nb|p\.? ?s|re|cc|subject|date|datum|sent|title|author|source|example|warning|update|edit"
     r"|ingredients|methods?|results?|background|conclusions?|resolved|ordered|whereas"
+    r"|wanted|lost|found|missing|for (?:sale|rent)|to let|notice|born|married|died|breaking"
+    r"|gesucht|verloren|gefunden|perdu|trouvé|avis|aviso|se vende"
     r"|\w+day)\b(?! \p{L}{4})|.*\b(?:akt|aufzug|auftritt|szene|scene|kapitel|akten|scenen)$"
-    r"|(?-i:[IVX]+)$"
+    r"|(?-i:[IVX]+)$|(?:enter|exit|exeunt|curtain)\b"
 )
 
 
@@ -54,6 +59,9 @@ class Label(NamedTuple):
     name: str
     shape: str
     opens_text: bool
+    span: tuple[int, int] = (0, 0)  # of its paragraph, in characters of the text
+    opens_speech: bool = False  # it stands between sentences, and words follow it
+    is_headline: bool = False  # the words that follow it are no whole sentence
 
 
 def _shape(label: regex.Match[str]) -> str:
@@ -80,6 +88,8 @@ def _labels(text: str) -> Iterator[tuple[regex.Match[str], str]]:
     """Yield what looks like a label, with its shape. Tagged text must keep its offsets."""
     if type(text) is not str:
         return
+    if voice := VOICE.match(text):
+        yield voice, VOICED
     lines = {0, *(end.end() for end in regex.finditer("\n", text))} if "\n" in text else {0}
     inner = {place.start() for place in _WITHIN_A_LINE.finditer(text)} if ":" in text else set()
     done = 0
@@ -95,60 +105,86 @@ def _labels(text: str) -> Iterator[tuple[regex.Match[str], str]]:
                 yield label, shape
 
 
-def find_labels(text: str, is_first: bool) -> list[Label]:
-    return [
-        Label(label["name"].strip("_"), shape, is_first and not label.start())
-        for label, shape in _labels(text)
-        if not _NO_SPEAKER.match(label["name"])
-    ]
+def find_labels(text: str, offset: int) -> Iterator[Label]:
+    """`offset` is that of the paragraph in its text."""
+    for label, shape in _labels(text):
+        name, before, said = label["name"].strip("_"), text[: label.start()], text[label.end() :]
+        if shape == VOICED or not _NO_SPEAKER.match(label["name"]):
+            is_fragment = bool(said) and (said[0].islower() or not is_finished(said))
+            yield Label(
+                name,
+                shape,
+                opens_text=not offset and not before,
+                span=(offset, offset + len(text)),
+                opens_speech=bool(said) and (not before or is_finished(before.rstrip())),
+                is_headline=is_fragment and shape != TITLED and not name[-1:].isdigit(),
+            )
 
 
-def _in_transcript(labels: list[Label], paragraphs: int) -> set[tuple[str, str]]:
-    """Give the names and shapes of speakers, if some of them take turns."""
-    counts = Counter((name, shape) for name, shape, _ in labels)
-    shapes = set()
+def _span_most(labels: list[Label], length: int) -> bool:
+    return bool(labels) and labels[-1].span[1] - labels[0].span[0] > length / 2
+
+
+def _are_headlines(labels: list[Label]) -> bool:
+    return sum(label.is_headline for label in labels) > len(labels) / 2
+
+
+def _in_transcript(labels: list[Label], paragraphs: int, length: int) -> set[tuple[str, str]]:
+    """Give the names and shapes of speakers, if some of them take turns through most of a text."""
+    counts = Counter(label[:2] for label in labels)
+    shapes = {VOICED}
     for shape, least in _LEAST_SHARE.items():
-        turns = [label[:2] for label in labels if label.shape in (shape, TITLED)]
+        turns = [label for label in labels if label.shape in (shape, TITLED)]
         # A title shows a person. Any other label must come back, and "Name:" may be a heading.
-        sure = [turn for turn in turns if counts[turn] > 1 or turn[1] == TITLED]
-        is_enough = len(set(sure)) > (shape in (COLON, STOP))
-        has_changes = sum(before != after for before, after in pairwise(turns)) >= FEWEST_CHANGES
+        sure = [turn for turn in turns if counts[turn[:2]] > 1 or turn.shape == TITLED]
+        if not _span_most(sure, length) or (shape == COLON and _are_headlines(turns)):
+            continue
+        is_enough = len({turn[:2] for turn in sure}) > (shape in (COLON, STOP))
+        has_changes = sum(one[:2] != other[:2] for one, other in pairwise(turns)) >= FEWEST_CHANGES
         if is_enough and has_changes and len(sure) >= max(len(turns) / 3, least * paragraphs):
             shapes |= {shape, TITLED}
 
-    def is_speaker(name: str, shape: str) -> bool:
+    def is_speaker(label: Label) -> bool:
         """What occurs once may be a heading, or a short sentence."""
-        is_weak = shape in (CAPITALS_ALONE, STOP) or (shape == COLON and name.split()[-1].islower())
-        return shape in shapes and (counts[name, shape] > 1 or not is_weak)
+        is_weak = {
+            STOP: True,
+            CAPITALS_ALONE: not label.opens_speech,
+            COLON: label.name.rpartition(" ")[2].islower(),
+        }.get(label.shape)
+        return label.shape in shapes and (counts[label[:2]] > 1 or not is_weak)
 
-    return {speaker for speaker in counts if is_speaker(*speaker)}
+    return {label[:2] for label in labels if is_speaker(label)}
 
 
 def find_speakers(
-    labels: dict[str, list[Label]], paragraphs: dict[str, int], language: str | None
+    labels: dict[str, list[Label]], sizes: dict[str, tuple[int, int]], language: str | None
 ) -> dict[str, list[Label]]:
-    """Give the labels of each text that are speakers'.
+    """Give the labels of each text that are speakers'. `sizes` are in paragraphs and characters.
 
     A short text may have a single turn. It is known by a speaker of the longer ones, or because
     most texts open with a label that others have too.
     """
-    grammar = function_words(language)
+    grammar = frozenset(word for word in function_words(language) if len(word) > 1)
     labels = {
-        id: [label for label in found if len(label.name) < 2 or label.name.lower() not in grammar]
+        id: [one for one in found if one.shape == VOICED or one.name.lower() not in grammar]
         for id, found in labels.items()
     }
-    own = {id: _in_transcript(found, paragraphs[id]) for id, found in labels.items() if found}
+    own = {id: _in_transcript(found, *sizes[id]) for id, found in labels.items() if found}
     known = {speaker for speakers in own.values() for speaker in speakers if speaker[1] != STOP}
-    openings = [found[0][:2] for found in labels.values() if found and found[0].opens_text]
-    openers = Counter(opening for opening in openings if opening[1] in (TITLED, CAPITALS, COLON))
+    openings = [found[0] for found in labels.values() if found and found[0].opens_text]
+    openers = Counter(first[:2] for first in openings if first.shape in (TITLED, CAPITALS, COLON))
     recurring = {opener for opener, number in openers.items() if number > 1}
-    if len(recurring) > 1 and sum(map(openers.__getitem__, recurring)) >= len(labels) / 2:
+    is_usual = sum(map(openers.__getitem__, recurring)) >= len(labels) / 2
+    if len(recurring) > 1 and is_usual and not _are_headlines(openings):
         known |= openers.keys()
         known |= {label[:2] for found in labels.values() for label in found if label[1] == TITLED}
-    return {
-        id: [label for label in labels[id] if label[:2] in speakers or label[:2] in known]
-        for id, speakers in own.items()
-    }
+    spoken = {}
+    for id, speakers in own.items():
+        found = [label for label in labels[id] if label[:2] in speakers or label[:2] in known]
+        length = sizes[id][1]
+        if speakers or _span_most(found, length) or (found and found[0].span[0] < length / 10):
+            spoken[id] = found
+    return spoken
 
 
 def turns(paragraphs: Iterable[str], labels: Collection[Label]) -> Iterator[tuple[str, str]]:

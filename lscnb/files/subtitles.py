@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import regex
+
 from lscnb.errors import LscnbError
 from lscnb.files.decoding import find_encoding, open_text
 from lscnb.files.paragraphs import LONGEST, is_finished, tidy
@@ -13,7 +15,10 @@ from lscnb.files.streams import File
 _TIME = r"((?:\d+:)?\d\d?:\d\d[.,]\d+)"
 # A cue of WebVTT runs from its times to an empty line, or to the next times.
 _CUE = re.compile(rf"^[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}.*\n((?:(?!.*-->).+\n?)*)", re.MULTILINE)
-_TAG = re.compile(r"<rt\b.*?(?=</r(?:t|uby)>)|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
+_TAG = re.compile(
+    r"<rt\b.*?(?=</r(?:t|uby)>)|<(?!v(?:\.[^\s<>]+)?[ \t])/?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}"
+)
+VOICE = regex.compile(r"<v(?:\.[^\s<>]+)? (?P<name>[^<>]*)> ?")
 
 
 class Cue(NamedTuple):
@@ -45,13 +50,18 @@ def _cues(file: File) -> list[Cue]:
 
 
 def subtitle_paragraphs(file: File) -> Iterator[str]:
-    """A sentence may run through several subtitles."""
-    held, shown, shown_until = "", list[str](), -1.0
+    """A sentence may run through several subtitles. A new voice opens a paragraph, with its tag."""
+    held, shown, shown_until, voice = "", list[str](), -1.0, ""
     for cue in _cues(file):
         lines = [line for line in map(tidy, cue.text.split("\n")) if line]
         # A rolling caption begins with the line on which the one before it ended.
         is_rolling = cue.start <= shown_until and lines[:1] == shown[-1:]
-        held = tidy(" ".join([held, *lines[is_rolling:]]))
+        parts = [voice if held else "", *VOICE.split(" ".join(lines[is_rolling:]))]
+        for name, words in zip(parts[::2], parts[1::2], strict=True):
+            if name != voice and words.strip():
+                yield from filter(None, [held])
+                held, voice = f"<v {name}>", name
+            held = tidy(f"{held} {words}")
         shown, shown_until = lines or shown, cue.end
         if is_finished(held) or len(held) > LONGEST:
             yield held

@@ -21,6 +21,7 @@ MOST_WILDCARDS = 6  # in one word
 MOST_NEARS = 5
 USUAL_DISTANCE = 5  # words, for a NEAR without a number
 _QUOTED = re.compile(r'["“„«]([^"“”„«»]+)["”“»]')
+_STRAY_QUOTE = re.compile(r'(?<!\w)["“”„«»]|["“”„«»](?!\w)')  # Hebrew has one inside words
 _ALTERNATIVE = re.compile(rf"(?:{_QUOTED.pattern}|[^|])+")
 _NEAR = re.compile(
     rf"{_QUOTED.pattern}|(?<!\S)(?:NEAR|(?i:near)(?=/\d))(?:/(?P<distance>\S*))?(?!\S)"
@@ -73,6 +74,8 @@ def _phrase(typed: str, match: Match) -> Phrase:
     is_quoted = [bool(number % 2) for number, part in enumerate(parts) for _ in part]
     if not any(char.isalnum() for char in text):
         raise LscnbError(f"{typed!r} has no letters or digits to search for.")
+    if _STRAY_QUOTE.search(text):
+        raise LscnbError(f'{typed[:40]!r} has an unpaired quotation mark. Write "cars" or cars.')
     is_unspaced = UNSPACED.fullmatch(_WILDCARDS.sub("", text))
     # A wildcard joins the word beside it, as a letter of the same script would.
     spans = [(0, len(text))] if is_unspaced else word_spans(_WILDCARDS.sub("x", text))

@@ -55,6 +55,9 @@ def reprints(corpus):
         ("We won (cheers) and [loud applause] left.", "We won and left."),
         ("So ist es. (Lebhafter Beifall bei der SPD – Zuruf (FDP): Nein!) Ja.", "So ist es. Ja."),
         ("C'est dit. (Vifs applaudissements à gauche.)", "C'est dit."),
+        ('No. [HON. MEMBERS: "Shame!"] It is (An Hon. Member: "No!") law.', "No. It is law."),
+        ("Mehr Geld. (Dr. Kohl [CDU/CSU]: Nie!) Ja. (Eva Vell (SPD): Gut.)", "Mehr Geld. Ja."),
+        ("We won. (Loud cheers from the gallery.) Yes. (Mr. Tarn: Never!)", "We won. Yes."),
         ("我们赢了。（热烈鼓掌）", "我们赢了。"),
         (
             "Tak. (Oklaski) Nie. (Oklaski) Tak. (Oklaski) Nie. (Oklaski z sali)",
@@ -67,6 +70,9 @@ def reprints(corpus):
             (text, text)
             for text in [
                 "He left (without applause). (The laughter was over.) (Laughter is good.)",
+                "We rose. (She cheers me up.) So. (There was no laughter in that house.)",
+                "So. (Laughter filled the room.) (Father laughs a lot.) (Cheers to you.)",
+                "See it (Oxford [UK]: Vell, 1990.) and (Dr. Johnson: Lives of the Poets).",
                 "It has 10² m² or 3 km², and x³.",
                 "We met user12, covid19 and user12.",
                 "Read A/RES on HIV/AIDS. It is _so_.",
@@ -133,6 +139,8 @@ def test_a_label_becomes_the_author_of_its_turn(first, second, names):
         ["Okay.\n", "Cheers.\n"],
         ["J. Vell wrote. ", "A. Tarn wrote. "],
         ["CHAPTER I.\n", "CHAPTER II.\n"],
+        ["WANTED: ", "LOST: ", "FOR SALE: "],
+        ["Brexit: so ", "Covid: so "],
         ["Monday: ", "Friday: "],
         ["Apples: ", "Pears: ", "Plums: ", "Figs: ", "Nuts: ", "Limes: "],
     ],
@@ -143,6 +151,46 @@ def test_other_openings_are_no_labels(openings):
     assert " ".join(texts(corpus)).split() == text.split() and "author" not in corpus.documents
 
 
+def spoken(corpus):
+    speaker = dict(corpus.documents[["id", "speaker"]].to_numpy())
+    return [(speaker[id], text) for id, text in corpus.paragraphs()]
+
+
+@pytest.mark.parametrize("before", [3, 9, 18])
+def test_one_scene_in_dialogue_does_not_divide_a_novel(before):
+    scene = [f"{['VELL', 'TARN'][n % 2]}: {line}" for n, line in enumerate(LINES)]
+    novel = [*(LINES * 3)[:before], *scene, *(LINES * 3)[before:]]
+    corpus = table("\n".join(novel), "\n".join(scene))
+    assert [text for id, text in corpus.paragraphs() if id == "row1"] == novel
+    assert corpus.documents["speaker"].tolist() == ["", "VELL", "TARN"]
+
+
+@pytest.mark.parametrize("heads", [["Brexit", "Covid"], ["BREXIT", "COVID"]])
+def test_headlines_keep_their_first_word(heads):
+    headlines = [f"{heads[n % 2]}: {line[:-1]}" for n, line in enumerate(LINES)]
+    assert texts(table(*headlines)) == headlines
+
+
+def test_a_character_may_speak_once_and_a_heading_does_not():
+    play = "KARIN. Go.\nOLAF. No.\nMARTA. Supper.\nKARIN. Come.\nOLAF. Yes.\nTHE END."
+    said = spoken(table(play))
+    assert said[2:] == [("OLAF", t) for t in ["No.", "Yes.", "THE END."]] + [("MARTA", "Supper.")]
+
+
+def test_no_speaker_begins_inside_a_bracket():
+    debate = "JUDGE: Go.\nVELL: No. [Noise. USHER: Hush] I stay.\nJUDGE: Go!\nVELL: Never."
+    assert table(debate).documents["speaker"].tolist() == ["JUDGE", "VELL"]
+
+
+def test_the_voices_of_subtitles_are_speakers():
+    cues = ["<v.loud Will>We saw", "it</v> <v bo b>so", "<v bo b>did I.", "Night fell."]
+    timed = (f"00:0{n}.000 --> 00:0{n}.500\n{cue}" for n, cue in enumerate(cues))
+    files = {"1990.vtt": "\n\n".join(["WEBVTT", *timed])}
+    said = [("Will", "We saw it"), ("bo b", "so did I."), ("", "Night fell.")]
+    assert spoken(folder(files)) == said
+    assert texts(folder(files, clean=["as-written"])) == [text for _, text in said]
+
+
 def test_labels_are_found_where_a_transcript_has_lost_its_lines():
     corpus = table("JUDGE: Speak. MR. TARN: I will. So: listen. JUDGE: Good.")
     assert corpus.documents["author"].tolist() == ["JUDGE", "MR. TARN"]
@@ -151,9 +199,10 @@ def test_labels_are_found_where_a_transcript_has_lost_its_lines():
 
 def test_the_built_in_addresses_lose_their_notes():
     def notes(**options):
-        return sum("[Laughter]" in text for text in texts(read_corpus("sotu", **options)))
+        noise = re.compile(r"\[Laughter]|^The President\. |Audience members?\. |Liar, liar!")
+        return {found for t in texts(read_corpus("sotu", **options)) for found in noise.findall(t)}
 
-    assert notes() == 0 < notes(clean=["as-written"])
+    assert not notes() and len(notes(clean=["as-written"])) == 5
 
 
 def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
@@ -172,6 +221,10 @@ def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
         ("Yes.\n\nOn 3 May, Bo wrote:\n> Is it?\n>\n>> It is.\nSo.", "Yes. So."),
         ("Am 3. Mai schrieb Bo:\n\n&gt; Ist es so?\n\nJa.", "Ja."),
         ("Yes.\n-----Original Message-----\nFrom: Bo\nIs it?\nFrom: Cy\nNo.", "Yes. From: Cy No."),
+        ("Subject: it\n\n> Is it?\nYes.\n>From here, yes.", "Subject: it Yes. >From here, yes."),
+        ("> Is it?\n> Or not?\nYes.", "Yes."),
+        ("It fell.\n> he farmers left.\nSo.", "It fell. > he farmers left. So."),
+        ("> be me", "> be me"),
         *[(t, t) for t in [">So<, he said.", ">> Good evening.", "> 5 mg is much.", "Bo wrote:"]],
     ],
 )
@@ -182,6 +235,13 @@ def test_a_quoted_reply_is_left_out(text, left):
 def test_a_retweet_counts_once_whether_or_not_its_original_is_there():
     tweets = ["Rain again!", "RT @bo: Rain again!", "RT @cy: Snow.", "So true RT @cy: Snow."]
     assert texts(table(*tweets)) == ["Rain again!", "Snow.", "So true"]
+
+
+@pytest.mark.parametrize("tweet", [LINES[0], " ".join(LINES[:3])])
+def test_a_retweet_may_be_cut_short_or_have_a_comment(tweet):
+    endings = [f"{tweet[:27]}…", f"{tweet} // I saw it", f"{tweet} htt…", "The same to you"]
+    found = texts(table(tweet, *(f"RT @bo: {ending}" for ending in endings)))
+    assert found == [tweet, "I saw it", "The same to you"]
 
 
 def test_a_copy_is_left_out_and_a_reprint_or_a_namesake_is_not():
@@ -214,6 +274,8 @@ NOTICE = "Readers in the country may have this paper sent by post for {} shillin
             True,
         ),
         (NOTICE, NOTICE.replace("Readers in the country", "All our friends abroad"), False),
+        (NOTICE, NOTICE.replace("may", "may not"), False),
+        (NOTICE.replace("may", "may not"), NOTICE.replace("may", "may uot"), True),
         ("Lot 12 was sold at noon.", "Lot 13 was sold at noon.", False),
         ("Thank you very much.", "Thank you very much.", False),
         ("1 2 3 4 5 6 7 8", "9 8 7 6 5 4 3 2", False),

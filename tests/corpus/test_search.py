@@ -47,6 +47,12 @@ def test_a_form_can_be_left_out():
     assert forms("He felt it, and feels it.", "feel", without=["felt"]) == ["feels"]
 
 
+@pytest.mark.parametrize("query", ['"car', 'car"', "“a car", '"a" NEAR "car', '"car"|"a'])
+def test_an_unpaired_quotation_mark_is_refused(query):
+    with pytest.raises(LscnbError, match="unpaired quotation mark"):
+        forms("A car.", query)
+
+
 @pytest.mark.parametrize("query", ['[lemma="car"]', "car.*", "car AND horse"])
 def test_another_syntax_is_named(query):
     with pytest.raises(LscnbError, match="looks like .*, which lscnb does not have"):

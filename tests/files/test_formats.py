@@ -100,7 +100,7 @@ def test_webvtt():
         "2\n01:00:02.000 --> 01:00:03.000\nor<01:00:02.500><c.red> so</c> &amp; on.\n\n"
         "NOTE no\n\n01:00:04.000 --> 01:00:05.000\n<ruby>漢<rt>kan</rt></ruby>\n42"
     )
-    assert read("vtt", cues) == ["It was in 1984 or so & on.", "漢 42"]
+    assert read("vtt", cues) == ["<v Ann> It was in 1984 or so & on.", "<v > 漢 42"]
 
 
 @pytest.mark.parametrize(
