@@ -51,7 +51,7 @@ def senses(mode: str, where: str, name: str, usages: pd.DataFrame) -> pd.DataFra
     language = {"german": "de", "de": "de", "sv": "sv"}.get(name.rpartition("_")[2], "en")
     if mode == "encoder":
         return lscnb.discover(usages, language=language, model=where).usages
-    # The encoder sorts only the usages that an answer skips.
+    # The answers give every usage its sense, so the quick encoder will do.
     bench = open_workbench(usages, Path(where, name), language=language, model="sense-small-2")
     words = list(usages["lemma"].unique())
     for first in range(0, len(words), WORDS_IN_A_TASK):
