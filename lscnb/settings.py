@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from lscnb.errors import LscnbError, unknown
 
-DEFAULT_ENCODER = "sense-large"
+DEFAULT_ENCODER = "sense-large-2"
 QUICK_ENCODER = "sense-small-2"  # which screens a corpus for a large one
 
 Unit = Literal["author", "document", "usage"]

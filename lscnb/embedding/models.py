@@ -21,6 +21,7 @@ TRAINING_DATA = (
 )
 _MINILM = "the MiniLM of Reimers and Gurevych (2020)"
 _CLASSES = ", with word classes learnt from the PUD treebanks (Zeman et al., 2017)"
+_LABELS = ", and on usages that a language model labelled"
 _XLMR = "the XLM-R of Conneau et al. (2020)"
 
 
@@ -60,7 +61,8 @@ MODELS = {
     **_ours("sense-base", "lscnb's larger model for telling senses apart", _XLMR),
     **_ours("sense-small-2", "lscnb's quick model for noticing new senses", _MINILM, _CLASSES),
     **_ours("sense-base-2", "lscnb's larger model, as taught by sense-large", _XLMR),
-    **_ours("sense-large", "lscnb's most accurate model for telling senses apart", _XLMR),
+    **_ours("sense-large", "lscnb's first large model for telling senses apart", _XLMR),
+    **_ours("sense-large-2", "lscnb's most accurate model", _XLMR, _LABELS + _CLASSES),
 }
 
 SENSE_ENCODERS = tuple(name for name, entry in MODELS.items() if entry.about)

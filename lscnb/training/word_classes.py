@@ -83,7 +83,7 @@ def train_class_layer(name: str, treebanks: Path, sentences: int | None = None) 
     """Write the layer of one of lscnb's own encoders, and return its accuracy."""
     from lscnb.embedding.encoder import load_encoder
 
-    model, words = resolve_model(name, precision="float32"), tagged_words(treebanks, sentences)
+    model, words = resolve_model(name).on("auto"), tagged_words(treebanks, sentences)
     features, is_taught = features_of(words, model), ~words["held_out"]
     layer = fit(features[is_taught], words["class"][is_taught])
     width = features.shape[1] - load_encoder(model, "auto").network.config.hidden_size

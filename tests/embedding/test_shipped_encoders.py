@@ -51,7 +51,8 @@ def test_only_a_sense_encoder_runs_in_int8_and_only_on_x86(machine, expected, mo
 def test_int8_gives_nearly_the_vectors_of_single_precision():
     table = pd.DataFrame({"word": "bank", "year": 1900, "text": TRIPLES["bank"]})
     usages = lscnb.read_usages(table)
-    exact, quick = (lscnb.embed(usages, precision=p).of("bank") for p in ("float32", "int8"))
+    vectors = (lscnb.embed(usages, "sense-small-2", precision=p) for p in ("float32", "int8"))
+    exact, quick = (of_precision.of("bank") for of_precision in vectors)
     assert (exact * quick).sum(axis=-1).min() > 0.995
 
 
