@@ -33,7 +33,6 @@ from .published import (
     periti_tahmasebi as periti_tahmasebi,
 )
 from .results import Result as Result, correlate as correlate, finished as finished
-from .sense_tags import masc as masc
 from .statistics import beside_gold as beside_gold, human_agreement as human_agreement
 from .validation_scores import (
     CHOSEN_ON as CHOSEN_ON,
