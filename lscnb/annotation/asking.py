@@ -126,5 +126,5 @@ class Asker:
         if skipped := [reading.word.name for reading in readings if reading.waiting]:
             warn(
                 f"{self.endpoint.model} gave no single sense to {count(total - kept, 'usage')} of "
-                f"{some(skipped)}. The encoder sorts those."
+                f"{some(skipped)}. Those are unsorted."
             )

@@ -98,7 +98,8 @@ def assign_senses(
 
     Examples
     --------
-    >>> texts = ["Cash loan by the bank.", "A boat by the river bank.", "The bank debt fund."]
+    >>> texts = ["A cash loan by the bank was a debt.", "A boat by the river bank was near fish."]
+    >>> texts += ["The price of the bank loan and tax fund."]
     >>> table = pd.DataFrame({"word": "bank", "year": 1900, "text": texts})
     >>> usages = lscnb.read_usages(table.assign(sense=["money", "river", ""]))
     >>> assign_senses(usages, model=encoder)["sense"].tolist()

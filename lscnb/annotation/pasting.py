@@ -7,7 +7,7 @@ from lscnb.annotation.record import Record
 from lscnb.annotation.senses import TASK
 from lscnb.annotation.word import Word
 from lscnb.errors import LscnbError, count, some, warn
-from lscnb.senses.task import read_answer, write_task
+from lscnb.senses.task import read_answer, unreadable_lines, write_task
 
 UNNAMED = "an unnamed language model"
 LONGEST_ANSWER = 1_000_000  # characters
@@ -47,13 +47,16 @@ def take_answer(
         listed = task["senses"]
         reading = Reading(word_of(task["query"]), Brief(task["size"], list(listed.values())))
         unread = set(reading.waiting).intersection(task["keys"])
-        settled[task["query"]] = number = reading.take(task["keys"], listed, answer)
+        settled[task["query"]] = reading.take(task["keys"], listed, answer)
         reading.save(model.strip() or UNNAMED)
         if not unread:
             warn(f"Those usages of {reading.word.name} were read before, or are no longer drawn.")
-        elif number < len(unread):
+        elif skipped := [n for n, key in enumerate(task["keys"], 1) if key in reading.waiting]:
             warn(
-                f"The answer gave no single sense to {count(len(unread) - number, 'usage')} of "
-                f"{reading.word.name}. The encoder sorts those, and the next task lists them again."
+                f"The answer gave no single sense to {count(len(skipped), 'usage')} of "
+                f"{reading.word.name}: {some(skipped)}. Those are unsorted, and the next task "
+                "lists them again."
             )
+    if lines := unreadable_lines(text):
+        warn(f"These lines could not be read: {some((repr(line[:60]) for line in lines), 3)}.")
     return settled

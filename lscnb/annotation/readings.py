@@ -41,7 +41,8 @@ class Reading:
     def __init__(self, word: Word, brief: Brief) -> None:
         self.word, self.size, judged = word, brief.usages, word.judged
         hits = word.texts.sample(judged.occurrences.hits, brief.usages)
-        hits = hits[~hits.index.isin(judged.by_row(ASSISTANT))]
+        said = judged.by_row(ASSISTANT)
+        hits = hits[~hits.index.isin([row for row in said if not said[row].get("is_skipped")])]
         anchors = judged.places.anchors(hits.index)
         keys = list(map(partial(judged.key_for, ASSISTANT), hits.index, anchors))
         if not word.texts.settings.report_sentences:
@@ -51,6 +52,7 @@ class Reading:
         self._lines = dict(zip(keys, lines, strict=True))
         self.waiting = sorted(self._anchors)  # keys are hashes, so this order hides the dates
         self.answers: dict[str, str] = {}
+        self._asked: set[str] = set()
 
         # Senses that were only found by clustering are not put to the assistant.
         self._given = judged.senses if judged.has_senses else Senses({})
@@ -90,6 +92,7 @@ class Reading:
         Returns how many usages it settled. The others go on waiting.
         """
         before = len(self.answers)
+        self._asked.update(self._anchors.keys() & keys)
         for number, key in enumerate(keys, 1):
             is_answered = number in answer and key in self._anchors
             if is_answered and (name := self._name_of(answer[number], listed)):
@@ -98,7 +101,10 @@ class Reading:
         return len(self.answers) - before
 
     def save(self, model: str) -> None:
-        """Store the answers as the model's judgments, in one step."""
+        """Store the answers as the model's judgments, in one step.
+
+        A usage that it skipped is unsorted, since the answer may lack that usage's whole sense.
+        """
         if not self.answers:
             return
         word = self.word
@@ -114,6 +120,9 @@ class Reading:
                 )
                 value = {"anchor": self._anchors[key], "sense": id, "model": model}
                 step.set(word.key, ASSISTANT, key, value)
+            for key in sorted(self._asked - self.answers.keys()):
+                value = {"anchor": self._anchors[key], "sense": UNSORTED, "model": model}
+                step.set(word.key, ASSISTANT, key, value | {"is_skipped": True})
             senses.save(step, word.key)
             step.set(
                 word.key, SORTING, SIZE, max(self.size, step.get(word.key, SORTING, SIZE) or 0)

@@ -258,6 +258,8 @@ class Word:
             senses.save(step, self.key)
 
     def _judge(self, kind: str, action: str, rows: Rows, sense: str, **details: Any) -> None:
+        if len(missing := pd.Index(rows).difference(self._every.hits.index)):
+            raise LscnbError(f"{self.name} has no usage in row {missing[0]}.")
         judged, sense = self.judged, self._meant(sense)
         with self._editing(action) as (step, senses):
             id = senses.find_or_add(sense) if sense else None

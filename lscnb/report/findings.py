@@ -13,6 +13,7 @@ from lscnb.corpus.index import Index
 from lscnb.corpus.quality import quality_notes, shown_quality, text_quality
 from lscnb.corpus.sources import source_columns
 from lscnb.discovery.findings import Discovery
+from lscnb.errors import muted
 from lscnb.plots.images import render_all
 from lscnb.plots.linked_svg import linked_svg, usages_link
 from lscnb.plots.sense_plots import sense_timeline
@@ -123,7 +124,9 @@ def _lasting_groups(usages: pd.DataFrame, column: str, least: int) -> Iterator[p
     sizes = usages.groupby([column, "period"], observed=True).size()
     periods = (sizes >= least).groupby(level=0).sum()
     for value in periods.index[periods > 1] if len(periods) > 1 else []:
-        yield sense_shares(usages[usages[column] == value]).assign(**{column: value})
+        with muted():  # its column `corrected` says where the checks are too few
+            shares = sense_shares(usages[usages[column] == value])
+        yield shares.assign(**{column: value})
 
 
 def export_findings(

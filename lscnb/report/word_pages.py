@@ -20,7 +20,14 @@ from lscnb.senses.shares import counted
 from lscnb.senses.summaries import details, summary
 
 COLLOCATES, WRITERS = 8, 10  # that are shown
-WORKING_COLUMNS = ["sorted_as", "suggestion", "is_sampled", "is_doubtful", "independent_unit"]
+WORKING_COLUMNS = [
+    "sorted_as",
+    "sorted_by",
+    "suggestion",
+    "is_sampled",
+    "is_doubtful",
+    "independent_unit",
+]
 
 
 def describe_correction(shares: pd.DataFrame) -> str:

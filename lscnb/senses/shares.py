@@ -32,6 +32,7 @@ class _Group:
     senses: np.ndarray  # as the user said, and otherwise as sorted
     is_known: np.ndarray  # whether the user said
     strata: np.ndarray  # as sorted without a usage's own label
+    sources: np.ndarray  # of those; a rule, the assistant and the encoder err in their own ways
     answers: np.ndarray  # empty where a usage was not drawn
     weights: np.ndarray
     documents: np.ndarray
@@ -59,11 +60,9 @@ class _Group:
         is_open = ~self.is_known & ~is_drawn
         known = np.where(self.is_known, self.senses == sense, is_drawn & is_sense)
         share, variance = known.mean(), 0.0
-        for stratum in set(self.strata[is_open]):
-            part, read = (
-                np.mean(is_open & (self.strata == stratum)),
-                is_drawn & (self.strata == stratum),
-            )
+        for stratum, source in set(zip(self.strata[is_open], self.sources[is_open], strict=True)):
+            is_in = (self.strata == stratum) & (self.sources == source)
+            part, read = np.mean(is_open & is_in), is_drawn & is_in
             if not read.any():  # nothing shows that the sorting is wrong here, or that it is right
                 share, variance = share + part * (stratum == sense), variance + part**2 / 4
                 continue
@@ -111,10 +110,12 @@ def _arrays(usages: pd.DataFrame) -> list[np.ndarray]:
     is_checked = (answers != "") & (answers != CANNOT_TELL)
     is_known = is_checked | np.asarray(usages.get("labelled", False))
     strata = usages.get("sorted_as", usages["sense"]).to_numpy(object)
+    sources = np.asarray(usages.get("sorted_by", np.full(len(senses), "")), object)
     is_alone = "independent_unit" in usages and (usages["independent_unit"] == "usage").all()
     documents = np.arange(len(usages)) if is_alone else documents_of(usages).factorize()[0]
     weights = draw_weights(usages, answers != "")
-    return [np.where(is_checked, answers, senses), is_known, strata, answers, weights, documents]
+    senses = np.where(is_checked, answers, senses)
+    return [senses, is_known, strata, sources, answers, weights, documents]
 
 
 def counted(usages: pd.DataFrame) -> pd.DataFrame:

@@ -18,6 +18,7 @@ from lscnb.text.lemmas import bare
 SHARPNESS = 15  # cosines are multiplied by this before the softmax that gives the confidence
 STAND_INS = 5  # usages that best fit a definition, and then serve as its examples
 TYPICAL_WEIGHT, RULE_WEIGHT = 3, 10  # the most labels that a sense's examples, or rules, count as
+RULE_MARGIN = 0.03  # by which a sense that only rules show must be nearer: they may be narrow
 TOPIC_WEIGHT = 0.25  # of the cosine between topics, beside that between the encoder's vectors
 FEWEST_DOCUMENTS = 4  # with two labels each, before they can show that documents keep to one sense
 
@@ -145,6 +146,9 @@ def sort_usages(
     labelled = np.array([*map(final, evidence.labels)], object)
     ruled = labelled if evidence.ruled is None else np.array([*map(final, evidence.ruled)], object)
     known = np.where(labelled != "", labelled, ruled)[:, None] == np.array(senses, object)
+    shown = [*set(evidence.labels), *evidence.examples, *evidence.typical, *evidence.definitions]
+    for sense in set(map(final, sums)) - set(map(final, shown)):
+        cosines[:, senses.index(sense)] -= RULE_MARGIN
     if evidence.topics is not None:
         cosines += TOPIC_WEIGHT * _topic_leads(evidence.topics, known)
     nearest = np.array(senses, object)[cosines.argmax(axis=1)]

@@ -7,7 +7,7 @@ sense, sense_id   the name and the id of its sense, or one of `marks.NO_SENSE`
 decided_by        "check", "label", "rule", "assistant" or "model"
 assistant         the name of the language model that read it, if any did
 checked_as        its answer, if it is in the random sample that was read
-sorted_as         its sense without its own label or check
+sorted_as         its sense without its own label or check, and what it was `sorted_by`
 suggestion        its sense by the sorter alone, with that one's `confidence` and `typicality`
 is_sampled        whether it was drawn, or is here only since it was judged
 is_reprint        whether it repeats an earlier sentence
@@ -84,6 +84,7 @@ def sense_table(
         labelled=given[BY_LABEL] != "",
         checked_as=named(given[BY_CHECK]),
         sorted_as=named(ids[BY_RULE]),
+        sorted_by=known.drop(columns=[BY_CHECK, BY_LABEL]).notna().idxmax(axis=1).astype(str),
         suggestion=named(given[BY_MODEL]),
         confidence=guesses["confidence"].where(decided_by == BY_MODEL, 1.0),
         typicality=typicality(word.vectors, ids[BY_CHECK].to_numpy(object)),

@@ -5,6 +5,7 @@ to the usages that were listed.
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -46,7 +47,7 @@ wherever they fit, by their labels as for S1 above, and add a sense only where n
 """
 _REASONING = re.compile(r"<(think\w*|reasoning)>.*?(</\1>|\Z)|\A.*</think>", re.DOTALL | re.I)
 _NUMBERS = re.compile(r"\d{1,4}(?:[-–]\d{1,4})?(?:[\s,;]+\d{1,4}(?:[-–]\d{1,4})?)*")
-_MARKUP = " \t*`_>-•.,;"
+_MARKUP = " \t*`_>-•.,;。"
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,7 @@ def _numbers(field: str) -> list[int]:
 
 
 def _read_line(line: str) -> tuple[Sense, list[int]] | None:
+    line = unicodedata.normalize("NFKC", line).replace("、", ",")  # as a Chinese answer has them
     *about, listed = [field.strip(_MARKUP) for field in line.strip(_MARKUP + "|").split("|")]
     if not about or not _NUMBERS.fullmatch(listed):
         return None
@@ -111,6 +113,12 @@ def _read_line(line: str) -> tuple[Sense, list[int]] | None:
     if kind not in KINDS or (needs_definition and not re.search(r"[^\W\d_]", definition)):
         return None
     return Sense(kind=kind, definition=definition * needs_definition), _numbers(listed)
+
+
+def unreadable_lines(text: str) -> list[str]:
+    """List the lines that seem meant to give a sense, and that cannot be read."""
+    lines = _REASONING.sub("", text).splitlines()
+    return [line for line in lines if re.search(r"[|｜].*\d", line) and not _read_line(line)]
 
 
 def read_answer(text: str, codes: Sequence[str]) -> dict[str, dict[int, Sense]]:

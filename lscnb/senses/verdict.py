@@ -1,7 +1,7 @@
 """Takes a word's table of senses to its shares, a test, a date and a verdict."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,26 +56,33 @@ class _Contrast:
 
     @functools.cached_property
     def shares(self) -> pd.DataFrame:
-        """Each sense's share at the ends 0 and 1, as a chart of those two would show it."""
-        with muted():
-            shares = sense_shares(self.usages.assign(end=self.ends.sides), "end")
-        return shares.pivot(index="sense", columns="end", values="share")[[0, 1]]
+        """Each sense's share at the ends 0 and 1: the mean of the chart's, weighted by usages."""
+        ends = {}
+        for side in (0, 1):
+            with muted():
+                shares = sense_shares(self.usages[self.ends.sides == side])
+            sizes = shares.groupby("period", observed=True)["usages"].transform("sum")
+            parts = shares["share"] * sizes / (self.ends.sides == side).sum()
+            ends[side] = parts.groupby(shares["sense"]).sum()
+        return pd.DataFrame(ends).fillna(0).clip(upper=1)
 
     @functools.cached_property
     def moves(self) -> pd.Series:
         return (self.shares[1] - self.shares[0]).drop(list(NO_SENSE), errors="ignore")
 
-    def has_enough(self, rows: np.ndarray) -> bool:
-        fewer = min((self.ends.sides[rows] == side).sum() for side in (0, 1))
-        return fewer >= max(1, self.settings.min_usages // 2)
+    def has_enough(self, rows: np.ndarray, at: Callable = min) -> bool:
+        """Say whether these usages are enough at both ends or, with `max`, at either."""
+        size = at((self.ends.sides[rows] == side).sum() for side in (0, 1))
+        return size >= max(1, self.settings.min_usages // 2)
 
     @functools.cached_property
     def plain(self) -> np.ndarray:
-        """The usages that are sorted and surely this word. For a name, there may be too few."""
+        """The usages that are sorted and surely this word. A name has few such at either end."""
         is_sorted = self.senses != UNSORTED
         is_doubtful = self.usages["is_doubtful"] & (self.usages["decided_by"] == BY_MODEL)
         choices = is_sorted & ~is_doubtful.to_numpy(), is_sorted
-        return next(filter(self.has_enough, choices), np.ones(len(self.senses), bool))
+        usable = (rows for rows in choices if self.has_enough(rows, at=max))
+        return next(usable, np.ones(len(self.senses), bool))
 
     def class_of(self, sense: str) -> str:
         classes = pd.Series(self.classes[self.senses == sense]).mode()

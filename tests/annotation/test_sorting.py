@@ -106,6 +106,12 @@ def test_a_barred_usage_has_another_sense_only_if_it_is_near_that(degrees, expec
     assert sort(vectors, ["a", "b", ""], tells_senses=True, barred={"a": barred})[-1] == expected
 
 
+def test_a_rules_sense_takes_only_the_usages_that_are_clearly_nearer():
+    angles = np.radians([0, 20, 11, 19])
+    vectors, ruled = np.column_stack([np.cos(angles), np.sin(angles)]), np.array(["", "b", "", ""])
+    assert sort(vectors, ["a", "", "", ""], ruled=ruled.astype(object))[2:] == ["a", "b"]
+
+
 def test_a_labelled_usage_is_judged_without_its_own_label():
     vectors = unit(np.random.default_rng(0).normal(size=(12, 4)))
     labels = [*"aaaabbbbcccc"]

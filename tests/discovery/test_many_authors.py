@@ -15,7 +15,7 @@ from lscnb.measures.proportions import rate_difference_p, share_difference_p
 from lscnb.settings import Settings
 
 AUTHORS = 4000
-FILLERS = [f"{a}{b}o{c}" for a, b, c in itertools.product("bfgkp", "lr", "bfgkmnptvz")]
+FILLERS = [f"{a}{b}o{c}" for a, b, c in itertools.product("bdgkp", "lr", "bdgkmnptvz")]
 
 
 def test_every_author_uses_a_word_that_has_many_neighbours(monkeypatch):

@@ -101,7 +101,7 @@ def test_any_word_can_be_looked_up(report):
     answer = report.locator(".finder .answer")
     report.get_by_label("Look up any word").fill("Stock")
     expect(answer.locator("mark").first).to_have_text("stock")
-    expect(answer.locator(".rates")).to_be_visible()
+    expect(answer.locator("svg").first).to_be_visible()
     report.get_by_label("Look up any word").fill("constructor")
     expect(answer).to_contain_text("was not asked for")
 

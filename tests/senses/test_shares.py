@@ -97,3 +97,11 @@ def test_shares_by_any_column():
     assert table["share"].tolist() == pytest.approx([1, 0, 5 / 35, 30 / 35])
     with pytest.raises(lscnb.LscnbError, match="Did you mean 'period'"):
         sense_shares(USAGES, "perod")
+
+
+def test_the_encoders_errors_do_not_count_against_a_rule():
+    usages = pd.DataFrame({"lemma": "plant", "id": range(40), "period": "2000"})
+    usages["sense"] = ["nuclear"] * 10 + ["factory"] * 30
+    usages["sorted_by"] = ["rule"] * 4 + ["model"] * 36
+    usages["checked_as"] = [""] * 8 + ["factory"] * 10 + [""] * 22
+    assert sense_shares(usages).set_index("sense")["share"]["nuclear"] == pytest.approx(0.1)

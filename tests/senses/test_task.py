@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 
-from lscnb.senses.task import Part, Sense, quoted, read_answer, write_task
+from lscnb.senses.task import Part, Sense, quoted, read_answer, unreadable_lines, write_task
 
 RIVER, MONEY = Sense(kind="noun", definition="edge of a river"), Sense(id="2")
 ANSWER = "# bank ab12cd\nnoun | edge of a river | 1 2 3\nS2 | 4 15\nEND"
@@ -13,6 +13,7 @@ WHOLE = dict.fromkeys([1, 2, 3], RIVER) | dict.fromkeys([4, 15], MONEY)
     "text",
     [
         ANSWER,
+        "# bank ab12cd\nnoun ｜ edge of a river ｜ 1、2，３。\nS2｜4；15\nEND",
         f"Certainly! Here it is:\n\n```text\n{ANSWER}\n```\nAsk me for more | 7",
         f"<think># bank ab12cd\nverb | tilt | 9\n</think>\n{ANSWER}",
         f"# bank ab12cd\nverb | tilt | 9\nOn second thoughts:\n{ANSWER}",
@@ -32,6 +33,7 @@ def test_an_answer_that_is_cut_anywhere_gives_nothing_wrong(length):
 def test_a_number_with_two_senses_has_neither_and_there_is_no_rest():
     text = "# bank ab12cd\nnoun | edge of a river | 1 2 2\nS2 | 1\nnoun | money | rest\nEND"
     assert read_answer(text, ["ab12cd"]) == {"ab12cd": {2: RIVER}}
+    assert unreadable_lines(f"{text}\nthing | tilt | 7") == ["thing | tilt | 7"]
 
 
 def test_no_usage_can_pass_for_a_line_of_an_answer():

@@ -76,6 +76,12 @@ def test_a_move_in_doubtful_forms_counts_only_once_the_scholar_has_judged_them()
     assert verdict(table.assign(decided_by="rule"))["verdict"] == "changed"
 
 
+def test_a_word_that_became_part_of_a_name_has_not_changed_but_a_name_can():
+    table = table_of("a" * 40, "a" + "b" * 39, is_doubtful=np.arange(80) > 40)
+    assert "lies in names" in verdict(table)["reason"]
+    assert verdict(table.assign(is_doubtful=True))["verdict"] == "changed"
+
+
 def test_a_move_to_another_word_class_is_listed_as_that():
     table = table_of("a" * 40, "a" * 20 + "b" * 20, word_class=["noun"] * 60 + ["verb"] * 20)
     assert verdict(table)["verdict"] == "word class"
@@ -99,3 +105,14 @@ def test_with_no_change_few_words_are_called_changed():
         return verdict(table_of(senses[:60], senses[60:], author=authors))["verdict"]
 
     assert sum(one_word() == "changed" for _ in range(60)) <= 6
+
+
+def test_an_end_of_two_periods_has_the_weighted_mean_of_their_corrected_shares():
+    answers = [""] * 40 + ["a", "b"] * 5 + [""] * 20
+    table = table_of(
+        "a" * 40, "a" * 20 + "b" * 10, checked_as=answers, sorted_as=[*"a" * 60, *"b" * 10]
+    )
+    table["sense"] = table["checked_as"].where(table["checked_as"] != "", table["sense"])
+    table["period"] = pd.Categorical(["1800"] * 40 + ["1900"] * 20 + ["1950"] * 10, ordered=True)
+    row = verdict(table)
+    assert row["to_period"] == "1900-1950" and row["after"] == pytest.approx((20 * 0.5 + 10) / 30)
