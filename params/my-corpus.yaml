@@ -11,7 +11,7 @@ corpus: sotu
 
 # The language finds inflected forms.
 language: en
-# On a weak machine, the small model is five times as quick. Its senses are much rougher.
+# On a weak machine, the small model is four times as quick. Its senses are much rougher.
 # model: sense-small-2
 
 # Any number of periods. Or give only their length, as in period_years: 25. With neither, up to

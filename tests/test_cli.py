@@ -215,7 +215,7 @@ def test_two_corpora_with_one_stem_get_two_folders(corpus_folder):
 
 def test_a_flag_a_param_and_a_keyword_share_their_name_and_default():
     flags = inspect.signature(discovering.discover).parameters
-    shared = flags.keys() - {"corpus", "out", "overrides"}
+    shared = flags.keys() - {"corpus", "out", "overrides", "llm_url", "llm_model", "send"}
     for name in shared:
         default = Settings.model_fields[name].default
         assert Params.model_fields[name].default == default

@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from lscnb.settings import DEFAULT_ENCODER
+from lscnb.settings import QUICK_ENCODER
 from lscnb.study import open_study
 from lscnb.study.templates import packaged
 
@@ -52,4 +52,4 @@ def test_a_notebook_that_is_run_again_takes_only_its_parameters_cell_for_params(
     cell = "study_file = None\nseed = 7"
     variables = {"In": [cell], "seed": 7, "model": "bert", "study": open_study("a", "quick", {})}
     params = open_study("a", None, variables).params
-    assert (params.seed, params.model) == (7, DEFAULT_ENCODER)
+    assert (params.seed, params.model) == (7, QUICK_ENCODER)

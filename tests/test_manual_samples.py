@@ -3,6 +3,7 @@
 Small made-up texts and a small model stand in for the corpora and encoders that the samples name.
 """
 
+import random
 import re
 import shlex
 import shutil
@@ -17,7 +18,7 @@ import typer
 import lscnb
 from lscnb.cli import app
 from lscnb.embedding import models
-from lscnb.settings import DEFAULT_ENCODER
+from lscnb.settings import DEFAULT_ENCODER, QUICK_ENCODER
 from lscnb.study.params import Params
 
 ROOT = Path(__file__).parents[1]
@@ -39,19 +40,25 @@ def commands(page):
 def test_the_python_samples_run(page, corpus_folder, sense_encoder, usages, monkeypatch):
     shutil.copytree(corpus_folder, "letters")
     for year in range(1790, 2020, 10):
-        lines = (
-            f"The gay {year} car {n} gave up by a motor horse, to shew liberty." for n in range(8)
+        lines = (  # each with its own ending, or they would be repeats
+            f"The gay car gave up by a motor horse, to shew liberty, {ending(year, n)}."
+            for n in range(8)
         )
         Path(f"letters/more-{year}.txt").write_text(" ".join(lines))
     authors = {"file": [path.name for path in Path("letters").iterdir()], "author": "Ann"}
     lscnb.write_table(pd.DataFrame(authors), "letters/metadata.csv")
-    small = {DEFAULT_ENCODER: sense_encoder}
+    small = dict.fromkeys([DEFAULT_ENCODER, QUICK_ENCODER], sense_encoder)
     monkeypatch.setattr(models, "model_source", lambda name, *_: small.get(name, name))
     monkeypatch.setattr("lscnb.annotation.assigning.definition_vectors", defined_as_axes)
     scope = {"lscnb": lscnb, "usages": usages}
     for sample in blocks(page, "python"):
         if "SLURM" not in sample:
             exec(re.sub(r'"(sotu|eltec)"', '"letters"', sample), scope)
+
+
+def ending(*seed):
+    words = ["wheat", "plough", "barn", "sheep", "field", "seed", "cart", "hay", "flag", "camp"]
+    return " ".join(random.Random(str(seed)).sample(words, 7))
 
 
 def defined_as_axes(word, definitions, encoder):

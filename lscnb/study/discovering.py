@@ -14,7 +14,9 @@ from lscnb.study.session import make_study, show_warnings
 STEP = "own-corpus"
 
 
-def run_discovery(params: Params, consent: Consent) -> tuple[Discovery, Path]:
+def run_discovery(
+    params: Params, consent: Consent = lambda notice: False
+) -> tuple[Discovery, Path]:
     """Return the findings, and the path of their report."""
     with running(params) as run, run.step(STEP):
         study = make_study(STEP, run.params, tracked=False)

@@ -274,7 +274,7 @@ def asks_the_assistant(page):
     expect(page.locator(".assistant")).to_contain_text("The task for stock is copied")
     task = page.evaluate("navigator.clipboard.readText()")
     [heading] = re.findall("^# stock .*", task, re.MULTILINE)
-    page.get_by_label("The answer").fill(f"{heading}\nnoun | farm animals | 1-100\nEND")
+    page.get_by_label("The answer").fill(f"{heading}\nnoun | farm animals | 1-300\nEND")
     page.get_by_label("Which model answered").fill("Mock")
     page.get_by_role("button", name="Take the answer").click()
     expect(page.get_by_label("Name of farm animals")).to_be_visible()
