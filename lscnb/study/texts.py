@@ -17,10 +17,13 @@ from lscnb.study.params import Params, run_name
 SOURCE_FILE = ".source"  # in a folder of results: the path from there to its texts
 
 
-def _is_of_other_texts(folder: Path, source: Path) -> bool:
-    """Texts that are no longer at their place may have been moved, and keep their folder."""
+def _is_taken(folder: Path, source: Path) -> bool:
+    """Say whether a folder holds the texts themselves, or the results for other texts.
+
+    Texts that are no longer at their place may have been moved, and keep their folder.
+    """
     if not (folder / SOURCE_FILE).exists():
-        return False
+        return folder.resolve() == source
     earlier = folder / (folder / SOURCE_FILE).read_text(encoding="utf-8")
     return earlier.exists() and earlier.resolve() != source
 
@@ -31,7 +34,7 @@ def _folder_name(source: str, parent: Path) -> str:
     if not path.exists():
         return name
     names = name, f"{name}-{run_name(path.parent.name)}", f"{name}-{content_key(str(path))[:6]}"
-    return next(name for name in names if not _is_of_other_texts(parent / name, path))
+    return next(name for name in names if not _is_taken(parent / name, path))
 
 
 def params_for(source: str, values: Mapping[str, Any], parent: Path = Path("runs")) -> Params:

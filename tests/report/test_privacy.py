@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -93,9 +94,10 @@ def test_what_the_explorer_saves_has_only_the_judged_sentences(params, corpus_fo
 
 def test_other_texts_in_the_same_explorer_are_private_too(params, corpus_folder):
     session = Session(private := params(report_sentences=False))
-    Path("other").symlink_to(corpus_folder)
+    shutil.copytree(corpus_folder, "other")
     session.answer("open", choice=choice_of(private) | {"source": "other"})
     assert not session.bench.texts.settings.report_sentences
+    assert {path.suffix for path in Path("other").iterdir()} == {".txt"}
 
 
 @pytest.mark.filterwarnings("ignore:Too few usages")
