@@ -1,6 +1,5 @@
 """The counted lists on a corpus in which every text has its own author."""
 
-import itertools
 import tracemalloc
 
 import numpy as np
@@ -15,7 +14,17 @@ from lscnb.measures.proportions import rate_difference_p, share_difference_p
 from lscnb.settings import Settings
 
 AUTHORS = 4000
-FILLERS = [f"{a}{b}o{c}" for a, b, c in itertools.product("bdgkp", "lr", "bdgkmnptvz")]
+NOUNS = """
+    acorn apple arrow badge barn basket beach berry blade board boat bottle branch bread brick
+    bridge broom button cabin candle canoe castle chain chair cherry cloud coach copper cotton
+    crown desert donkey dragon eagle engine garden glove grape hammer harbour helmet honey horse
+    island jacket kettle kitchen ladder lamp lemon letter lion marble market meadow mirror monkey
+    needle ocean onion orange paper pearl pencil pepper pigeon pillow planet pocket potato rabbit
+    ribbon river rocket saddle shadow sheep shovel silver spider sugar table temple thunder tiger
+    timber tower tunnel turtle valley velvet village wagon walnut water whale wheat window winter
+    wool
+"""
+FILLERS = NOUNS.split()
 
 
 def test_every_author_uses_a_word_that_has_many_neighbours(monkeypatch):
@@ -33,10 +42,10 @@ def test_every_author_uses_a_word_that_has_many_neighbours(monkeypatch):
     listed, moves = company_changes(corpus.vocabulary, corpus.design)
 
     sentences = pd.Series([text.replace(". ", ".|").split("|") for text in texts]).explode()
-    originals = sentences[~sentences.duplicated()]
-    shares = originals.str.contains("motor").groupby(level=0).mean()
+    shares = sentences.str.contains("motor").groupby(level=0).mean()
     expected = shares.groupby(is_late[shares.index]).mean().tolist()
-    assert listed["phrase"].tolist() == ["motor car"] and moves.idxmax() == "car"
+    assert listed["phrase"][0] == "motor car" and moves.idxmax() == "car"
+    assert len(listed) <= 2  # 200 pairs that did not move, each listed with a chance of 0.001
     assert listed[["before", "after"]].iloc[0].tolist() == pytest.approx(expected)
     assert frequency_changes(corpus.vocabulary, corpus.design)["lemma"].tolist() == ["motor"]
 
