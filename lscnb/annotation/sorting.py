@@ -154,7 +154,8 @@ class Sorting:
         classes = {id: entry.get("word_class") for id, entry in judged.senses.entries.items()}
         stated = judged.assisted.map(classes).replace("", None).reindex(table.index)
         table["word_class"] = stated.fillna(table["word_class"]).astype(str)
-        models = {row: value["model"] for row, value in judged.by_row(ASSISTANT).items()}
+        read = judged.by_row(ASSISTANT).items()
+        models = {row: value["model"] for row, value in read if not value.get("is_skipped")}
         table["assistant"] = [models.get(row, "") for row in table.index]
         return table.assign(is_sampled=table.index.isin(sample))
 

@@ -120,7 +120,7 @@ class WordRequests:
                     f"in {word.occurrences.cited(word.occurrences.hits['rank'][rows[:1]])[0]}"
                 )
         if "counted" in filters:
-            which.append("that count toward the shares")
+            which.append("counted in the shares")
         elif filters.keys() & {"sense", "word_class"} and not word.is_all_sorted:
             which.append("among those that were sorted")
         return which

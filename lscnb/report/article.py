@@ -143,7 +143,10 @@ def _sorting(word: Word) -> Iterator[str]:
                 "post-stratifying it on the sorted sense."
             )
         if few := list(is_corrected.index[~is_corrected]):
-            yield f"Too few usages were checked to correct the shares of {some(few, 20)}."
+            yield (
+                f"Too few usages were checked to correct the shares of {some(few, 20)}. Where "
+                "some were, the intervals were widened for the errors that so few cannot rule out."
+            )
 
 
 def _intervals(unit: str) -> str:

@@ -108,6 +108,7 @@ def test_an_answer_lands_only_on_its_own_task_and_skipped_usages_are_listed_agai
             "bank": 100
         }
     assert (bank.table()["sense"] == "unsorted").sum() >= 20
+    assert (bank.table()["assistant"] != "").sum() == 100
     assert len(re.findall(r"(?m)^\d+\. ", bank.bench.task(["bank"], usages=120))) == 20
 
 
