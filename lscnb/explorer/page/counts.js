@@ -66,7 +66,9 @@ export function groupsPanel(word) {
       row(side("Compare", 0), side("With", 1)),
       make("p", { className: "gap" }, answer.gap),
       make("div", { className: "columns" }, answer.charts.map(chart)),
-      hint("The 95% intervals of the rates allow for differences between authors. A group with only one author has no interval."),
+      hint(
+        "The 95% intervals of the rates allow for differences between authors. A group with only one author has no interval.",
+      ),
       make("div", { className: "tall" }, linkedTable(word, answer.table)),
     ];
   };
