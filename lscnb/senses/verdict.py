@@ -26,6 +26,7 @@ LARGEST_P = 0.05
 RARE = 0.05  # a share at which a few usages may well be errors of sorting
 FEWEST_YEARS = 5  # with fewer distinct years, a change is dated by its period
 _ROUNDING = 1e-9
+_ENOUGH = LEAST_MOVE - _ROUNDING  # 0.7 - 0.5 falls just short of 0.2 in floating point
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,11 +150,11 @@ class _Contrast:
         row: dict[str, Any] = {"from": old, "to": new, "kind": SHIFT}
         if old:
             row["from_before"], row["from_after"] = self.shares.loc[old]
-            if row["from_after"] <= RARE and -self.moves[old] >= LEAST_MOVE - _ROUNDING:
+            if row["from_after"] <= RARE and -self.moves[old] >= _ENOUGH:
                 row["kind"] = LOST_SENSE
         if new:
             row["before"], row["after"] = self.shares.loc[new]
-            if row["before"] <= RARE and self.moves[new] >= LEAST_MOVE - _ROUNDING:
+            if row["before"] <= RARE and self.moves[new] >= _ENOUGH:
                 row["kind"] = NEW_SENSE
         return row
 
@@ -183,7 +184,7 @@ class _Contrast:
             # The moves if all of those had one sense, for each sense in turn.
             moves = self.moves + (unknown if side else -unknown)
             if lead:
-                is_reversed = moves[lead] * np.sign(self.moves[lead]) < LEAST_MOVE - _ROUNDING
+                is_reversed = moves[lead] * np.sign(self.moves[lead]) < _ENOUGH
             else:
                 is_reversed = moves.abs().max() >= LEAST_MOVE > self.moves.abs().max()
             if unknown and is_reversed:
@@ -196,7 +197,7 @@ class _Contrast:
 def _weigh(contrast: _Contrast) -> tuple[dict[str, Any], np.ndarray]:
     """Give the verdict's row, and a mask of the usages that it tests."""
     sizes = contrast.moves.abs().sort_values(ascending=False, kind="stable")
-    objections = {s: contrast.objection(s) for s in sizes.index[sizes >= LEAST_MOVE - _ROUNDING]}
+    objections = {s: contrast.objection(s) for s in sizes.index[sizes >= _ENOUGH]}
     leads = [s for kind in ("", WORD_CLASS) for s in objections if objections[s] == kind]
     if not leads:
         stable = f"no sense's share moved by {100 * LEAST_MOVE:.0f} points"
