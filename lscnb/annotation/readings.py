@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from lscnb.annotation.senses import ASSISTANT, SORTING, Senses
 from lscnb.annotation.sorting import SIZE
@@ -114,15 +115,14 @@ class Reading:
             for id, entry in self.senses.entries.items():
                 if id not in self._given.entries and not senses.find(entry["name"]):
                     senses.add(**entry)
-            for key, name in self.answers.items():
-                id = (
-                    name if name == UNSORTED else senses.find_or_add(self._given.find(name) or name)
-                )
-                value = {"anchor": self._anchors[key], "sense": id, "model": model}
+            for key in sorted(self._asked):
+                value: dict[str, Any] = {"anchor": self._anchors[key], "model": model}
+                value["sense"] = UNSORTED
+                if (name := self.answers.get(key)) is None:
+                    value["is_skipped"] = True
+                elif name != UNSORTED:
+                    value["sense"] = senses.find_or_add(self._given.find(name) or name)
                 step.set(word.key, ASSISTANT, key, value)
-            for key in sorted(self._asked - self.answers.keys()):
-                value = {"anchor": self._anchors[key], "sense": UNSORTED, "model": model}
-                step.set(word.key, ASSISTANT, key, value | {"is_skipped": True})
             senses.save(step, word.key)
             step.set(
                 word.key, SORTING, SIZE, max(self.size, step.get(word.key, SORTING, SIZE) or 0)

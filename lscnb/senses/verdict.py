@@ -128,24 +128,38 @@ class _Contrast:
     def units(self, rows: np.ndarray, unit: Unit) -> tuple[np.ndarray, np.ndarray]:
         return units_of(origins_of(self.origins)[:, rows], self.ends.sides[rows], unit)
 
-    def p(self, rows: np.ndarray, values: np.ndarray) -> float:
-        units = self.units(rows, self.design.unit)
-        return shuffled_p(values[rows], self.ends.positions[rows], *units, self.settings.seed)
+    @functools.cached_property
+    def marks(self) -> pd.DataFrame:
+        """A column for each sense, with 1 for the plain usages that have it."""
+        return pd.get_dummies(self.senses[self.plain]).astype(float)
 
-    def test(self, rows: np.ndarray, tests: int) -> tuple[float, str]:
-        """Give p, corrected for so many `tests` by Bonferroni, or say why there can be none."""
-        p = min(1, tests * self.p(rows, pd.get_dummies(self.senses).to_numpy(float)))
+    @functools.cached_property
+    def marks_in_class(self) -> pd.DataFrame:
+        """The marks less their mean in each word class, so that a move of classes leaves none."""
+        return self.marks - self.marks.groupby(self.classes[self.plain]).transform("mean")
+
+    def move_in_class(self, sense: str) -> float:
+        marks, sides = self.marks_in_class[sense], self.ends.sides[self.plain]
+        return abs(marks[sides == 1].mean() - marks[sides == 0].mean())
+
+    def p(self, values: np.ndarray) -> float:
+        units = self.units(self.plain, self.design.unit)
+        return shuffled_p(values, self.ends.positions[self.plain], *units, self.settings.seed)
+
+    def test(self, marks: pd.DataFrame) -> tuple[float, str]:
+        """Give p, or say why there can be none."""
+        p = self.p(marks.to_numpy())
         # The positions themselves are the clearest change that these units could show.
-        if p > LARGEST_P and tests * self.p(rows, self.ends.positions) > LARGEST_P:
+        if p > LARGEST_P and self.p(self.ends.positions[self.plain]) > LARGEST_P:
             authors = self.origins[self.design.unit_name.replace("usage", "document")]
-            users = count(authors[rows].nunique(), self.design.unit_name)
+            users = count(authors[self.plain].nunique(), self.design.unit_name)
             return np.nan, f"it has only {users}, too few for any test to tell a change from style"
         return p, ""
 
-    def pair(self, lead: str, rivals: list[str]) -> dict[str, Any]:
+    def pair(self, lead: str) -> dict[str, Any]:
         """Describe a sense that moved, and the one that moved most the other way."""
         against = self.moves[self.moves * self.moves[lead] < 0].abs().sort_values(ascending=False)
-        other = next(iter([*against.index.intersection(rivals, sort=False), *against.index]), "")
+        other = next(iter(against.index), "")
         old, new = (other, lead) if self.moves[lead] > 0 else (lead, other)
         row: dict[str, Any] = {"from": old, "to": new, "kind": SHIFT}
         if old:
@@ -186,7 +200,7 @@ class _Contrast:
             if lead:
                 is_reversed = moves[lead] * np.sign(self.moves[lead]) < _ENOUGH
             else:
-                is_reversed = moves.abs().max() >= LEAST_MOVE > self.moves.abs().max()
+                is_reversed = moves.abs().max() >= _ENOUGH > self.moves.abs().max()
             if unknown and is_reversed:
                 yield (
                     f"{min(1, unknown):.0%} of the usages in {name} have no known sense, which "
@@ -194,38 +208,43 @@ class _Contrast:
                 )
 
 
-def _weigh(contrast: _Contrast) -> tuple[dict[str, Any], np.ndarray]:
-    """Give the verdict's row, and a mask of the usages that it tests."""
-    sizes = contrast.moves.abs().sort_values(ascending=False, kind="stable")
-    objections = {s: contrast.objection(s) for s in sizes.index[sizes >= _ENOUGH]}
-    leads = [s for kind in ("", WORD_CLASS) for s in objections if objections[s] == kind]
-    if not leads:
-        stable = f"no sense's share moved by {100 * LEAST_MOVE:.0f} points"
-        stable = (
-            stable if len(sizes) > 1 else "it has one sense" if len(sizes) else "it has no sense"
-        )
-        p, _ = contrast.test(contrast.plain, 1)
-        row = {"verdict": NO_EVIDENCE, "reason": next(iter(objections.values()), stable), "p": p}
-        return row | {"caution": "; ".join(contrast.cautions(""))}, contrast.plain
-
-    lead, word_class, rows, tests = leads[0], "", contrast.plain, 1
-    verdict = objections[lead] or CHANGED
+def _weigh_lead(contrast: _Contrast, lead: str, verdict: str) -> tuple[dict[str, Any], np.ndarray]:
+    """Test whether the move of a sense earns a verdict, which is CHANGED or WORD_CLASS."""
+    word_class, rows, marks = "", contrast.plain, contrast.marks
     if verdict == CHANGED:
         word_class = contrast.class_of(lead)
-        rows = contrast.in_class(word_class)
-        tests = sum(contrast.has_enough(contrast.in_class(c)) for c in set(contrast.classes))
-    p, obstacle = contrast.test(rows, tests)
+        rows, marks = contrast.in_class(word_class), contrast.marks_in_class
+    p, obstacle = contrast.test(marks)
     row = {"p": p, "word_class": word_class, "caution": "; ".join(contrast.cautions(lead))}
     if p > LARGEST_P:
         reason = f"a sense's share moved, but chance could give that (p = {p:.2f})"
         return row | {"verdict": NO_EVIDENCE, "reason": reason}, rows
     if obstacle and verdict == WORD_CLASS:
         return row | {"verdict": TOO_LITTLE, "reason": obstacle}, rows
-    rivals = [s for s in sizes.index if contrast.class_of(s) == word_class]
-    row |= contrast.pair(lead, [s for s in rivals if not objections.get(s)])
+    row |= contrast.pair(lead)
     row |= {} if contrast.design.by else contrast.date(lead, rows)
     row |= {"kind": WORD_CLASS} if verdict == WORD_CLASS else {}
     return row | {"verdict": NOT_PROVEN if obstacle else verdict, "reason": obstacle}, rows
+
+
+def _weigh(contrast: _Contrast) -> tuple[dict[str, Any], np.ndarray]:
+    """Give the verdict's row, and a mask of the usages among which its leading sense moved."""
+    sizes = contrast.moves.abs().sort_values(ascending=False, kind="stable")
+    objections = {s: contrast.objection(s) for s in sizes.index[sizes >= _ENOUGH]}
+    results = []
+    if changes := [sense for sense in objections if not objections[sense]]:
+        results.append(_weigh_lead(contrast, max(changes, key=contrast.move_in_class), CHANGED))
+    of_classes = [sense for sense in objections if objections[sense] == WORD_CLASS]
+    if of_classes and not any(row["verdict"] in LISTED for row, _ in results):
+        results.append(_weigh_lead(contrast, of_classes[0], WORD_CLASS))
+    if results:
+        return results[-1]
+
+    stable = f"no sense's share moved by {100 * LEAST_MOVE:.0f} points"
+    stable = stable if len(sizes) > 1 else "it has one sense" if len(sizes) else "it has no sense"
+    p, _ = contrast.test(contrast.marks)
+    row = {"verdict": NO_EVIDENCE, "reason": next(iter(objections.values()), stable), "p": p}
+    return row | {"caution": "; ".join(contrast.cautions(""))}, contrast.plain
 
 
 def judge(table: pd.DataFrame, design: Design, settings: Settings) -> Verdict:

@@ -87,6 +87,21 @@ def test_a_move_to_another_word_class_is_listed_as_that():
     assert verdict(table)["verdict"] == "word class"
 
 
+def test_a_change_in_one_word_class_is_found_beside_a_larger_move_of_another():
+    """The verb fell most, and a few of its later usages were sorted as the factory."""
+    early, late = "v" * 28 + "t" * 12, "v" * 2 + "f" * 34 + "t" * 4
+    classes = ["verb"] * 28 + ["noun"] * 12 + ["verb"] * 5 + ["noun"] * 35
+    row = verdict(table_of(early, late, word_class=classes))
+    assert (row["verdict"], row["from"], row["to"]) == ("changed", "v", "f")
+    assert row["word_class"] == "noun" and row["p"] < 0.001
+
+
+def test_a_move_of_classes_does_not_prove_a_small_move_within_one():
+    early, late = "a" * 6 + "b" * 4 + "v" * 30, "a" * 16 + "b" * 24
+    classes = ["noun"] * 10 + ["verb"] * 30 + ["noun"] * 40
+    assert verdict(table_of(early, late, word_class=classes))["verdict"] == "word class"
+
+
 def test_checks_correct_the_verdicts_shares():
     """Half of the later usages were sorted as b, and the checks find half of the rest b too."""
     answers = [""] * 40 + ["a", "b"] * 3 + [""] * 14 + ["b"] * 6 + [""] * 14
