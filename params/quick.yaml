@@ -24,8 +24,12 @@ w2v_change_min_count: 20
 # Three words of the State of the Union addresses. `lscnb discover sotu` scans its whole vocabulary.
 corpus: sotu
 model: sense-small-2 # the default is slower and more accurate
-words: [energy, uniform, treaty]
+words: [utility, uniform, treaty]
 usages_per_period: auto
 definitions:
-  - energy/fuel = power from oil, gas or electricity, used for heat and machines
-  - energy/vigour = forceful effort and vigour in action
+  - utility/usefulness = the quality of being useful
+  - utility/service = a company that supplies the public with electricity, gas or water
+examples: # "public utility" has both senses, which the definitions alone do not tell apart
+  - utility/usefulness = by the test of public utility
+  - utility/usefulness = would be of great public utility
+  - utility/service = franchises to the public utilities of cities
