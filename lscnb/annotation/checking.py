@@ -91,7 +91,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
         text += f"{unsorted} had been left unsorted, and of the others "
     text += f"{right} ({right / len(was_sorted):.0%}) had been sorted correctly"
     if unknown := (was_sorted["checked_as"] == CANNOT_TELL).sum():
-        text += f" and {unknown} could not be told, were skipped or are disputed"
+        text += f" and {unknown} had no known sense (undecidable, skipped or disputed)"
     value = f"between {least:.0%} and {most:.0%}" if most - least >= 0.01 else f"{least:.0%}"
     text += (
         f". Weighted by the periods' sizes, the accuracy is {value} "

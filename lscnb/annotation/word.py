@@ -448,6 +448,12 @@ class Word:
             judged.first_answers(rows), judged.answers(SETTLEMENT, rows)
         )
 
+    def unsettled(self) -> pd.Index:
+        """Select the rows on which the readers disagree, and have not yet agreed on a sense."""
+        judged, rows = self.judged, self.occurrences.hits.index
+        answers, settled = judged.all_answers(rows), judged.answers(SETTLEMENT, rows)
+        return rows[(answers.mask(answers == "").nunique(axis=1) > 1) & (settled == "")]
+
     def write_sheets(self, other_readers: Sequence[str] = ()) -> None:
         """List usages to label, the random sample for each reader, and their disagreements."""
         readers = ["", *self.texts.settings.other_readers, *other_readers]

@@ -233,15 +233,17 @@ class WordRequests:
             "cannotTell": CANNOT_TELL,
             "accuracy": word.accuracy(),
             "agreement": word.agreement(),
+            "disputed": len(word.unsettled()),
             "readers": list(readers_of(word.judged.stored).items()),
         }
 
     def sheet(self, reader: str) -> Answer:
-        """Write the random sample's sheet for a further reader."""
-        if not self._word.texts.settings.report_sentences:
+        """Write the random sample's sheet for a further reader, or else that of disagreements."""
+        word, sheets = self._word, self._word.record.sheets
+        if not word.texts.settings.report_sentences:
             raise LscnbError("A reader's sheet would hold sentences, and these may not be quoted.")
-        self._word.write_sheets([reader])
-        return {"path": str(self._word.record.sheets.checks(reader).path)}
+        word.write_sheets([reader])
+        return {"path": str((sheets.checks(reader) if reader else sheets.settlements).path)}
 
     def similar(self, sense: str, rows: list[int]) -> Answer:
         """List the words that are used most like the ticked `rows`, or else like a sense."""

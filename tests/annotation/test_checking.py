@@ -134,7 +134,7 @@ def test_gaps_are_named_and_cannot_tell_is_counted(open_bench):
     right = (answered["sorted_as"] == truth(answered["context"])).sum()
     with muted():
         said = bench.accuracy()
-    assert len(answered) == 34 and "6 could not be told" in said
+    assert len(answered) == 34 and "6 had no known sense" in said
     assert f"between {right / 40:.0%} and {(right + 6) / 40:.0%}" in said
 
 
@@ -157,7 +157,7 @@ def test_two_readers_get_the_same_usages_and_both_first_answers_are_kept(open_be
     theirs.to_csv("labels-check-Bo.csv", index=False)
     answers = pd.concat([read(), theirs])["sense"]
     alpha = krippendorff_alpha(pd.crosstab(answers.index, answers.to_numpy()).to_numpy())
-    assert "4 could not be told, were skipped or are disputed" in bench.accuracy()
+    assert "4 had no known sense" in bench.accuracy()
 
     bench.write_sheets()
     answer("labels-settle.csv"), answer("labels-check-Bo.csv")

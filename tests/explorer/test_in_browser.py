@@ -251,7 +251,7 @@ def checks_and_follows(page):
     tab(page, "Check")
     expect(page.locator(".usage")).to_have_count(40)
     page.locator(".usage").first.get_by_role("button", name="cannot tell").click()
-    expect(page.locator(".verdict")).to_contain_text("1 could not be told")
+    expect(page.locator(".verdict")).to_contain_text("1 had no known sense")
     page.locator(".usage").first.get_by_role("button", name="cannot tell").click()  # which keeps it
     page.keyboard.press("u")
     expect(page.locator(".verdict")).to_contain_text("has not been checked")

@@ -323,3 +323,24 @@ def test_every_request_gets_a_reply(value, key, monkeypatch):
     _, reply = (json.loads(replies.get(timeout=60)) for _ in range(2))
     connection.close()
     assert key in reply
+
+
+def test_readers_settle_their_disagreements_from_the_page(corpus_folder, sense_encoder):
+    write_texts(corpus_folder)
+    tab = Tab(sense_encoder)
+    rows = [line["row"] for line in tab.ask("checks")["lines"]]
+    for row in rows[:3]:
+        tab.ask("check", rows=[row], sense="river")
+    path = tab.ask("sheet", reader="Bo")["path"]
+    sheet = pd.read_csv(path, dtype=str)
+    sheet.loc[:2, "sense"] = ["river", "other", "other"]
+    sheet.to_csv(path, index=False)
+    assert tab.ask("checks")["disputed"] == 2
+
+    path = tab.ask("sheet", reader="")["path"]
+    sheet = pd.read_csv(path, dtype=str)
+    assert len(sheet) == 2
+    sheet.loc[0, "sense"] = "river"
+    sheet.to_csv(path, index=False)
+    answer = tab.ask("checks")
+    assert answer["disputed"] == 1 and "settled 1 of the other 2" in answer["agreement"]

@@ -20,6 +20,14 @@ export function checkingPanel(word) {
       link("Remove", remove, { ariaLabel: `Remove the reader ${name}` }),
     );
   };
+  const makeSheet = (reader, advice) =>
+    fill(
+      sent,
+      () => word.ask("sheet", { reader }, { shows: null }),
+      ({ path }) => hint(advice(path)),
+    );
+  const listDisputes = () =>
+    makeSheet("", (path) => `Write the sense that you agree on in the column “sense” of ${path}, and save it.`);
   const show = (answer) => {
     const senses = [...word.choices, { id: answer.cannotTell, name: answer.cannotTell }];
     const isNew = !list.element.firstChild;
@@ -28,6 +36,7 @@ export function checkingPanel(word) {
     return [
       make("p", {}, answer.accuracy),
       answer.agreement && make("p", {}, answer.agreement),
+      answer.disputed > 0 && button(`Make a sheet of the ${counted(answer.disputed, "disagreement")}`, listDisputes),
       answer.readers.map(reader),
     ];
   };
@@ -38,8 +47,7 @@ export function checkingPanel(word) {
   const name = make("input", { placeholder: "their name", size: 16 });
   const invite = () => {
     if (!name.value.trim()) return name.focus();
-    const request = () => word.ask("sheet", { reader: name.value.trim() }, { shows: null });
-    fill(sent, request, ({ path }) => hint(`Send them ${path}, and put it back there when it is filled in.`));
+    makeSheet(name.value.trim(), (path) => `Send them ${path}, and put it back there when it is filled in.`);
   };
   const about = hint(
     "These usages were drawn at random. Answer them from the top, and skip none. Only this tells how accurate the sorting is. The key 0 takes an answer back.",
