@@ -5,10 +5,14 @@ and at most 5% of shuffles of the authors move the shares as far. LABELS has usa
 `period` (1 or 2), `author`, `kind` and `definition`. For the words that it lacks, a task with 20
 usages from each end is written to FOLDER. Put a language model's answer beside it, and run again.
 
-    python checks/first_findings.py CORPUS LABELS FOLDER EARLY_YEARS LATE_YEARS
+With ROUNDS of 1, the assistant first reads the 60 best words, by tasks that are answered in the
+same way. With 2, it then confirms those that changed on fresh usages.
+
+    python checks/first_findings.py CORPUS LABELS FOLDER EARLY_YEARS LATE_YEARS ROUNDS
 """
 
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 
@@ -16,9 +20,13 @@ import numpy as np
 import pandas as pd
 
 import lscnb
+from lscnb.cache import content_key
+from lscnb.discovery.findings import Discovery
 from lscnb.senses.task import CLASSES, PHRASE, Part, quoted, read_answer, write_task
+from lscnb.workbench import open_workbench
 
 FIRST, USAGES, LEAST_MOVE, SHUFFLES, FEWEST = 30, 20, 0.25, 999, 5
+WORDS_READ, WORDS_IN_A_TASK, USAGES_READ = 60, 10, 300
 
 
 def moved(usages: pd.DataFrame) -> bool:
@@ -43,6 +51,22 @@ def has_changed(usages: pd.DataFrame) -> bool:
     return any(moved(own) for _, own in usages.groupby(usages["kind"].replace(PHRASE, commonest)))
 
 
+def assisted(corpus: str, folder: Path, rounds: int) -> Discovery:
+    bench = open_workbench(corpus, tempfile.mkdtemp())
+    for round in range(1, rounds + 1):
+        words, usages = bench.next_to_read(bench.discover(), USAGES_READ, WORDS_READ)
+        answers = []
+        for first in range(0, len(words), WORDS_IN_A_TASK):
+            task = bench.task(words[first : first + WORDS_IN_A_TASK], usages=usages)
+            (folder / f"round-{round}-{first:02}.txt").write_text(task, "utf-8")
+            answers.append(folder / f"round-{round}-{first:02}.answer.txt")
+        if not all(answer.exists() for answer in answers):
+            sys.exit(f"Answer the tasks of round {round} in {folder}.")
+        for answer in answers:
+            bench.take_answer(answer.read_text("utf-8"))
+    return bench.discover()
+
+
 def newly_labelled(corpus: str, words: list[str], folder: Path, ends: list[str]) -> pd.DataFrame:
     every = lscnb.find_usages(lscnb.read_corpus(corpus), words, periods=ends, per_period=None)
     every = every.sample(frac=1, random_state=1).assign(period=lambda u: u["period"].cat.codes + 1)
@@ -54,10 +78,11 @@ def newly_labelled(corpus: str, words: list[str], folder: Path, ends: list[str])
         f"w{n:05}": own
         for n, (_, own) in enumerate(usages.sample(frac=1, random_state=2).groupby("lemma"))
     }
-    if not (answer := folder / "task.answer.txt").exists():
+    task = folder / f"labels-{content_key(sorted(words))[:6]}.txt"
+    if not (answer := task.with_suffix(".answer.txt")).exists():
         parts = [Part(code, own["lemma"].iloc[0], quoted(own), {}) for code, own in by_code.items()]
-        (folder / "task.txt").write_text(write_task(parts, "English"), "utf-8")
-        sys.exit(f"The labels lack {len(words)} words. Answer {folder / 'task.txt'} in {answer}.")
+        task.write_text(write_task(parts, "English"), "utf-8")
+        sys.exit(f"The labels lack {len(words)} words. Answer {task} in {answer}.")
     rows = [
         (
             *by_code[code].iloc[number - 1][["lemma", "period", "author"]],
@@ -71,8 +96,9 @@ def newly_labelled(corpus: str, words: list[str], folder: Path, ends: list[str])
 
 
 warnings.simplefilter("ignore")
-corpus, labels_file, folder, *ends = sys.argv[1:]
-found, labels = lscnb.discover(corpus), pd.read_csv(labels_file, keep_default_na=False)
+corpus, labels_file, folder, *ends, rounds = sys.argv[1:]
+found = assisted(corpus, Path(folder), int(rounds))
+labels = pd.read_csv(labels_file, keep_default_na=False)
 first = [*found.changed, *found.possible][:FIRST]
 if lacking := [word for word in first if word not in set(labels["lemma"])]:
     labels = pd.concat([labels, newly_labelled(corpus, lacking, Path(folder), ends)])

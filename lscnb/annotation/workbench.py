@@ -13,7 +13,8 @@ from lscnb.annotation import offers, pasting
 from lscnb.annotation.asking import Asker, Consent
 from lscnb.annotation.readings import Brief, Reading
 from lscnb.annotation.record import Record
-from lscnb.annotation.senses import ASSISTANT, DOCUMENT, FORM, PIN, SENSE, SORTING
+from lscnb.annotation.senses import DOCUMENT, FORM, PIN, SENSE, SORTING
+from lscnb.annotation.sorting import SIZE
 from lscnb.annotation.word import Word
 from lscnb.chat import Endpoint
 from lscnb.corpus.documents import Corpus
@@ -109,10 +110,22 @@ class Workbench:
         asker.allow(readings, consent)
         asker.read(readings)
 
-    def unread(self, found: Discovery) -> list[str]:
-        """List the words that were studied, and that the assistant has not read, best first."""
-        read, studied = self.record.judgments().words(ASSISTANT), found.words.query("sampled > 0")
-        return [word for word in studied.index if self.record.sheets.word_key(word) not in read]
+    def next_to_read(self, found: Discovery, usages: int, most: int) -> tuple[list[str], int]:
+        """Choose the best words of a scan that wait for the assistant, and their sample's size.
+
+        A word gets the usual sample first, and is read on to `usages` if it then has changed.
+        """
+        judgments, words, common_size = self.record.judgments(), list[str](), 0
+        for lemma, verdict in found.words.query("sampled > 0")["verdict"].items():
+            read = judgments.all(self.record.sheets.word_key(lemma), SORTING).get(SIZE, 0)
+            size = usages if read and verdict == CHANGED else min(SAMPLE, usages)
+            is_due = read < size and common_size in (0, size)
+            if is_due and Reading(self.word(lemma), Brief(size)).waiting:
+                words.append(lemma)
+                common_size = size
+            if len(words) == most:
+                break
+        return words, common_size
 
     def read_findings(self, endpoint: Endpoint, consent: Consent, **brief: Any) -> None:
         """Have the assistant read the named words, or else the leading candidates of a scan.
@@ -123,10 +136,8 @@ class Workbench:
             return self.ask_assistant(named, endpoint, consent, **brief)
         scores = discover_in(self.texts).words.query("sampled > 0")["score"]
         leading = scores.sort_values(ascending=False).index[:CANDIDATES_READ]
-        words, asker = (
-            [Word(self.record, lemma) for lemma in leading],
-            Asker(endpoint, Brief(**brief)),
-        )
+        words = [Word(self.record, lemma) for lemma in leading]
+        asker = Asker(endpoint, Brief(**brief))
         asker.allow([Reading(word, asker.brief) for word in words], consent)
         first = replace(asker.brief, usages=min(SAMPLE, asker.brief.usages))
         asker.read([Reading(word, first) for word in words])

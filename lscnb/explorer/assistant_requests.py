@@ -1,5 +1,6 @@
 """Answers the page's requests to the assistant, for one word or for the leading findings."""
 
+import functools
 from typing import Any
 
 from lscnb.annotation.asking import notice
@@ -7,7 +8,6 @@ from lscnb.annotation.readings import Brief, Reading
 from lscnb.annotation.trial import try_assistant
 from lscnb.annotation.workbench import Workbench
 from lscnb.chat import Endpoint, check_url
-from lscnb.discovery.embedded_corpus import SAMPLE
 from lscnb.discovery.findings import Discovery
 from lscnb.errors import LscnbError, count, some
 from lscnb.explorer.views import Answer
@@ -24,19 +24,27 @@ class AssistantRequests:
     ) -> None:
         self._bench, self._params, self._found, self._form = bench, params, found, form
 
-    def _words(self) -> list[str]:
+    @functools.cached_property
+    def _chosen(self) -> tuple[list[str], int]:
+        """The words to read, and how many usages of each."""
         if word := self._form.get("word"):
-            return [word]
+            return [word], self._params.llm_usages
         if self._found is None:
             raise LscnbError("Wait until the scan has finished.")
-        if not (words := self._bench.unread(self._found)[:WORDS_AT_ONCE]):
+        words, usages = self._bench.next_to_read(
+            self._found, self._params.llm_usages, WORDS_AT_ONCE
+        )
+        if not words:
             raise LscnbError("The assistant has read all the words that were studied.")
-        return words
+        return words, usages
+
+    def _words(self) -> list[str]:
+        return self._chosen[0]
 
     def _brief(self) -> dict[str, Any]:
         form = self._form
         return {
-            "usages": self._params.llm_usages if form.get("word") else SAMPLE,
+            "usages": self._chosen[1],
             "senses": [
                 line.strip() for line in form.get("senses", "").splitlines() if line.strip()
             ],

@@ -13,7 +13,7 @@ from lscnb.errors import LscnbError, LscnbWarning
 from lscnb.report.article import describe_method
 from lscnb.senses.task import quoted
 from lscnb.settings import Settings
-from lscnb.workbench import Endpoint
+from lscnb.workbench import Endpoint, open_workbench
 
 KEY = "sk-made-up-for-this-test"
 WATER, MONEY = (
@@ -212,3 +212,13 @@ def test_discover_asks_first_and_confirms_a_change_on_fresh_usages(
     assert "lender of money" in capsys.readouterr().out
     assert sum("\n# bank " in task for task in model_server.tasks) == 3 + 5  # 120, and 168 more
     assert "A language model (big) read" in Path("runs/letters/report.html").read_text("utf-8")
+
+
+def test_pasted_findings_are_confirmed_on_fresh_usages_once(corpus_folder, sense_encoder, tmp_path):
+    settings = {"model": sense_encoder, "language": "en", "candidates": 3}
+    bench, read_of_bank = open_workbench(corpus_folder, tmp_path / "work", **settings), []
+    while (chosen := bench.next_to_read(bench.discover(), 200, 4))[0]:
+        words, usages = chosen
+        settled = bench.take_answer(answer_to(bench.task(words, usages=usages)))
+        read_of_bank += [settled["bank"]] if "bank" in settled else []
+    assert read_of_bank == [120, 80]
