@@ -30,6 +30,7 @@ MARGIN, AXIS_ROOM, ROW = 8, 56, 13.5  # around all; beside an axis; for a line o
 MOST_TICKS, LONGEST_TICK = 8, 26
 MOST_POINTS = 15  # periods; more are drawn as a curve
 DOMINATED = "over half from one author or document"
+ENTRY_TOOLTIP = "Read the usages of "  # and then the name in the legend
 _RING: dict[str, Any] = {
     "marker": "o",
     "ms": 10,
@@ -226,6 +227,6 @@ def line_chart(
         for number, (line, text) in enumerate(zip(lines, chart.legends[0].texts, strict=False)):
             if line.filters:
                 text.set_gid(id := f"entry-{number}")
-                chart.entries[id] = Link(f"Read the usages of {line.name}", line.filters)
+                chart.entries[id] = Link(f"{ENTRY_TOOLTIP}{line.name}", line.filters)
     chart.lay_out(title, height, below, left)
     return chart

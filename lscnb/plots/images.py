@@ -7,12 +7,19 @@ import warnings
 
 from IPython.display import HTML
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from lscnb.errors import warn
 from lscnb.plots.style import house_style
+from lscnb.senses.naming import is_quotation
 
 PRINT_DPI = 300
+QUOTES = "Quotes the texts"  # marks a PNG that a report without sentences must leave out
 _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+def _quotes(figure: Figure) -> bool:
+    return any(is_quotation(" ".join(text.get_text().split())) for text in figure.findobj(Text))
 
 
 def render(figure: Figure, kind: str, *, for_print: bool = False) -> bytes:
@@ -20,9 +27,8 @@ def render(figure: Figure, kind: str, *, for_print: bool = False) -> bytes:
     buffer = io.BytesIO()
     with house_style(), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure.savefig(
-            buffer, format=kind, dpi=PRINT_DPI if for_print else None, metadata=_UNDATED.get(kind)
-        )
+        metadata = {QUOTES: "yes"} if kind == "png" and _quotes(figure) else _UNDATED.get(kind)
+        figure.savefig(buffer, format=kind, dpi=PRINT_DPI if for_print else None, metadata=metadata)
     if any("missing from" in str(warning.message) for warning in caught):
         warn(
             "No installed font has all the characters of a figure. For Chinese, install "

@@ -1,12 +1,14 @@
 """Figures of how the correlation with gold depends on the layers."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lscnb.plots.style import INK, label, model_colour, panels, shared_legend, styled
+from lscnb.plots.style import GREY, INK, label, model_colour, panels, shared_legend, styled
 
 
 def _by_layer(cells: pd.DataFrame) -> pd.DataFrame:
@@ -112,4 +114,20 @@ def similarity_by_layer(table: pd.DataFrame, model: str) -> Figure:
     axes.set_ylim(min(0, table["cosine"].min()), 1)
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True))
     axes.grid(axis="y", alpha=0.3)
+    return figure
+
+
+@styled
+def similarity_on_scale(cosine: float, model: str, zones: Mapping[str, float]) -> Figure:
+    """Mark one cosine on a scale. `zones` gives each reading, and the cosine at which it ends."""
+    figure, (axes,) = panels(1, size=(6, 0.6))
+    edges = [min(0, cosine - 0.05), *zones.values()]
+    for number, (name, start, end) in enumerate(zip(zones, edges, edges[1:], strict=False)):
+        axes.axvspan(start, end, color=GREY, alpha=0.15 * (number + 1), lw=0)
+        axes.text((start + end) / 2, 0.8, name, ha="center", va="center")
+    axes.plot(cosine, 0.18, "v", ms=11, color=model_colour(model), mec=INK, clip_on=False)
+    axes.annotate(f"{cosine:.3f}", (cosine, 0.42), ha="center", weight="bold")
+    axes.set(xlim=(edges[0], 1), ylim=(0, 1), yticks=[])
+    axes.set_xlabel(f"cosine similarity of the two uses, by {label(model)}")
+    axes.spines["left"].set_visible(False)
     return figure

@@ -1,8 +1,9 @@
 """Builds a report: one self-contained HTML file, from an opening and some sections."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,11 @@ from markupsafe import Markup
 
 from lscnb.files.keeping import replace_text
 from lscnb.plots.images import embedded
+from lscnb.report.anchors import with_unique_ids
 from lscnb.report.glossary import terms_in
 from lscnb.report.templating import parts, render
 
+_OWN_IDS = ("findings", "not-run", "provenance", "show-code", "look-up")  # of the template
 # Code, and users' sentences and words, where "gold" or "de" is not one of our terms.
 _NOT_PROSE = re.compile(r"<(pre|article|ol|tbody|svg|script)\b.*?</\1>", re.DOTALL)
 
@@ -32,9 +35,16 @@ def stored_image(path: Path, description: str) -> Markup:
 
 
 def build_report(
-    path: Path, opening: dict[str, str], sections: Sequence[Section], **provenance: Any
+    path: Path,
+    opening: dict[str, Any],
+    sections: Sequence[Section],
+    *,
+    finish: Callable[[str], str] = str,
+    **provenance: Any,
 ) -> Path:
-    """Write the page. Each part spells out the terms that it is the first to use."""
+    """Write the page, through `finish`. Each part spells out the terms that it first uses."""
+    taken = Counter([*_OWN_IDS, *(section.anchor for section in sections)])
+    sections = [replace(own, body=with_unique_ids(own.body, taken)) for own in sections]
     known: set[str] = set()
     opening_terms = terms_in(f"{opening.get('text', '')} {opening.get('caption', '')}", known)
     findings = [finding for section in sections for finding in section.findings]
@@ -46,5 +56,5 @@ def build_report(
         described.append((section, section.contents or headings, terms))
     terms_of = {"opening_terms": opening_terms, "finding_terms": finding_terms}
     page = render("report", opening=opening, sections=described, **terms_of, **provenance)
-    replace_text(path, page)
+    replace_text(path, finish(page))
     return path

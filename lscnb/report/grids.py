@@ -7,11 +7,16 @@ from typing import Any
 import pandas as pd
 
 from lscnb.embedding.models import DOWNLOAD_ADVICE, SENSE_ENCODERS
+from lscnb.papers.evaluation.layer_choice import LAST_FOUR
 from lscnb.papers.evaluation.published import averages
 from lscnb.papers.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
 from lscnb.plots.style import label
 
 STORED_MARK, NOTHING = "†", "–"
+SINGLE_LAYERS = (
+    "The best is chosen among combinations only. Single layers are left out, so the last layer "
+    "alone can be better."
+)
 
 
 def number(value: float, signed: bool = False) -> str:
@@ -107,6 +112,8 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
     notes = []
     if ours := [model for model in SENSE_ENCODERS if model in set(cells["model"])]:
         notes.append(f"Trained for lscnb, and not in the paper: {', '.join(ours)}.")
+    if "layers" in cells and cells["layers"].eq(LAST_FOUR).any():
+        notes.append(SINGLE_LAYERS)
     if (cells["status"] == STORED).any():
         notes.append(f"{STORED_MARK} Stored by an earlier run, and not computed by this one.")
     for reason, group in cells[cells["status"] == NOT_RUN].groupby("reason", sort=False):

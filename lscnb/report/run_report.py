@@ -4,6 +4,7 @@ import html
 import json
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from lscnb.files.keeping import replace_text
 from lscnb.report.bibliography import CITATION, bibliography, cited_in
 from lscnb.report.builder import Section, build_report, stored_image
 from lscnb.report.privacy import without_local_paths, without_marked_sentences
+from lscnb.report.quoted_names import without_quoted_names
 from lscnb.report.templating import parts
 
 # A lesson is for whoever has the notebook open, and so is anything interactive.
@@ -127,10 +129,12 @@ def write_report(folder: Path, *, sentences: bool = True, path: Path | None = No
     sections = [
         _section(folder, stem, step.get("findings", []), sentences) for stem, step in steps.items()
     ]
+    language = manifest["params"].get("language")
     return build_report(
         path or folder / "report.html",
         _opening(folder, steps),
         sections,
+        finish=str if sentences else partial(without_quoted_names, language=language),
         name=manifest["params"]["name"],
         made=f"Made with lscnb {manifest['versions']['lscnb']} on {manifest['started'][:10]}.",
         versions=manifest["versions"],

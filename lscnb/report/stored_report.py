@@ -4,12 +4,13 @@ import json
 import re
 import textwrap
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 import lscnb
 from lscnb.embedding.models import DOWNLOAD_ADVICE, MODELS
+from lscnb.errors import count
 from lscnb.measures.graded import MEASURES
 from lscnb.papers.benchmarks.catalogue import BENCHMARKS
 from lscnb.papers.evaluation.published import AVERAGE
@@ -25,6 +26,30 @@ PAPERS = "lscnb (2026), Periti and Tahmasebi (2024), and Hellrich and Hahn (2016
 LONGEST_TITLE = 70  # characters, in the contents
 CLOSE = 0.03  # in Spearman correlation
 OPENING_FIGURE = "against-published"
+CLUSTERING, NORWAY = ("ap_jsd", "widid"), ("no12", "no23")
+_CAUSES = {
+    "Unstable clustering": (
+        "AP+JSD and WiDiD cluster usages by affinity propagation, whose result moves with the "
+        "smallest change in the vectors, so these values are not expected to match. The paper's "
+        "code also runs WiDiD backward in time on no12, and here it runs forward."
+    ),
+    "The Norwegian offsets": (
+        "Offsets say where the word stands in its sentence. The paper used a release of the "
+        "Norwegian data with wrong ones, a quarter of them in no12, and its code drops a usage "
+        "whose word it then cannot find. The corrected release is used here. With the old release "
+        "and the paper's preprocessing, PRT on no12 comes within 0.03 of the published values. "
+        "That explains at most a third of APD's gap; the rest is not established. Nor is the cause "
+        "on no23, whose old release could not be obtained."
+    ),
+    "Summed sub-words": (
+        "The paper's code sums the vectors of a word's pieces, which are averaged here. That "
+        "explains all or part of PRT's other gaps. The Russian offsets were also corrected since."
+    ),
+    "Other words": (
+        "These copies of a benchmark have other words or gold scores than the paper's, so their "
+        "values cannot be compared, and are in no average."
+    ),
+}
 
 
 class _Entry(NamedTuple):
@@ -37,11 +62,34 @@ def holds_stored_results(folder: Path) -> bool:
     return (folder / "tables" / "periti-table-1.csv").exists() and bool(read_captions(folder))
 
 
-def _at_a_glance(folder: Path) -> str:
-    """What was repeated, how closely, and what was not run."""
-    cells = pd.read_csv(folder / "tables" / "periti-table-1.csv")
-    published = cells[(cells["benchmark"] != AVERAGE) & cells["measure"].isin(MEASURES)]
-    published = published[published["model"].isin(MODELS)].dropna(subset="published")
+def _published(cells: pd.DataFrame) -> pd.DataFrame:
+    """Keep the cells of Table 1 that the paper has for a model and a benchmark."""
+    cells = cells[(cells["benchmark"] != AVERAGE) & cells["measure"].isin(MEASURES)]
+    return cells[cells["model"].isin(MODELS)].dropna(subset="published")
+
+
+def _gaps(cells: pd.DataFrame) -> dict[str, str]:
+    """Explain, by title, each kind of difference from Table 1 that these results have."""
+    far = _published(cells).query("abs(difference) > @CLOSE")
+    alike = far[far["other_words"].eq(False)]
+    is_clustered, is_norwegian = alike["measure"].isin(CLUSTERING), alike["benchmark"].isin(NORWAY)
+    kinds = {
+        "Unstable clustering": alike[is_clustered],
+        "The Norwegian offsets": alike[is_norwegian & ~is_clustered],
+        "Summed sub-words": alike[~is_norwegian & alike["measure"].eq("prt")],
+        "Other words": far[far["other_words"].eq(True)],
+    }
+    return {
+        title: f"{count(len(own), 'value')}, off by up to {own['difference'].abs().max():.2f}. "
+        + _CAUSES[title]
+        for title, own in kinds.items()
+        if len(own)
+    }
+
+
+def _at_a_glance(cells: pd.DataFrame) -> str:
+    """Tabulate what was repeated, how closely, and what was not run."""
+    published = _published(cells)
     rows = []
     for measure, group in published.groupby("measure", sort=False):
         alike = group["difference"][group["other_words"].eq(False)].dropna()
@@ -126,7 +174,12 @@ def write_stored_report(folder: Path, path: Path) -> Path:
         if file := figure_file(folder, name):
             entries[file.name] = _figure(file, text)
     sections = [_section(n, *part) for n, part in enumerate(grouped(entries).items())]
-    opening = {"text": _summary(folder), "table": _at_a_glance(folder)}
+    cells = pd.read_csv(folder / "tables" / "periti-table-1.csv")
+    opening: dict[str, Any] = {
+        "text": _summary(folder),
+        "table": _at_a_glance(cells),
+        "gaps": _gaps(cells),
+    }
     if OPENING_FIGURE in captions:
         opening["caption"] = captions[OPENING_FIGURE]
         opening["picture"] = stored_image(folder / f"{OPENING_FIGURE}.png", opening["caption"])

@@ -13,6 +13,7 @@ CANDIDATES = 12  # the most typical usages, among which a short and telling one 
 TELLING_WORDS, WORD_MERIT = 3, 0.01  # content words that count, and the cosine that each is worth
 SHORT, LETTER_COST = 45, 0.001  # characters, and the cosine that each further one costs
 _BREAK = re.compile(r'[;:!?()\[\]{}"“”„«»—–…|。；：！？（）]|--|\. ')
+_ID = re.compile(r" \(\d+\)$")  # which `distinct` adds
 _QUOTATION = re.compile(r"([^\[\]]*)(\[[^\[\]]+\])([^\[\]]*)")
 
 
@@ -37,6 +38,15 @@ def by_quotation(usages: pd.DataFrame, language: str | None) -> str:
         length = LETTER_COST * max(0, len(quotation) - SHORT)
         merits[quotation] = typicality + WORD_MERIT * min(telling, TELLING_WORDS) - length
     return max(merits, key=merits.__getitem__)
+
+
+def is_quotation(text: str) -> bool:
+    """Say whether a text has the form of a quoted name, with more words than a pair has."""
+    if not (match := _QUOTATION.fullmatch(_ID.sub("", text))):
+        return False
+    left, right = len(word_spans(match[1])), len(word_spans(match[3]))
+    is_interval = not any(map(str.isalpha, text))  # as "0.50 [0.25, 0.75]"
+    return left + right > 1 and max(left, right) <= REACH and not is_interval
 
 
 def _pair(name: str, language: str | None) -> str:

@@ -24,16 +24,16 @@ def explore_annotators(study: Study) -> Explorer:
             for side in ("identifier1", "identifier2")
         ]
         shown = pd.concat(sides).sort_values("pair", kind="stable")
-        shown = shown[["pair", "human", "judgment", "context", "start", "end"]]
+        shown = shown.rename(columns={"human": "gold", "judgment": "cosine"})
+        shown = shown[["pair", "lemma", "gold", "cosine", "context", "start", "end"]]
         return View(
             f"WiC: Spearman {spearman(judged['judgment'], judged['human']):.3f} over "
             f"{len(judged):,} pairs.",
             lambda: judgments_by_gold(judged, model),
             judged,
-            to_html(
-                shown.rename(columns={"human": "gold", "judgment": "cosine"}),
-                "The pairs on which they disagree most",
-            ),
+            selection.about(options.recipe()),
+            to_html(shown.drop(columns="lemma"), "The pairs on which they disagree most"),
+            shown,
         )
 
     rows = [[selection.benchmark_menu, selection.model_menu], options.row]

@@ -4,37 +4,40 @@ import html
 import itertools
 import logging
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from typing import Any, TypeVar
 
 import ipywidgets as widgets
+import matplotlib as mpl
 import pandas as pd
 from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from lscnb.cache import writing
 from lscnb.errors import LscnbError, LscnbWarning, NotApplicable, Unavailable, without_arguments
-from lscnb.plots.images import image, render
+from lscnb.plots.charts import wrapped
+from lscnb.plots.images import image, render_all
+from lscnb.plots.style import house_style
 from lscnb.progress import watching
 from lscnb.report.templating import AS_TYPED, parts
 from lscnb.study.session import Study
 
 T = TypeVar("T")
 
-# Our messages end with this if an argument would also help. An explorer's user can pass none.
-
 
 @dataclass(frozen=True)
 class View:
-    """`figure` and `table` are what is saved. Any `picture` is shown in the figure's place."""
+    """What an explorer shows, and saves. Any `picture` is shown in the figure's place."""
 
     summary: str
     figure: Callable[[], Figure]
     table: pd.DataFrame
+    about: Mapping[str, object]  # the word, model and so on, which every saved file states
     details: str = ""  # HTML, beneath the picture
+    sentences: pd.DataFrame | None = None  # those in `details`, if the table lacks them
     picture: str = ""
 
 
@@ -75,6 +78,16 @@ def _is_headless() -> bool:
 
 def _paragraph(text: str, kind: str) -> str:
     return f'<p class="{kind} {AS_TYPED}">{html.escape(text)}</p>'
+
+
+def _captioned_files(view: View) -> dict[str, bytes]:
+    """Render a view's figure by format, with its settings and its summary written below it."""
+    figure = view.figure()
+    about = "; ".join(f"{name}: {value}" for name, value in view.about.items())
+    lines = (wrapped(text, figure.get_figwidth() * 72) for text in (about, view.summary))
+    with house_style(), mpl.rc_context({"savefig.bbox": "tight"}):
+        figure.text(0.01, -0.02, "\n".join(lines), va="top", size=8.5)
+        return render_all(figure, for_print=False)
 
 
 class Explorer(widgets.VBox):
@@ -193,9 +206,12 @@ class Explorer(widgets.VBox):
                 folder = self.study.params.folder / "saved"
                 paths = (folder / f"{self.name}-{number}.csv" for number in itertools.count(1))
                 path = next(path for path in paths if not path.exists())
-                self.study.page.save_table(path, view.table)
-                figure = view.figure()
-                for kind in ("png", "pdf"):
+                self.study.page.save_table(path, view.table.assign(**view.about))
+                for kind, content in _captioned_files(view).items():
                     with writing(path.with_suffix(f".{kind}")) as scratch:
-                        scratch.write_bytes(render(figure, kind))
+                        scratch.write_bytes(content)
                 self.saved.value = f"Saved {path}, .png and .pdf"
+                if view.sentences is not None and self.study.page.sentences:
+                    path = path.with_stem(f"{path.stem}-sentences")
+                    self.study.page.save_table(path, view.sentences.assign(**view.about))
+                    self.saved.value += f", and {path.name}"

@@ -31,9 +31,11 @@ def explore_graphs(study: Study) -> Explorer:
         gold = study.inputs.memo.once(
             ("gold", benchmark.name, lemma), lambda: graphs.human_graph(benchmark, lemma, seed)
         )
-        graph = gold
+        graph, about = gold, {"benchmark": benchmark.name, "model": GOLD}
         if annotator.value != GOLD:
-            judged = selection.judged(study.params.chosen_recipe(), annotator.value)
+            recipe = study.params.chosen_recipe()
+            judged = selection.judged(recipe, annotator.value)
+            about = selection.about(recipe, annotator.value)
             graph = graphs.model_graph(benchmark, graphs.weighted(judged), lemma)
         graph = graphs.matched(graph.clustered(threshold.value, seed), gold)
         places = study.inputs.memo.once(
@@ -53,6 +55,7 @@ def explore_graphs(study: Study) -> Explorer:
             f"{count(usages['sense'].nunique(), 'sense')}.",
             lambda: usage_graphs({f"{lemma}, {label(annotator.value)}": graph}, places, only),
             usages,
+            {"word": lemma, **about, "periods": shown, "threshold": round(threshold.value, 1)},
             picture=f'<iframe title="Graph" sandbox="allow-scripts" srcdoc="{source}"></iframe>',
         )
 

@@ -9,6 +9,7 @@ from lscnb.measures.graded import find_measure
 from lscnb.measures.sweep import sweep_layers, unswept
 from lscnb.papers.evaluation.layer_choice import correlations
 from lscnb.plots.layer_plots import choice_among
+from lscnb.plots.style import label
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, slowly
 from lscnb.widgets.selection import Selection, measure_menu, menu
@@ -58,16 +59,17 @@ def explore_layers(study: Study) -> Explorer:
         if not layers:
             raise LscnbError("Tick at least one layer.")
         table, choice = distribution(), str(parse_layers(f"{join.value}:{','.join(layers)}"))
-        scores = selection.scores(
-            study.params.chosen_recipe().but(layers=choice, measure=measure.value)
-        )
-        chosen_row = correlations(scores.to_frame(choice), selection.benchmark())
+        recipe = study.params.chosen_recipe().but(layers=choice, measure=measure.value)
+        chosen_row = correlations(selection.scores(recipe).to_frame(choice), selection.benchmark())
         value, others = chosen_row["spearman"].iloc[0], table["spearman"].dropna()
+        about = selection.about(recipe) | {"measure": label(measure.value)}
+        about["chosen layers"] = about.pop("layers")  # the table has each row's own
         return View(
             f"{choice if ':' in choice else f'Layer {choice}'} gives Spearman {value:.3f}, above "
             f"{(others < value - 1e-9).mean():.0%} of {len(others):,} combinations.",
             lambda: choice_among(others, value, selection.model_menu.value),
             pd.concat([chosen_row, table]).drop_duplicates("layers"),
+            about,
         )
 
     rows = [[selection.benchmark_menu, selection.model_menu, measure, join], ticks]

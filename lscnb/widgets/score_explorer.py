@@ -5,6 +5,7 @@ import ipywidgets as widgets
 from lscnb.embedding.recipe import Recipe
 from lscnb.papers.evaluation.statistics import beside_gold, spearman, spearman_interval
 from lscnb.plots.score_plots import word_against_gold
+from lscnb.plots.style import label
 from lscnb.report.markup import to_html
 from lscnb.study.session import Study
 from lscnb.widgets.explorer import Explorer, View, offer
@@ -21,8 +22,8 @@ def explore_change(study: Study, recipe: Recipe | None = None) -> Explorer:
     measure.value = recipe.measure if recipe else measure.value
 
     def view() -> View:
-        benchmark = selection.benchmark()
-        table = beside_gold(selection.scores(options.recipe(measure.value)), benchmark)
+        benchmark, recipe = selection.benchmark(), options.recipe(measure.value)
+        table = beside_gold(selection.scores(recipe), benchmark)
         lemma = offer(word, sorted(table["lemma"]), benchmark.most_changed())
         low, high = spearman_interval(table["score"], table["gold"], study.params.seed)
         usages = benchmark.usages[benchmark.usages["lemma"] == lemma]
@@ -35,7 +36,9 @@ def explore_change(study: Study, recipe: Recipe | None = None) -> Explorer:
             f"(95% interval {low:.2f} to {high:.2f}).",
             lambda: word_against_gold(table, lemma, selection.model_menu.value, measure.value),
             table,
+            {"chosen word": lemma, "measure": label(measure.value)} | selection.about(recipe),
             to_html(shown, f"Some usages of {lemma}", filter(None, [benchmark.note])),
+            shown,
         )
 
     rows = [[selection.benchmark_menu, selection.model_menu, measure, word], options.row]

@@ -48,6 +48,14 @@ class Selection:
     def key(self) -> tuple[str, str]:
         return self.benchmark_menu.value, self.model_menu.value
 
+    def about(self, recipe: Recipe, model: str | None = None) -> dict[str, str]:
+        """Name the benchmark, the model and its vectors, for a saved file."""
+        return {
+            "benchmark": self.benchmark_menu.value,
+            "model": label(model or self.model_menu.value),
+            "layers": recipe.vector_label,
+        }
+
     def benchmark(self) -> Benchmark:
         name = self.benchmark_menu.value
         return slowly(

@@ -38,6 +38,7 @@ def explore_verdicts(study: Study, results: list[Result]) -> Explorer:
             f"{rates['false alarms']:.0%} of the stable ones.",
             lambda: verdicts_against_gold(table),
             table,
+            {"benchmark and model": which.value, "false discovery rate": round(rate.value, 2)},
         )
 
     return Explorer(study, "verdicts", [[which, rate]], view)

@@ -43,12 +43,15 @@ def explore_reliability(study: Study) -> Explorer:
         name = method.value
         text = f"Train or load {params.w2v_replicates} runs with {label(name)}"
         runs = slowly(study, ("all texts", name), text, lambda: trained(name))
-        lists = neighbour_lists(models(tuple(runs), epoch.value), word.value.strip().lower())
+        chosen = word.value.strip().lower()
+        lists = neighbour_lists(models(tuple(runs), epoch.value), chosen)
+        about = {"word": chosen, "corpus": experiments.corpus, "method": label(name)}
         support = neighbour_support(lists)
         return View(
             f"All {len(runs)} runs agree on {(support == 1).sum()} of {len(support)} neighbours.",
             lambda: neighbour_votes(support, name),
             lists.reset_index(),
+            about | {"epoch": epoch.value},
             to_html(lists.reset_index(), f"The nearest neighbours in {experiments.corpus}"),
         )
 

@@ -1,15 +1,23 @@
+import json
+import re
 import shutil
 import zipfile
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from jinja2.utils import htmlsafe_json_dumps
 
 from lscnb.errors import muted
 from lscnb.explorer.opening import choice_of
 from lscnb.explorer.session import Session
+from lscnb.plots.linked_svg import linked_svg
+from lscnb.plots.sense_plots import sense_timeline
 from lscnb.report.page import Page
-from lscnb.report.privacy import without_local_paths
+from lscnb.report.privacy import without_local_paths, without_marked_sentences
+from lscnb.report.quoted_names import without_quoted_names
+from lscnb.report.run_report import write_report
 from lscnb.study.discovering import run_discovery
 from lscnb.study.texts import open_texts, params_for
 
@@ -115,6 +123,38 @@ def test_a_rerun_takes_the_unjudged_sentences_out(params, corpus_folder, monkeyp
         run_discovery(params(**study, report_sentences=False))
     left = {line for _, line in quoted_in(Path("work"), corpus_folder)}
     assert left == {judged, sheet["text"][1].replace("[[bank]]", "bank")}
+
+
+@pytest.mark.filterwarnings("ignore:Too few usages")
+def test_a_finished_report_loses_the_quotations_that_name_its_senses(params, monkeypatch):
+    monkeypatch.setattr("lscnb.study.discovering.show_warnings", lambda page: None)
+    with muted():
+        found, path = run_discovery(params(words=["bank"]))
+    names = [name for name in found.senses["name"].unique() if "[bank]" in name]
+    before, after = path.read_text(), write_report(path.parent, sentences=False).read_text()
+    assert len(names) > 1 and all(name in before for name in names)
+    three_words = r"\w \w+ \[bank]|\w \[bank] \w|\[bank] \w+ \w"
+    assert not re.search(three_words, after.replace("Read the usages of ", ""))
+    assert "[bank]" in after and after.count("<svg") == before.count("<svg")
+    # The picture of the senses goes, and that of the frequency stays.
+    assert (before.count("<img"), after.count("<img"), after.count("application/pdf")) == (2, 1, 1)
+
+
+def test_quoted_names_are_cut_in_long_legends_and_in_data_and_stay_distinct():
+    long = (
+        "uncharacteristically counterrevolutionary internationalist [car] was incomprehensibly old"
+    )
+    shares = {"sense": ["1", "2"], "name": [long, "an internationalist [car] isn't"], "share": 0.5}
+    chart = sense_timeline(pd.DataFrame(shares).assign(period="1900", usages=5), word="car")
+    data = htmlsafe_json_dumps({"van": ["“in Ann's old [van] & so” rose </script>"]})
+    page = f'{linked_svg(chart)}<script type="application/json">{data}</script><p>0.5 [0.2, 0.7]'
+    cut = without_quoted_names(without_marked_sentences(page), "en")
+    soup = BeautifulSoup(cut, "html.parser")
+    legend = {text.string for text in soup.select("text") if "[car]" in text.string}
+    assert legend == {"internationalist [car]", "internationalist [car] (2)"}
+    assert not any(word in cut for word in ("counterrev", "incomprehensibly", "isn"))
+    assert json.loads(soup.script.string) == {"van": ["“old [van]” rose </script>"]}
+    assert soup.p.string == "0.5 [0.2, 0.7]"
 
 
 def test_a_column_that_repeats_the_sentence_is_left_out_too(usages, tmp_path):

@@ -13,6 +13,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from lscnb.report.builder import Section, build_report
+from lscnb.report.markup import to_html
 from lscnb.report.stored_report import write_stored_report
 
 FIGURES = Path(__file__).parents[2] / "figures"
@@ -130,8 +132,9 @@ def test_the_box_keeps_the_lines_with_its_text_and_marks_it(report, run):
 def test_every_link_within_the_page_leads_somewhere(report):
     targets = "all => all.map(link => link.getAttribute('href').slice(1))"
     anchors = report.eval_on_selector_all("a[href^='#']", targets)
-    ids = set(report.eval_on_selector_all("[id]", "all => all.map(own => own.id)"))
-    assert {own for own in anchors if own and not own.startswith("usages?")} <= ids
+    ids = report.eval_on_selector_all("[id]", "all => all.map(own => own.id)")
+    assert {own for own in anchors if own and not own.startswith("usages?")} <= set(ids)
+    assert len(ids) == len(set(ids))
 
 
 def test_every_point_of_every_chart_opens_its_own_usages(report, run):
@@ -177,11 +180,36 @@ def test_the_command_takes_the_sentences_out(run, browser_page):
     assert not browser_page.locator("a[href^='#usages']").count()
 
 
+def test_a_downloaded_table_keeps_numbers_as_numbers(browser_page):
+    shown = {
+        "model": ["=1+1", "-a", "4,5"],
+        "en": ["0.848†", "not run", "+0.010"],
+        "de": ["-0.500 [-0.75, 0.25]", "–", "1.000"],
+        "usages": [1_234_567, 0, 12],
+    }
+    section = Section("all", "All", to_html(pd.DataFrame(shown), "A table"))
+    browser_page.goto(build_report(Path("a.html").resolve(), {}, [section]).as_uri())
+    with browser_page.expect_download() as download:
+        browser_page.get_by_text("Download this table").click()
+    expected = {
+        "model": ["'=1+1", "'-a", "4,5"],
+        "en": [0.848, None, 0.01],
+        "en mark": ["†", "not run", None],
+        "de": [-0.5, None, 1],
+        "de low": [-0.75, None, None],
+        "de high": [0.25, None, None],
+        "usages": shown["usages"],
+    }
+    pd.testing.assert_frame_equal(pd.read_csv(download.value.path()), pd.DataFrame(expected))
+
+
 def test_the_papers_tables_fit_a_desktop_and_its_graphs_zoom(browser_page):
     browser_page.goto(write_stored_report(FIGURES, Path("papers.html").resolve()).as_uri())
     too_wide = "all => all.filter(own => own.scrollWidth > own.clientWidth).length"
     assert browser_page.eval_on_selector_all("[id^=table-periti] .scroll", too_wide) == 0
-    assert "not run" in browser_page.inner_text("header")
+    for said in ("not run", "The Norwegian offsets: 6 values", "Unstable clustering"):
+        assert said in browser_page.inner_text("header")
+    assert "Single layers are left out" in browser_page.inner_text("#table-periti-table-8")
     table = browser_page.locator("#table-periti-table-1 table").first
     table.get_by_role("columnheader", name="en", exact=True).click()
     rows = [row.split("\t") for row in table.locator("tbody tr").all_inner_texts()]

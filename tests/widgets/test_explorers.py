@@ -1,5 +1,7 @@
 import pandas as pd
 import pytest
+from bs4 import BeautifulSoup
+from matplotlib.figure import Figure
 from scipy.spatial.distance import cosine
 from scipy.stats import spearmanr
 
@@ -77,6 +79,9 @@ def test_reliability_lists_the_notebooks_neighbours(study, run):
     explorer = widgets.explore_reliability(study)
     choose(explorer)
     assert explorer.shown.table.equals(pd.read_csv(run / "tables/neighbours.csv"))
+    choose(explorer, epoch=1), explorer.save.click()
+    saved = pd.read_csv("runs/study/saved/reliability-1.csv")
+    assert set(saved["word"]) == {"bank"} and set(saved["epoch"]) == {1}
     assert "Did you mean &#x27;bank" in choose(explorer, word="bnak")
 
 
@@ -90,6 +95,55 @@ def test_sentences_shows_the_cosine_of_the_two_vectors(study, model):
     vectors = lscnb.embed(usages.assign(lemma="bank"), model).of("bank")
     assert f"{1 - cosine(*vectors[:, -1]):.3f} at the last layer" in shown
     assert "second sentence does not have" in choose(explorer, second="no such word")
+
+
+@pytest.mark.parametrize(
+    ("word", "look_alike"), [("plane", "planned"), ("dog", "doing"), ("bank", "banned")]
+)
+def test_sentences_takes_no_other_word_for_a_missing_one(study, word, look_alike):
+    explorer = widgets.explore_sentences(study)
+    texts = {"first": f"The {word}.", "second": f"They were {look_alike} it."}
+    assert "second sentence does not have" in choose(explorer, language="en", word=word, **texts)
+
+
+def test_sentences_knows_forms_by_the_languages_name_and_owns_up_to_a_guess(study):
+    explorer = widgets.explore_sentences(study)
+    explorer.controls["language"].label = "English (en)"
+    assert "taken for" not in choose(explorer, word="mouse", first="A mouse.", second="Two mice.")
+    assert "<mark>mice</mark>" in explorer.details.value
+    assert {"different", "the same"} < {t.get_text() for t in explorer.shown.figure().axes[0].texts}
+    assert "“Blanc” was taken for" in choose(explorer, word="bank", first="bank", second="Mr Blanc")
+
+
+@pytest.mark.parametrize(
+    ("explore", "controls", "about"),
+    [
+        (widgets.explore_change, {"layers": "2"}, {"model": "tiny4", "layers": 2}),
+        (widgets.explore_annotators, {"layers": "3"}, {"benchmark": "mine", "layers": 3}),
+        (widgets.explore_sentences, {}, {"word": "bank", "model": "tiny-senses"}),
+    ],
+)
+def test_saved_files_have_the_sentences_on_view_and_say_what_they_are(
+    study, explore, controls, about, monkeypatch
+):
+    explorer, drawn = explore(study), []
+    choose(explorer, **controls)
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: drawn.extend(figure.texts))
+    explorer.save.click()
+    stem = f"runs/study/saved/{explorer.name}-1"
+    table, sentences = pd.read_csv(f"{stem}.csv"), pd.read_csv(f"{stem}-sentences.csv")
+    on_view = BeautifulSoup(explorer.details.value, "html.parser").select("td:has(mark)")
+    assert on_view and list(sentences["context"]) == [cell.get_text() for cell in on_view]
+    for name, value in about.items():
+        assert set(table[name]) == set(sentences[name]) == {value}
+        assert f"{name}: {value}" in " ".join(drawn[-1].get_text().split())
+
+
+def test_a_study_without_sentences_saves_none(small_params):
+    private = Params.checked(small_params | {"report_sentences": False}, "test")
+    explorer = widgets.explore_sentences(make_study("test", private))
+    choose(explorer), explorer.save.click()
+    assert [path.name for path in private.folder.glob("saved/*.csv")] == ["sentences-1.csv"]
 
 
 def test_a_graph_is_saved_as_it_is_shown(study):

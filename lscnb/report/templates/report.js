@@ -1,7 +1,17 @@
 import { make, spansOf, usageLine } from "./concordance.js";
 
 const order = new Intl.Collator(undefined, { numeric: true });
-const number = (text) => (/^[+-]?[\d,.]+[†%]?$/.test(text) ? parseFloat(text.replaceAll(",", "")) : NaN);
+const NUMBER = /^\+?(?<value>-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?)(?<mark>[†%])?(?: \[(?<low>\S+), (?<high>\S+)\])?$/;
+const NO_VALUE = { "": {}, "–": {}, "not run": { mark: "not run" }, undefined: { mark: "undefined" } };
+
+// A numeric cell's value, and any mark or interval, as texts. Other cells have no parts.
+function partsOf(text) {
+  if (Object.hasOwn(NO_VALUE, text)) return NO_VALUE[text];
+  const parts = text.match(NUMBER)?.groups;
+  return parts && { ...parts, value: parts.value.replaceAll(",", "") };
+}
+
+const number = (text) => parseFloat(partsOf(text)?.value);
 
 // A published value and its difference stay under the row of ours that they belong to.
 function rowGroups(body) {
@@ -37,11 +47,22 @@ function sortOnClick(header) {
   };
 }
 
+// A column of numbers keeps only numbers, and gets further columns for its marks and intervals.
+function splitColumn([name, ...texts]) {
+  const cells = texts.map(partsOf);
+  if (!cells.every(Boolean)) return [[name, ...texts]];
+  const parts = ["value", ...["low", "high", "mark"].filter((part) => cells.some((cell) => cell[part]))];
+  return parts.map((part) => [part === "value" ? name : `${name} ${part}`, ...cells.map((cell) => cell[part] ?? "")]);
+}
+
 function asCsv(rows) {
   // An apostrophe keeps a spreadsheet from running a cell as a formula.
-  const guarded = (text) => (/^\s*[=+\-@]/.test(text) && Number.isNaN(number(text)) ? `'${text}` : text);
-  const cell = ({ textContent }) => `"${guarded(textContent).replaceAll('"', '""')}"`;
-  return `\ufeff${rows.map((row) => `${[...row.cells].map(cell).join(",")}\r\n`).join("")}`;
+  const quoted = (text) => `"${/^\s*[=+\-@]/.test(text) ? "'" : ""}${text.replaceAll('"', '""')}"`;
+  const cell = (text) => (/^(-?\d+(\.\d+)?)?$/.test(text) ? text : quoted(text));
+  const columns = [...rows[0].cells].flatMap((_, place) =>
+    splitColumn(rows.map((row) => row.cells[place]?.textContent ?? "")),
+  );
+  return `\ufeff${rows.map((_, line) => `${columns.map((column) => cell(column[line])).join(",")}\r\n`).join("")}`;
 }
 
 function offerDownload(figure, rows) {
