@@ -86,7 +86,7 @@ def measure_repeats(source: Path, number: int) -> None:
     table = pd.DataFrame(rows, columns=["year", "text"])
     index = lscnb.corpus.open_index(lscnb.read_corpus(table, language="en", clean="as-written"))
     start = time.process_time()
-    find_repeats(index.query)
+    find_repeats(index.query, "en")
     seconds = time.process_time() - start
     found = index.sql(
         "SELECT avg(is_reprint::INT) AS share FROM sentences GROUP BY document ORDER BY document"

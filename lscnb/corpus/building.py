@@ -60,7 +60,7 @@ def _pieces(paragraphs: Paragraphs) -> Iterator[list[Paragraph]]:
 
 def build_shards(corpus: Corpus, versions: Versions) -> list[str]:
     """The keys of the corpus's shards. Each is saved as it is done, so a killed build resumes."""
-    method = shards.FORMAT, metadata.version("icu4py"), metadata.version("rensa")
+    method = shards.FORMAT, *map(metadata.version, ("icu4py", "opencc", "rensa"))
     runs = {
         cache.entry("index", "batch", [*run.items()], method): run
         for run in batches(versions) or [{}]

@@ -115,15 +115,15 @@ class Shards:
             stored = self.database.read_parquet(files, hive_partitioning=False)
             stored.create_view(f"stored_{table}")
         _fetch(self.database, _TYPES)
-        _fetch(self.database, _REPEATS, [glob.escape(str(self._repeats_file()))])
+        _fetch(self.database, _REPEATS, [glob.escape(str(self._repeats_file(corpus.language)))])
 
-    def _repeats_file(self) -> Path:
+    def _repeats_file(self, language: str | None) -> Path:
         def write(path: Path) -> None:
             with self.database.cursor() as cursor:
                 cursor.execute("SET enable_progress_bar = false")
-                find_repeats(functools.partial(_fetch_with, cursor)).to_parquet(path)
+                find_repeats(functools.partial(_fetch_with, cursor), language).to_parquet(path)
 
-        return cache.cached_file("index/repeats", cache.content_key(self.keys), write)
+        return cache.cached_file("index/repeats", cache.content_key(self.keys, language), write)
 
     def files(self, table: str, holding: Iterable[int] | None = None) -> list[str]:
         """All the files of a table, or those that hold these places or sentences."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from lscnb.files.paragraphs import tidy
+from lscnb.files.paragraphs import tidy_lines
 
 MARKUP, AUDIENCE, FOOTNOTES, HEADS = "markup", "stage notes", "footnote numbers", "running heads"
 FEWEST_RECURRENCES = 3  # of a head or a note, or numbers of footnotes
@@ -32,7 +32,8 @@ _REACTION = (
     r"|boo(?:s|ing)|interruptions?|interjections?|(?:in|un)(?:audible|intelligible)|cross-?talk"
     r"|ovation\w*|beifall|heiterkeit|lachen|zuruf\w*|zwischenruf\w*|widerspruch|unruhe|(?:sou)?rires"
     r"|exclamations|protestations|risas|rumores|risos|palmas|ilarità|gelach|bifall|skratt|latter"
-    r"|munter(?:het|hed)|cries of|аплодисменты|смех)"
+    r"|munter(?:het|hed)|cries of|аплодисменты|смех"
+    r"|(?:très bien|muy bien|sehr (?:richtig|wahr|gut)|hört|bravo)(?= ?!))"
 )
 _OUTSIDE_A_SENTENCE = r"(?<=^|[.!?:…—)\]。！？]['\"”’»]? ?)"
 _ITEM = rf"(?:\p{{L}}+ )?{_REACTION}"
@@ -83,6 +84,12 @@ MARKUP_MARKS = [
     mark(MARKUP, r"</?[a-zA-Z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>", "<"),
     mark(MARKUP, r"\[(?:Illustration|Footnote|Sidenote|[Pp]age|Pg|p\.) ?[^\]]{0,200}\]", "["),
     mark(MARKUP, r"\[(?:Verse|(?:Pre-|Post-)?Chorus|Bridge|Intro|Outro|Hook|Refrain)[^\]]*\]", "["),
+    mark(
+        MARKUP,
+        r"(?i) ?\[(?:sic!?|illegible|unleserlich|illisible|ilegible|(?:see|siehe|voir) [^\]]{0,20}"
+        r"(?:note|anm)[^\]]{0,20})\.?\]",
+        "[",
+    ),
     mark(MARKUP, r"(?i)\[m[uú]si(?:ca?|k|que)\]", "["),
     mark(MARKUP, r"^\[\p{Lu}[^\]]{0,40}\]$", "["),
     # LaTeX, and not two prices
@@ -146,7 +153,7 @@ def without_marks(text: str, marks: Iterable[Mark], tally: Tally | None = None) 
             if tally and found[0]:
                 tally.add(kind, found[0])
         if kept:
-            text = "\n".join(filter(None, map(tidy, "".join([*kept, text[done:]]).split("\n"))))
+            text = tidy_lines("".join([*kept, text[done:]]))
     return text
 
 

@@ -230,7 +230,7 @@ def read_corpus(
     clean
         Any of "long-s", "duplicates", and "hyphens", which also joins the broken words that
         neither the corpus nor the dictionary confirms. "as-written" keeps what is otherwise
-        taken out: marks, speakers' labels, quoted replies, copies, other languages.
+        taken out: marks, speakers' labels, quoted messages, copies, other languages.
     needs_dates
         If false, texts without dates are read too, for comparing groups. Unless all have one, all
         are then in the one period "undated".

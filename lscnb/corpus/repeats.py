@@ -1,11 +1,11 @@
 """Finds the sentences that repeat one another, though a price or a slip of OCR may differ.
 
-MinHash proposes pairs, and their edit distance decides. Each sentence is compared with a bounded
-number of others, so the time grows with the corpus and no faster, apart from sorting.
+MinHash proposes pairs, their edit distance narrows those down, and the words that differ decide.
+Each sentence is compared with a bounded number of others, so the time grows with the corpus and no
+faster, apart from sorting.
 """
 
 import functools
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 
@@ -16,6 +16,8 @@ from rapidfuzz.process import cpdist
 from rensa import RMinHash
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+
+from lscnb.text.variants import are_variants
 
 FEWEST_WORDS = 6  # many people may write the same shorter sentence
 SHINGLE = 5  # letters
@@ -30,10 +32,6 @@ BAND_NAMES = [f"band{number}" for number in range(BANDS)]
 
 Query = Callable[..., pd.DataFrame]  # of SQL on the stored tables, and further ones by name
 
-_NEGATION = re.compile(
-    r"(?i)\b(?:not?|never|cannot|none|nothing|without|nicht|nie|kein\w*|ohne|ne|non|pas|jamais|sans"
-    r"|nunca|não|niet|geen|inte|icke|ej|ikke|aldrig|не|нет)\b|n['’]t\b|[不没沒未无無]"
-)
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # mixes the bits of a hash
 # A short sentence is a repeat if it stands in the same place beside a long one that is.
 _SHORT_ONES = f"""
@@ -102,7 +100,7 @@ def _proposals(query: Query) -> pd.DataFrame:
     return pd.DataFrame(np.concatenate(pairs), columns=["one", "other"]).drop_duplicates()
 
 
-def _confirmed(query: Query, pairs: pd.DataFrame) -> Iterator[pd.DataFrame]:
+def _confirmed(query: Query, pairs: pd.DataFrame, language: str | None) -> Iterator[pd.DataFrame]:
     for first in range(0, len(pairs) + 1, PAIRS_AT_ONCE):
         some = pairs.iloc[first : first + PAIRS_AT_ONCE]
         sentences = query(
@@ -111,17 +109,17 @@ def _confirmed(query: Query, pairs: pd.DataFrame) -> Iterator[pd.DataFrame]:
             FROM stored_sentences SEMI JOIN wanted USING (wording) GROUP BY wording""",
             wanted=pd.DataFrame({"wording": pd.unique(some.to_numpy().ravel())}),
         )
-        sentences["negations"] = [len(_NEGATION.findall(text)) for text in sentences["text"]]
         one, other = (sentences.set_index("wording").loc[some[name]] for name in some)
         texts = one["letters"].tolist(), other["letters"].tolist()
         distances = cpdist(*texts, scorer=Levenshtein.normalized_distance, score_cutoff=0.2)
         words, letters = one["words"].to_numpy(), one["letters"].str.len().to_numpy()
         is_long = (words >= SHORT) & (letters >= words)  # and no row of numbers
         allowed = np.where(is_long, MOST_DIFFERENT, MOST_DIFFERENT / 2)
-        # A misread "not" keeps its length, and an added one turns the sense around.
-        is_denied = one["negations"].to_numpy() != other["negations"].to_numpy()
-        is_denied &= letters != other["letters"].str.len().to_numpy()
-        yield some[(distances <= allowed) & ~is_denied & (is_long | (letters >= FEWEST_LETTERS))]
+        is_alike = (distances <= allowed) & (is_long | (letters >= FEWEST_LETTERS))
+        unsure = is_alike & (distances > 0)
+        both = zip(one["text"][unsure], other["text"][unsure], strict=True)
+        is_alike[unsure] = [are_variants(*pair, language) for pair in both]
+        yield some[is_alike]
 
 
 def _groups(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -132,13 +130,13 @@ def _groups(pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"member": members, "leader": groups.transform("min")})
 
 
-def find_repeats(query: Query) -> pd.DataFrame:
+def find_repeats(query: Query, language: str | None) -> pd.DataFrame:
     """Give each `sentence` that has a repeat the number of its `family`."""
     long = query(
         """SELECT sentence, coalesce(leader, wording) AS family
         FROM stored_signatures LEFT JOIN alike ON member = wording
         QUALIFY count(*) OVER (PARTITION BY family) > 1""",
-        alike=_groups(pd.concat(_confirmed(query, _proposals(query)))),
+        alike=_groups(pd.concat(_confirmed(query, _proposals(query), language))),
     )
     short = _groups(query(_SHORT_ONES, grouped=long)).set_axis(long.columns, axis=1)
     return pd.concat([long, short], ignore_index=True).astype(np.int64)

@@ -17,7 +17,7 @@ from lscnb.corpus.documents import Corpus
 from lscnb.corpus.language import other_language
 from lscnb.corpus.marks import Mark, Suspects, Tally, without_marks
 from lscnb.corpus.mending import rejoined, split_breaks
-from lscnb.corpus.quoting import split_retweet, tweet_key, without_replies
+from lscnb.corpus.messages import may_quote
 from lscnb.corpus.speakers import Label, find_labels
 from lscnb.corpus.text_files import METHOD
 from lscnb.corpus.versions import Paragraphs, Versions, batches, read_batches
@@ -55,11 +55,10 @@ class Sieve:
             yield new
 
     def sift(self, paragraphs: Iterable[str], notes: "Notes") -> Iterator[str]:
-        """Restore the characters of one text, and leave out its quoted replies and plain marks."""
+        """Restore the characters of one text, and leave out its plain marks."""
         paragraphs = self._restored(paragraphs, notes.restored)
         usual = []
         if self.is_automatic:
-            paragraphs = without_replies(paragraphs, notes.tally)
             usual = [marks.NOTES_ON_THE_AUDIENCE, *marks.FOOTNOTE_NUMBERS]
             usual += [] if self.own else marks.MARKUP_MARKS
         else:
@@ -89,7 +88,7 @@ class Notes:
     restored: list[str] = field(default_factory=list)  # examples
     suspects: Suspects = field(default_factory=Suspects)
     labels: list[Label] = field(default_factory=list)
-    retweets: list[str] = field(default_factory=list)  # their keys
+    may_quote: bool = False
     asked: set[str] = field(default_factory=set)  # by mending
     paragraphs: int = 0
     words: int = 0
@@ -120,7 +119,7 @@ def _note(paragraphs: Iterator[str], notes: Notes, chunks: set[str]) -> Counter[
             if type(text) is str:
                 notes.suspects.add(text)
                 notes.labels += find_labels(text, notes.length)
-                notes.retweets += map(tweet_key, split_retweet(text)[1:])
+                notes.may_quote = notes.may_quote or may_quote(text)
             notes.paragraphs += 1
             notes.length += len(text)
             rest, asked = split_breaks(text)

@@ -18,7 +18,7 @@ from lscnb.corpus.copies import find_copies
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.marks import without_marks
 from lscnb.corpus.mending import may_be_broken, mend
-from lscnb.corpus.quoting import RETWEETS, repeated_words, without_retweets
+from lscnb.corpus.quoting import without_quotations
 from lscnb.corpus.sieve import Notes, Sieve, Survey, survey_corpus
 from lscnb.corpus.sources import find_column, turns_id, whole_id
 from lscnb.corpus.speakers import LABELS, Label, find_speakers, turns
@@ -42,9 +42,9 @@ _IN_ADDRESSES = [
     marks.mark(LABELS, r"^The President\. ", ("The President.",)),
     marks.mark(
         marks.AUDIENCE,
-        # Other brackets are the president's own.
-        r"\[[^\]]*(?:At t?his point|[Aa]udience|ovation|White House correction|Delivered in person"
-        r"|House Chamber|(?:pinned|presented|held up) (?:the|his|a) )[^\]]*\]",
+        # A bracket is an editor's, unless it stands for a date, or is known to be the president's.
+        r"(?: (?=\[[^\]]*\]\W))?\[(?!\d{4}\b|March \d|the States|the Mormons|Mr\. (?:Marcy|Cutler)"
+        r"|[Aa]n eminent|I repeat|In any event)[^\[\]]*\]\*?",
         "[",
     ),
 ]
@@ -55,7 +55,6 @@ class Plan:
     """What is done to one text, beyond what the sieve does."""
 
     marks: list[tuple[str, str]] = field(default_factory=list)  # kinds and patterns
-    retweets: list[int] = field(default_factory=list)  # how many words each one repeats
     labels: list[Label] = field(default_factory=list)
     long_s: str = ""
 
@@ -76,19 +75,6 @@ def _texts(
 ) -> Iterator[tuple[str, Iterable[str]]]:
     for id, pairs in groupby(corpus.reader(ids), key=itemgetter(0)):
         yield id, sieve.sift(map(itemgetter(1), pairs), Notes())
-
-
-def _plan_retweets(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes], plans: dict) -> None:
-    keys = [key for own in notes.values() for key in own.retweets]
-    if not keys:
-        return
-    texts = (text for _, paragraphs in _texts(corpus, sieve, notes) for text in paragraphs)
-    path = cache.entry("index", "retweets", keys, [own.digest for own in notes.values()])
-    repeated = iter(cache.cached_json(path, lambda: list(repeated_words(keys, texts))))
-    for id, own in notes.items():
-        plans[id].retweets = [next(repeated) for _ in own.retweets]
-        if words := sum(plans[id].retweets):
-            own.tally.words[RETWEETS] = words
 
 
 def _long_s(documents: pd.DataFrame, notes: dict[str, Notes]) -> Iterator[tuple[str, str]]:
@@ -117,7 +103,6 @@ def _make_plans(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes]) -> dict[s
     )
     for id, confirmed in marks.confirmed_marks(suspects, tallies, size).items():
         plans[id].marks = confirmed
-    _plan_retweets(corpus, sieve, notes, plans)
     labels = {id: own.labels for id, own in notes.items()}
     sizes = {id: (own.paragraphs, own.length) for id, own in notes.items()}
     for id, found in find_speakers(labels, sizes, corpus.language).items():
@@ -146,8 +131,6 @@ class _Reader:
 
     def _followed(self, id: str, paragraphs: Iterable[str]) -> Paragraphs:
         plan = self.plans[id]
-        if plan.retweets:
-            paragraphs = without_retweets(paragraphs, plan.retweets)
         if patterns := [marks.mark(kind, pattern) for kind, pattern in plan.marks]:
             paragraphs = (without_marks(t, patterns) if type(t) is str else t for t in paragraphs)
         if not plan.labels:
@@ -247,6 +230,14 @@ def sifted(corpus: Corpus, sieve: Sieve) -> Corpus:
     found = {id: survey.notes[id] for id in documents["id"] if id in survey.notes}
     aside = _set_aside(corpus, found) if sieve.is_automatic else {}
     notes = {id: own for id, own in found.items() if id not in aside}
+    if sieve.is_automatic and (quoting := {id for id, own in notes.items() if own.may_quote}):
+        # A quoted label or bracket must not count as one that recurs, so these are read again.
+        corpus, tallies = without_quotations(corpus, set(notes), quoting)
+        survey = survey_corpus(corpus, raw := versions_of(corpus), sieve)
+        notes = {id: survey.notes[id] for id in notes}
+        for id, tally in tallies.items():
+            notes[id].tally.words |= tally.words
+            notes[id].tally.examples |= tally.examples
     plans = _make_plans(corpus, sieve, notes)
     _warn(corpus.name, sieve, notes, plans)
     dates = dict(zip(documents["id"], documents["date"], strict=True))

@@ -31,7 +31,8 @@ _NAME = (
     rf"(?: (?:{_PARTICLE} ){{0,2}}(?:{_TITLE}(?= )|{_PART})){{0,5}}(?:[ _]?\d{{1,2}})?"
 )
 _LABEL = regex.compile(
-    r"(?:>> ?|[-–—*] ?|[\[(]?\d\d?:\d\d[\d:.]*[\])]? )?[_*]{0,2}"
+    r"(?:>> ?|[-–—*] ?|Anf\. \d+ "
+    r"|(?P<time>[\[(]?(?:\d[\d./-]{5,9},? )?\d\d?:\d\d[\d:.]*(?: [AP]M)?[\])]? (?:- )?))?[_*]{0,2}"
     rf"(?P<name>{_NAME})(?: ?(?:\([^()]{{1,80}}\)|\[[^\[\]]{{1,80}}\])){{0,3}}"
     r"(?:(?:, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/])|：)[_*]{0,2}"
     r"|(?P<stop>\.[_*]{0,2}(?: ?[-–—]+|(?=\s|$))|(?<=\p{Lu}) [-–—]+ )|$)\s*",
@@ -53,6 +54,11 @@ _NO_SPEAKER = regex.compile(
     r"|\w+day)\b(?! \p{L}{4})|.*\b(?:akt|aufzug|auftritt|szene|scene|kapitel|akten|scenen)$"
     r"|(?-i:[IVX]+)$|(?:enter|exit|exeunt|curtain)\b"
 )
+# People who chat speak of themselves and of each other, which headlines and forms seldom do.
+_PERSONAL = regex.compile(
+    r"(?i)\b(?:i|me|my|you|your|ich|mir|dir|je|moi|tu|toi|vous|yo|te|io|ti|ik|jij|jag|jeg|я|ты)\b"
+    r"|[我你]"
+)
 
 
 class Label(NamedTuple):
@@ -62,6 +68,7 @@ class Label(NamedTuple):
     span: tuple[int, int] = (0, 0)  # of its paragraph, in characters of the text
     opens_speech: bool = False  # it stands between sentences, and words follow it
     is_headline: bool = False  # the words that follow it are no whole sentence
+    is_chat: bool = False  # it has a time, or those words are personal
 
 
 def _shape(label: regex.Match[str]) -> str:
@@ -118,6 +125,7 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
                 span=(offset, offset + len(text)),
                 opens_speech=bool(said) and (not before or is_finished(before.rstrip())),
                 is_headline=is_fragment and shape != TITLED and not name[-1:].isdigit(),
+                is_chat=bool(label.groupdict().get("time") or _PERSONAL.search(said[:200])),
             )
 
 
@@ -126,7 +134,8 @@ def _span_most(labels: list[Label], length: int) -> bool:
 
 
 def _are_headlines(labels: list[Label]) -> bool:
-    return sum(label.is_headline for label in labels) > len(labels) / 2
+    is_chat = sum(label.is_chat for label in labels) >= len(labels) / 4
+    return not is_chat and sum(label.is_headline for label in labels) > len(labels) / 2
 
 
 def _in_transcript(labels: list[Label], paragraphs: int, length: int) -> set[tuple[str, str]]:

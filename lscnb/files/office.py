@@ -9,10 +9,10 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from lscnb.errors import LscnbError
-from lscnb.files.paragraphs import paragraphs, raised, tidy
+from lscnb.files.paragraphs import paragraphs, raised, tidy_lines
 from lscnb.files.streams import File, check_zip, needs_extra, seekable
 
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Deleted and moved-away text, a paragraph's settings, a reading aid, and a text box's second copy.
 _NOT_SHOWN = ("del", "moveFrom", "pPr", "rt", "Fallback")
 _ODT_NOT_SHOWN = [
@@ -60,7 +60,7 @@ def docx_paragraphs(file: File) -> Iterator[str]:
     with seekable(file, "Word") as content:
         check_zip(file, content)
         _read(docx.Document(content).element.body, found, [])
-    return filter(None, (tidy("".join(pieces)) for pieces in found))
+    return filter(None, (tidy_lines("".join(pieces)) for pieces in found))
 
 
 def odt_paragraphs(file: File) -> Iterator[str]:
@@ -70,11 +70,11 @@ def odt_paragraphs(file: File) -> Iterator[str]:
     for element in soup.find_all(_ODT_NOT_SHOWN):
         element.decompose()
     for element in soup.find_all(["text:s", "text:tab", "text:line-break"]):
-        element.append(" ")
+        element.append("\n" if element.name == "line-break" else " ")
     for element in soup.find_all(["text:p", "text:h"]):
         element.insert(0, _END)
         element.append(_END)
-    return filter(None, map(tidy, soup.get_text().split(_END)))
+    return filter(None, map(tidy_lines, soup.get_text().split(_END)))
 
 
 def _shown_rtf(source: str) -> Iterator[str]:

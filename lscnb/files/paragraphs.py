@@ -39,6 +39,11 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.replace("\0", " ").split()))
 
 
+def tidy_lines(text: str, end: str = "\n") -> str:
+    """Tidy each line of a paragraph, and leave out the empty ones. Lines come with this `end`."""
+    return "\n".join(filter(None, map(tidy, text.split(end))))
+
+
 def raised(text: str) -> str:
     """Write raised digits as Unicode's superscripts, so that they stay apart from the word."""
     return text if any(map(str.isalpha, text)) else text.translate(_SUPERSCRIPTS)

@@ -42,6 +42,8 @@ def _cues(file: File) -> list[Cue]:
             Cue(_seconds(start), _seconds(end), html.unescape(_TAG.sub("", payload)))
             for start, end, payload in _CUE.findall(text)
         ]
+    if "-->" in text:  # or pysubs2 takes a number in the last line for that of a next subtitle
+        text += "\n\n0\n"
     try:
         events = pysubs2.SSAFile.from_string(text)
     except (pysubs2.Pysubs2Error, ValueError) as error:

@@ -10,7 +10,7 @@ import turbohtml
 from bs4 import BeautifulSoup
 from turbohtml.cssom import computed_style
 
-from lscnb.files.paragraphs import raised, tidy
+from lscnb.files.paragraphs import raised, tidy_lines
 from lscnb.files.streams import File, blocks, check_zip, seekable
 
 # The edge of any other element ends a word.
@@ -20,13 +20,15 @@ INLINE = {
     *("samp", "small", "span", "strike", "strong", "sub", "sup", "time", "tt", "u", "var", "wbr"),
     "o:p",  # Word's
 }
-_SPACES = ("br", "img")
+_LINE_END = "\u2028"  # since a newline in the source is a space
+_EDGES = dict.fromkeys(INLINE, "") | {"br": _LINE_END, "img": " "}
 _END = "\0"  # of a paragraph; the parser lets no document hold this
 _NOT_TEXT = (
     "title, script, noscript, template, nav, rt, rp, rtc, del, [hidden], datalist, select,"
     "dialog:not([open]), iframe, noembed, noframes, audio, video, canvas, svg, annotation,"
     r"[role~=doc-noteref], [role~=doc-backlink], [role~=doc-pagebreak], [epub\:type~=noteref],"
-    r"[epub\:type~=pagebreak], .pagenum, .pg-boilerplate, blockquote[type=cite], .gmail_quote"
+    r"[epub\:type~=pagebreak], .pagenum, .pg-boilerplate, blockquote[type=cite],"
+    "blockquote.gmail_quote, .gmail_attr, .moz-cite-prefix"
 )
 _NOTE_MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§↩↑]+)[\])]?")
 # XHTML may close any element at once. In HTML, a <title/> would swallow the rest of the file.
@@ -50,7 +52,7 @@ def _shown(element: turbohtml.Element, has_styles: bool) -> str:
     is_hidden = style and style["display"] == "none" and element.tag != "body"
     if is_hidden or element.tag == "style" or (element.tag == "a" and _is_note_link(element)):
         return ""
-    edge = "" if element.tag in INLINE else " " if element.tag in _SPACES else _END
+    edge = _EDGES.get(element.tag, _END)
     is_raised = element.tag == "sup" or (style and style["vertical-align"] == "super")
     pieces: list[str] = []
     for child in element.children:
@@ -58,7 +60,8 @@ def _shown(element: turbohtml.Element, has_styles: bool) -> str:
             pieces.append(_shown(child, has_styles))
         elif isinstance(child, turbohtml.Text) and not (style and style["visibility"] == "hidden"):
             pieces.append(child.data)
-    return edge + (raised("".join(pieces)) if is_raised else "".join(pieces)) + edge
+    text = "".join(pieces).replace("\n", _LINE_END if element.tag == "pre" else "\n")
+    return edge + (raised(text) if is_raised else text) + edge
 
 
 def html_text(markup: bytes | str) -> Iterator[str]:
@@ -70,7 +73,7 @@ def html_text(markup: bytes | str) -> Iterator[str]:
     for element in page.select(_NOT_TEXT):
         element.extract()
     text = "".join(_shown(body, has_styles) for body in page.select("body"))
-    return filter(None, map(tidy, text.split(_END)))
+    return filter(None, (tidy_lines(part, _LINE_END) for part in text.split(_END)))
 
 
 def html_paragraphs(file: File) -> Iterator[str]:

@@ -115,16 +115,21 @@ def in_modern_spelling(text: str, language: str | None) -> str:
 
 
 @functools.cache
-def _converter() -> Any:
+def _converter(name: str) -> Any:
     import opencc
 
-    return opencc.OpenCC("t2s")
+    return opencc.OpenCC(name)
+
+
+def can_be_written(text: str, encoding: str) -> bool:
+    return text.encode(encoding, "ignore").decode(encoding) == text
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def simplified(text: str) -> str:
-    """Write Chinese in the simplified script."""
-    return _converter().convert(text)
+    """Write Chinese in the simplified script. Taiwan has 著 where the mainland has 着 or 著."""
+    is_of_taiwan = "著" in text and can_be_written(text, "cp950")
+    return _converter("tw2s" if is_of_taiwan else "t2s").convert(text)
 
 
 def plain_form(written: str, language: str | None) -> str:

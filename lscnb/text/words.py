@@ -2,13 +2,13 @@
 
 import functools
 import re
-from collections.abc import Iterator
-from itertools import accumulate, chain
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, chain, pairwise
 
 import regex
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from lscnb.text.spelling import lower
+from lscnb.text.spelling import can_be_written, lower, simplified
 
 UNSPACED_SCRIPTS = (
     r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
@@ -20,6 +20,7 @@ LONGEST_REMEMBERED = 20  # characters between two spaces, on average
 _ADDRESS = re.compile(
     r"(?:\b[a-z]+://|www\.|(?<![\w.])[\w.]+@(?=\w+\.\w))[^\s()\[\]<>\"“”«»—–…]*\w"
 )
+_HAN, _KANA = regex.compile(r"\p{Han}+"), regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _SEGMENT = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _SPACE_IN_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}] [{UNSPACED_SCRIPTS}]")
 # ICU keeps these whole: l'état, car's, _stressed_, and end.Start with its space missing.
@@ -41,13 +42,15 @@ _TITLES = """
     Revd Brig Asst Mmes Mlles Abg Geh Frhr Excm[oa] Ilm[oa] Exm[oa] Srta Sres Dña Dra Lic Dott Avv
     Ing Mevr Mej Frk
     sog sogen vgl ggf evtl inkl einschl exkl bspw insbes geb gest verw hl kgl königl kaiserl ehem
+    ca ev kath Uds? Vds? t\\.ex f\\.eks p\\.ex p\\.ej
     resp betr gem lt zit mrs? drs? prof dhr mevr mej jhr ds ir mgr hr frk sig dott avv sr sra rt
     ул им тов проф св гр кн акад ген
 """
 _TITLE = regex.compile(
     rf"(?<![\w'’])(?:{'|'.join(_TITLES.split())})\.$"
     # Alone, these are words: "she" in Swedish, and a preposition.
-    r"|\b(?:(?i:my|the|right|rt\.?|an|no|that|other|his|her|our|many|of|to|and|all) hon|l['’]on)\.$"
+    r"|\b(?:(?i:my|the|right|rt\.?|an|no|that|other|his|her|our|many|of|to|and|all) hon"
+    r"|[Ll]['’]on|[Ii]l sen)\.$"
 )
 _ADDRESSED = regex.compile(r"(?<=\bhon\.) (?:Friend|Member|Gentlem[ae]n|Lad(?:y|ies))")
 # German writes an ordinal with a full stop, as in "im 19. Jahrhundert" and "3. Mai".
@@ -60,12 +63,26 @@ _GAP_MARKS = str.maketrans({"_": None, "’": "'", "‘": "'", "‐": "-", "‑"
 _GOES_ON = regex.compile(r"""\s*["'‘“„«(\[—-]*\s?\p{Ll}|[,;]|\s*\d""")
 
 
+def _in_one_script(run: regex.Match[str]) -> str:
+    is_japanese = can_be_written(run[0], "shift_jis") and not can_be_written(run[0], "cp950")
+    new = simplified(run[0])
+    return run[0] if is_japanese or len(new) != len(run[0]) else new
+
+
+def _segments(chunk: str) -> Iterable[str]:
+    """Chinese is cut as if it were in simplified script, so that a word is the same in both."""
+    if chunk.isascii() or not _HAN.search(chunk) or _KANA.search(chunk):
+        return WordBreaker(chunk, "und")
+    sizes = map(len, WordBreaker(_HAN.sub(_in_one_script, chunk), "und"))
+    return (chunk[start:end] for start, end in pairwise(accumulate(sizes, initial=0)))
+
+
 def _words_in(chunk: str) -> tuple[str, ...]:
     """The words of a text without spaces. An address is one word."""
     if not UNSPACED.search(chunk) and (address := _ADDRESS.search(chunk)):
         before, after = chunk[: address.start()], chunk[address.end() :]
         return *_words_in(before), address[0], *_words_in(after)
-    parts = (part for piece in WordBreaker(chunk, "und") for part in _JOINT.split(piece))
+    parts = (part for piece in _segments(chunk) for part in _JOINT.split(piece))
     return tuple(part for part in parts if any(map(str.isalnum, part)))
 
 

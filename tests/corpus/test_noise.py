@@ -3,6 +3,7 @@
 import random
 import re
 from pathlib import Path
+from textwrap import fill
 
 import pandas as pd
 import pytest
@@ -58,6 +59,8 @@ def reprints(corpus):
         ('No. [HON. MEMBERS: "Shame!"] It is (An Hon. Member: "No!") law.', "No. It is law."),
         ("Mehr Geld. (Dr. Kohl [CDU/CSU]: Nie!) Ja. (Eva Vell (SPD): Gut.)", "Mehr Geld. Ja."),
         ("We won. (Loud cheers from the gallery.) Yes. (Mr. Tarn: Never!)", "We won. Yes."),
+        ("Oui. (Très bien ! très bien !) Ja. (Sehr richtig! links.)", "Oui. Ja."),
+        ("He rote [sic] it [see note 3].", "He rote it."),
         ("我们赢了。（热烈鼓掌）", "我们赢了。"),
         (
             "Tak. (Oklaski) Nie. (Oklaski) Tak. (Oklaski) Nie. (Oklaski z sali)",
@@ -110,6 +113,8 @@ def test_a_mark_is_found_anywhere_and_a_head_across_files():
         ("M. le président. – ", "Mme Vell. – ", ["M. le président", "Mme Vell"]),
         ("De voorzitter: ", "De heer Bos (PvdA): ", ["De voorzitter", "De heer Bos"]),
         ("JUDGE — ", "WITNESS — ", ["JUDGE", "WITNESS"]),
+        ("Anf. 1 ANNA BERG (S): ", "Anf. 2 TALMANNEN: ", ["ANNA BERG", "TALMANNEN"]),
+        ("12/03/2020, 10:12 - Ann: ", "[12.03.20, 10:13:05] Bo: ", ["Ann", "Bo"]),
         ("Q. ", "A. ", ["Q", "A"]),
         ("KARIN.\n", "OLOF (sakta).\n", ["KARIN", "OLOF"]),
         ("KARIN\n\n", "OLOF\n\n", ["KARIN", "OLOF"]),
@@ -171,6 +176,11 @@ def test_headlines_keep_their_first_word(heads):
     assert texts(table(*headlines)) == headlines
 
 
+def test_the_turns_of_a_chat_need_not_be_sentences():
+    said = spoken(table("Ann: are you there\nBo: yes\nAnn: it broke\nBo: oh no\nAnn: see you"))
+    assert said[2:] == [("Ann", "see you"), ("Bo", "yes"), ("Bo", "oh no")]
+
+
 def test_a_character_may_speak_once_and_a_heading_does_not():
     play = "KARIN. Go.\nOLAF. No.\nMARTA. Supper.\nKARIN. Come.\nOLAF. Yes.\nTHE END."
     said = spoken(table(play))
@@ -203,6 +213,9 @@ def test_the_built_in_addresses_lose_their_notes():
         return {found for t in texts(read_corpus("sotu", **options)) for found in noise.findall(t)}
 
     assert not notes() and len(notes(clean=["as-written"])) == 5
+    whole = " ".join(texts(read_corpus("sotu")))
+    assert "APP" not in whole.split() and "the last of the two objects; but" in whole
+    assert "enact a sunshine law" in whole and "each of them [the States] against" in whole
 
 
 def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
@@ -220,9 +233,8 @@ def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
     [
         ("Yes.\n\nOn 3 May, Bo wrote:\n> Is it?\n>\n>> It is.\nSo.", "Yes. So."),
         ("Am 3. Mai schrieb Bo:\n\n&gt; Ist es so?\n\nJa.", "Ja."),
-        ("Yes.\n-----Original Message-----\nFrom: Bo\nIs it?\nFrom: Cy\nNo.", "Yes. From: Cy No."),
         ("Subject: it\n\n> Is it?\nYes.\n>From here, yes.", "Subject: it Yes. >From here, yes."),
-        ("> Is it?\n> Or not?\nYes.", "Yes."),
+        ("On 3 May, Bo wrote: > Is it? Yes.", "On 3 May, Bo wrote: > Is it? Yes."),
         ("It fell.\n> he farmers left.\nSo.", "It fell. > he farmers left. So."),
         ("> be me", "> be me"),
         *[(t, t) for t in [">So<, he said.", ">> Good evening.", "> 5 mg is much.", "Bo wrote:"]],
@@ -230,6 +242,57 @@ def test_a_row_with_one_turn_keeps_its_id_and_a_playwright_stays_the_author():
 )
 def test_a_quoted_reply_is_left_out(text, left):
     assert " ".join(texts(table(text))) == left
+
+
+ASKED = f"Hi Bo,\n\n{LINES[0]} {LINES[1]}\n\nAnn"
+OUTLOOK = "From: Ann [mailto:ann@example.org]\nSent: Monday 10:12\nTo: Bo\nSubject: RE: Horse\n\n"
+GERMAN = "-----Ursprüngliche Nachricht-----\nVon: Ann\nAn: Bo\nBetreff: AW: Horse\n\n"
+REPLIES = [
+    f"-----Original Message-----\n{OUTLOOK}{ASKED}\n\nOkay. Come.",
+    f"Okay.\n\n________________\n{OUTLOOK}{fill(ASKED, 25)}\nCome.",
+    OUTLOOK.join(["Okay.\n", ASKED.replace("summer. ", "summer.\nCome.\n")]),
+    f"Okay. Come.\n{GERMAN}{ASKED}",
+    f"{OUTLOOK}Okay.\nOn 3 May 1900, Ann wrote:\n{ASKED}\nCome.",
+    "> The same horse stood beside the\nhouse\n> all summer.\nOkay.\n> Hi Bo,\nCome.",
+    " ".join(f"Okay. -----Original Message----- {OUTLOOK}{ASKED} // Come.".split()),
+    f"Okay. On 3 May, Ann wrote: > {LINES[0]} > {LINES[1]} Come.",
+]
+
+
+def test_a_reply_loses_the_quotation_and_keeps_the_answer_wherever_it_stands():
+    first = f"From: ann@example.org\nSubject: Horse\n\n{ASKED}"
+    corpus = table(*REPLIES, first, year=[1900] * (len(REPLIES) + 1))
+    said = pd.DataFrame(corpus.paragraphs()).groupby(0, sort=False)[1].agg(" ".join).tolist()
+    assert said == ["Okay. Come."] * len(REPLIES) + [" ".join(["Horse", *ASKED.split()])]
+
+
+def test_a_quotation_stays_once_if_no_earlier_text_has_it():
+    reply = f"Okay.\n-----Original Message-----\n{LINES[0]}\nCome."
+    found = texts(table(reply, reply, LINES[0]))
+    assert found == ["Okay.", LINES[0], "Come.", "Okay.", LINES[0]]
+
+
+def test_an_answer_between_the_quoted_lines_of_a_web_page_stays():
+    page = (
+        '<pre>Ann wrote:\n&gt; Is it?\nYes.</pre><p>&gt; Sure?<br>Quite.<div class="gmail_quote">'
+        '<blockquote class="gmail_quote">Why?</blockquote>Because.</div>'
+    )
+    assert texts(folder({"1900.html": page})) == ["Yes.", "Quite.", "Because."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "People type RT @ann before a tweet to give credit for it.",
+        "> be me",
+        ">> Good evening.",
+        "From: Paris to: Rome",
+        "Van: where now\nAn: to the mill",
+        f"He wrote:\n{LINES[0]}",
+    ],
+)
+def test_what_only_looks_like_a_quotation_stays_each_time(text):
+    assert " ".join(texts(table(text, text))).split() == text.split() * 2
 
 
 def test_a_retweet_counts_once_whether_or_not_its_original_is_there():
@@ -275,6 +338,7 @@ NOTICE = "Readers in the country may have this paper sent by post for {} shillin
         ),
         (NOTICE, NOTICE.replace("Readers in the country", "All our friends abroad"), False),
         (NOTICE, NOTICE.replace("may", "may not"), False),
+        (NOTICE, NOTICE.replace("sent", "lent"), False),
         (NOTICE.replace("may", "may not"), NOTICE.replace("may", "may uot"), True),
         ("Lot 12 was sold at noon.", "Lot 13 was sold at noon.", False),
         ("Thank you very much.", "Thank you very much.", False),
