@@ -126,7 +126,7 @@ def entry(kind: str, *content: object) -> Path:
 def cached_arrays(
     path: Path, compute: Callable[[], dict[str, np.ndarray]], *, with_warnings: bool = False
 ) -> dict[str, np.ndarray]:
-    """`with_warnings` gives the computation's warnings again whenever its result is reused."""
+    """Load an entry, or compute and store it. `with_warnings` repeats its warnings on each load."""
     arrays = load_arrays(path)
     if arrays is None:
         with recording() as messages:

@@ -55,7 +55,7 @@ class EarlierAnchors:
         }
 
     def _of_sentence(self, anchor: Anchor) -> list[int]:
-        """In release 0.4.0, a label held for every copy of its sentence."""
+        """Find every copy of a sentence, since a label of release 0.4.0 held for all."""
         wanted, year = identity(anchor.text), year_of(anchor.date)
 
         def is_of_year(row: int) -> bool:
@@ -131,7 +131,7 @@ class EarlierAnchors:
     def without_rivals(
         self, anchors: Mapping[str, Anchor], found: dict[str, tuple[int, ...]]
     ) -> dict[str, tuple[int, ...]]:
-        """If two usages of one document now lead to the same row, it is not known whose that is."""
+        """Drop the matches where two usages of one document now lead to the same row."""
         places = {
             key: (found[key], anchor.document, anchor.fingerprint, anchor.place)
             for key, anchor in anchors.items()

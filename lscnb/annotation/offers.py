@@ -25,7 +25,7 @@ MOST_OFFERED = 1000  # usages of a word to label
 def _rows(
     judged: WordJudgments, usages: pd.DataFrame, kind: str, **columns: object
 ) -> pd.DataFrame:
-    """A usage that is judged already keeps the key that it is judged under."""
+    """Make a sheet's rows. A usage that is judged already keeps its key."""
     anchors = zip(usages.index, judged.places.anchors(usages.index), strict=True)
     cells = [anchor_cells(anchor, judged.key_for(kind, row, anchor)) for row, anchor in anchors]
     table = pd.DataFrame(cells, usages.index, [*Anchor._fields, "key"])

@@ -30,7 +30,7 @@ def _is_unused(step: Step) -> bool:
 
 
 def _is_known_reader(file: SheetFile, step: Step) -> bool:
-    """The stamps of release 0.5.0 name no reader, and 0.4.0 wrote the reader in a column."""
+    """Say whether a sheet is a real reader's, where its stamps (of 0.5.0 or before) name none."""
     if not (reader := file.sheet.reader) or reader in readers_of(step):
         return True
     if any(row["version"] for row in file.rows.values()):
@@ -53,14 +53,14 @@ def _later_versions(judgments: Judgments, sheet: Sheet, edit: Edit) -> list[int]
 
 
 def _is_news(judgments: Judgments, file: SheetFile, edit: Edit) -> bool:
-    """A copy's cell is no news if the store has said the same since the row was written."""
+    """Say whether a copy's cell differs from all that the store has said since it was written."""
     versions = [*_later_versions(judgments, file.sheet, edit), judgments.version]
     said = (file.sheet.shown(judgments, edit.word, edit.key, version) for version in versions)
     return not any(file.letters.could_be(edit.row[file.sheet.cell], name) for name in said)
 
 
 def origin_of(file: SheetFile, step: Step, named: Sheet | None, *, is_stamped: bool) -> Origin:
-    """`named` is the sheet that the file's name suggests. If it `is_stamped`, its rows name one.
+    """Say where a sheet comes from, by its stamps and the sheet that its file is `named` for.
 
     A further reader's sheet travels, so a copy of it counts too, where it overrules nothing.
     """

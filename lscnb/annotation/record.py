@@ -58,7 +58,7 @@ class Record:
             self._stamps = self.sheets.stamps()
 
     def _sync_or_warn(self) -> None:
-        """A folder that cannot be locked must not keep a judgment from being saved."""
+        """Update the sheets, and only warn if that fails, so that the judgment is still saved."""
         try:
             self.sync()
         except StoreLost:

@@ -18,7 +18,7 @@ def _has_notes(file: SheetFile, row: Cells) -> bool:
 
 
 def _stamped(file: SheetFile, judgments: Judgments, word: str, row: Cells) -> dict[str, str]:
-    """A row keeps its stamp for as long as it is true, so that the file is seldom rewritten."""
+    """Stamp a row. A stamp that is still true is kept, so that the file is seldom rewritten."""
     sheet, stamp, text = file.sheet, Stamp.read(row.get("version", "")), row.get("text", "")
     shown = sheet.shown(judgments, word, row["key"])
     if not (

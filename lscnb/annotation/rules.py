@@ -28,7 +28,7 @@ def _within_years(index: Index, name: str, value: Any) -> pd.Series:
 
 
 def _in_period(index: Index, name: str) -> pd.Series:
-    """A rule may name a span of time that is no longer one of the periods."""
+    """Mark the documents of a period, or of a span that is no longer one of the periods."""
     documents = index.documents
     if name not in index.periods:
         with muted(), suppress(LscnbError):

@@ -57,7 +57,7 @@ class Senses:
         return id
 
     def find_or_add(self, name: str) -> str:
-        """A sense that was renamed is still found by a name that it had."""
+        """Give the id of the sense that has or once had a name, and add one if there is none."""
         renamed = (id for id, entry in self.entries.items() if name in entry.get("former", []))
         return self.find(name) or next(map(self.final, renamed), None) or self.add(name)
 

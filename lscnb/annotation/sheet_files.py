@@ -31,7 +31,7 @@ _SCHEMA = Schema({column: column for column in _COLUMNS}, [["word"]])
 
 
 def word_key(word: str, language: str | None) -> str:
-    """A search ignores case, except in German and within quotation marks."""
+    """Give the key of a search, which ignores case except in German and in quotation marks."""
     return word if language in NOUNS_CAPITALISED or '"' in word else word.lower()
 
 

@@ -66,7 +66,7 @@ class UsageSheet:
         return earlier | {"sense": sense} | ({"draw": row["draw"]} if row["draw"] else {})
 
     def keep_first_answers(self, step: Step, word: str, key: str, row: Cells) -> None:
-        """A sheet of settlements has the answers as they were before the readers compared them."""
+        """Store the answers as they were before the readers compared them."""
         if self.kind == SETTLEMENT and not step.get(word, DISPUTE, key) and unmark(row["text"]):
             senses = Senses.stored(step, word)
             given = {name: row[name] for name in row if name.startswith(ANSWER_OF) and row[name]}

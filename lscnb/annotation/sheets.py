@@ -206,7 +206,7 @@ class Sheets:
         self._seen.update(seen)
 
     def _files(self, judgments: Judgments) -> Iterator[tuple[Sheet, Path]]:
-        """A sheet may have been saved in a second format. Each is kept up to date."""
+        """List each sheet with its file, or with each if it was saved in several formats."""
         for sheet in self._sheets(judgments):
             twins = [path for path in map(sheet.path.with_suffix, ENDINGS) if path.exists()]
             yield from ((sheet, path) for path in twins or [sheet.path])

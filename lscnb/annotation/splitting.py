@@ -39,7 +39,7 @@ def checks_of(judged: WordJudgments, sense: str) -> list[tuple[str, str]]:
 
 
 def move_judgments(step: Step, judged: WordJudgments, old: str, new: str, rows: pd.Index) -> None:
-    """Labels of these rows go to the new sense. Checks do not say which part they meant."""
+    """Move these rows' labels to the new sense, and take back the checks that named the old one."""
     for kind in (LABEL, ASSISTANT):
         for key, label in judged.all(kind).items():
             is_in = any(row in rows for row in judged.located(kind).get(key, ()))

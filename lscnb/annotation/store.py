@@ -259,7 +259,7 @@ class Store:
         return action
 
     def _copy_needs_renewing(self, database: sqlite3.Connection) -> bool:
-        """A copy with rows that the store lacks gets another name, and is then a conflict copy."""
+        """Say whether the backup is out of date. One with rows of its own is renamed and kept."""
         with suppress(sqlite3.Error), closing(sqlite3.connect(self.copy)) as copy:
             version = _version(copy)
             if _checksum_at(copy, version) == _checksum_at(database, version):

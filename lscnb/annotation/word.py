@@ -246,7 +246,7 @@ class Word:
 
     @contextmanager
     def _editing(self, action: str, *, keeps_found: bool = True) -> Iterator[tuple[Step, Senses]]:
-        """The senses that were found or defined are stored with the first edit."""
+        """Open a step of edits. The first also stores the senses that were found or defined."""
         judged = self.judged
         suggested = self._seen_senses if keeps_found or judged.has_senses else Senses({})
         with self.record.step(action) as step:

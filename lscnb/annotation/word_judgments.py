@@ -172,7 +172,7 @@ class WordJudgments:
         return bool(self._given_senses.entries)
 
     def _with_examples(self, entry: dict) -> dict:
-        """Where texts may not be quoted, the store has only the anchors of a sense's examples."""
+        """Fetch a sense's examples from the texts, if the store has only their anchors."""
         if "examples" in entry or "example_anchors" not in entry:
             return entry
         anchors = {str(n): Anchor(*anchor) for n, anchor in enumerate(entry["example_anchors"])}

@@ -80,7 +80,7 @@ def list_forms(counts: pd.Series) -> pd.Series:
 
 
 def _is_name(types: pd.DataFrame, language: str | None) -> pd.Series:
-    """Where all nouns have capitals, a name is a noun that the dictionary lacks."""
+    """Mark the names: by their capitals or, where all nouns have those, by the dictionary."""
     if language in NOUNS_CAPITALISED:
         return types["lemma"].map(lambda lemma: lemma[0].isupper() and not is_known(lemma, "de"))
     inside = types["occurrences"] - types["opening"]

@@ -34,7 +34,7 @@ def _explain_unstudied(words: pd.DataFrame, settings: Settings) -> None:
 
 
 def _mark_new_and_vanished(words: pd.DataFrame, counts: pd.DataFrame, sizes: pd.Series) -> None:
-    """A word is new or gone if one end of the texts lacks it against expectation."""
+    """Mark the words that the first or the last period lacks, though it should have them."""
     is_open = ~words["verdict"].isin(LISTED)
     for verdict, step, said in ((VANISHED, -1, "last"), (NEW, 1, "first")):
         ordered = counts.iloc[:, ::step]

@@ -52,7 +52,7 @@ def _cpu_flags() -> list[str]:
 
 
 def cpu_has_bfloat16() -> bool:
-    """In hardware, as far as Linux tells. Emulated, it is slower than single precision."""
+    """Say whether Linux reports bfloat16 in hardware. Emulated, it is slower than float32."""
     return "avx512_bf16" in _cpu_flags() or "amx_bf16" in _cpu_flags()
 
 

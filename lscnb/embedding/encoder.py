@@ -185,7 +185,7 @@ class Encoder:
 
 
 def _load_network(model: Model) -> Any:
-    """transformers fills in what a checkpoint lacks with random numbers, so that is refused."""
+    """Load a network, and refuse missing weights, which transformers would make random."""
     download_weights(model)
     options = {"dtype": torch.float32, "output_loading_info": True}
     try:

@@ -212,7 +212,7 @@ def hub_file(source: str, name: str, revision: str | None = None) -> Path:
 
 
 def download_errors() -> tuple[type[Exception], ...]:
-    """The hub lets its HTTP client's errors through, and which client that is varies by release."""
+    """List the errors of a failed download, with those of whichever HTTP client the hub uses."""
     from huggingface_hub.errors import HfHubHTTPError
 
     return OSError, *HfHubHTTPError.__bases__

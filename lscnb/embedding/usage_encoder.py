@@ -26,7 +26,7 @@ _ARRAYS = ("vectors", "classes")
 
 
 def to_bytes(vectors: np.ndarray) -> np.ndarray:
-    """Only direction counts, and one byte a dimension keeps that to a cosine of .9999."""
+    """Quantise to one byte a dimension, which keeps the direction to a cosine of .9999."""
     return np.rint(127 * vectors / abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
 
 
@@ -40,7 +40,7 @@ def windows(usages: pd.DataFrame) -> list[Span]:
 
 
 def _modernised(spans: Sequence[Span], language: str | None) -> list[Span]:
-    """An encoder takes "Thür" and "Tür" for two words, so a spelling reform would be a change."""
+    """Put spans into today's spelling, so that "Thür" and "Tür" get the same vector."""
     respell = functools.partial(in_modern_spelling, language=language)
     modern = {text: respell(text) for text in {text for text, _, _ in spans}}
     return [

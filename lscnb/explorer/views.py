@@ -83,7 +83,7 @@ def rates_chart(words: Sequence[Word]) -> str:
 
 
 def senses_chart(word: Word, shares: pd.DataFrame) -> Chart:
-    """It has no legend, since the list of senses stands below it."""
+    """Draw the senses' shares, without a legend, since their list stands below the chart."""
     periods = word.texts.index.periods
     return line_chart(_counted_lines(shares, word), periods, SHARE, has_legend=False)
 

@@ -76,7 +76,7 @@ class WordEdits:
         self._word.rename(sense, name)
 
     def split(self, sense: str, version: int, checks: int) -> None:
-        """The user has agreed to lose so many `checks`."""
+        """Split a sense, if it still has the number of `checks` that the user agreed to lose."""
         self._require(version)
         if len(checks_of(self._word.judged, sense)) != checks:
             raise _out_of_date()

@@ -78,7 +78,7 @@ class _Group:
         return min(1.0, share), variance
 
     def _bound(self, sense: str, size: float, *, upper: bool) -> float:
-        """An unknown answer counts against the sense at the lower end, and for it at the upper."""
+        """Give one end of a share's interval, with each unknown answer counted toward that end."""
         share, variance = self._estimate(sense, upper)
         drawn = np.sum(self.answers != "")
         smoothed = (share * drawn + 0.5) / (drawn + 1)

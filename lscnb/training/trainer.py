@@ -39,7 +39,7 @@ def _is_published(data: Data) -> bool:
 
 
 def _load_data(data: Sequence[Data]) -> list[TrainingSet]:
-    """A user's own data comes first, so that a fault in it is found before any download."""
+    """Load the training sets, the user's own first, so that a fault shows before any download."""
     supplied = [item for item in data if not _is_published(item)]
     for item in supplied:
         if not isinstance(item, pd.DataFrame) and not Path(item).expanduser().exists():
