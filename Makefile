@@ -14,7 +14,7 @@ lab: .venv/installed
 	$(BIN)/jupyter lab notebooks/00-start-here.ipynb --ServerApp.root_dir=.
 
 examples: .venv/installed
-	$(BIN)/lscnb run quick --out runs/examples $(addprefix --only ,$(wildcard notebooks/*.ipynb))
+	$(BIN)/lscnb run examples $(addprefix --only ,$(wildcard notebooks/*.ipynb))
 	$(BIN)/python examples/copy_notebooks.py runs/examples
 
 test: .venv/installed

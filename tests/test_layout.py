@@ -48,6 +48,18 @@ def test_a_notebook_uses_only_public_names(path):
             assert name in importlib.import_module(module).__all__
 
 
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_asks_a_question_in_short_cells_and_says_what_was_found(path):
+    cells = nbformat.read(path, 4).cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert "?" in cells[0].source
+    assert [line for line in prose.splitlines() if line.startswith("## ")][
+        -1
+    ] == "## What was found"
+    code = [c for c in cells if c.cell_type == "code" and "open_study(" not in c.source]
+    assert max(len(cell.source.splitlines()) for cell in code) <= 15
+
+
 def test_a_notebook_that_is_run_again_takes_only_its_parameters_cell_for_params():
     cell = "study_file = None\nseed = 7"
     variables = {"In": [cell], "seed": 7, "model": "bert", "study": open_study("a", "quick", {})}

@@ -59,6 +59,11 @@ class Benchmark:
     def language(self) -> str | None:
         return self.usages["language"].iloc[0] if "language" in self.usages else None
 
+    @property
+    def notes(self) -> list[str]:
+        """The note, if there is one, as the footnotes of a table or figure."""
+        return [self.note] if self.note else []
+
     @functools.cached_property
     def fingerprint(self) -> str:
         """A hash of everything that a result can depend on."""

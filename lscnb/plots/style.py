@@ -40,6 +40,7 @@ _LABELS = {name: entry.label for name, entry in (MODELS | MEASURES).items()} | {
     "sota-supervised": "state of the art, supervised",
     "sota-unsupervised": "state of the art, unsupervised",
     "gpt-4": "GPT-4 (authors' recorded answers)",
+    "assistant": "the assistant (recorded answers)",
     "human-agreement": "people (Krippendorff's α)",
     "wic": "WiC",
     "wsi_ari": "ARI",

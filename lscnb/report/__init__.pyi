@@ -10,4 +10,5 @@ from .grids import (
     two_sources as two_sources,
 )
 from .interactive_graph import live_graph as live_graph
+from .origins import first_computed as first_computed, origins as origins
 from .word_pages import export_words as export_words, show_word as show_word

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from lscnb.embedding.models import DOWNLOAD_ADVICE, SENSE_ENCODERS
+from lscnb.errors import NotApplicable
 from lscnb.papers.evaluation.layer_choice import LAST_FOUR
 from lscnb.papers.evaluation.published import averages
 from lscnb.papers.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
@@ -80,6 +81,8 @@ def grid(
 def by_layer(cells: pd.DataFrame) -> pd.DataFrame:
     """Table 4, turned so that the layers run across: only what ran, and the averages."""
     cells = cells[cells["status"] != NOT_RUN]
+    if cells.empty:
+        raise NotApplicable("no selected benchmark and model gave a result")
     means = averages(cells)
     means = means[means["covers"].str.contains(" ")]
     means = means.assign(benchmark="average", status="")
@@ -150,8 +153,10 @@ def average_notes(results: Sequence[Result]) -> list[str]:
     return [coverage(results), *footnotes(results)]
 
 
-def two_sources(ours: pd.DataFrame, published: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    """Each of our rows, followed by the published row with the same keys.
+def two_sources(
+    ours: pd.DataFrame, published: pd.DataFrame, keys: list[str], stored: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Each of our rows, followed by those with its keys: a `stored` study's, and the published.
 
     Examples
     --------
@@ -161,8 +166,11 @@ def two_sources(ours: pd.DataFrame, published: pd.DataFrame, keys: list[str]) ->
     0   all       ours  0.3
     0   all  published  0.4
     """
+    sources = {"ours": ours, f"stored study{STORED_MARK}": stored, "published": published}
     both = pd.concat(
-        [ours.assign(source="ours"), ours[keys].merge(published).assign(source="published")]
+        ours[keys].merge(table).assign(source=source)
+        for source, table in sources.items()
+        if table is not None
     )
     whole = ours.select_dtypes("integer").columns
     both = both.sort_index(kind="stable").astype(dict.fromkeys(whole, "Int64"))

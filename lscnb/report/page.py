@@ -1,10 +1,11 @@
 """What a notebook shows: each table, figure and finding is displayed, saved and recorded."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from IPython.display import HTML, display
@@ -19,7 +20,12 @@ from lscnb.report.article import write_quotations
 from lscnb.report.index import list_figure, list_table
 from lscnb.report.latex import to_latex
 from lscnb.report.markup import as_quotations, to_html, to_markdown
-from lscnb.report.privacy import without_local_paths, without_marked_sentences, without_sentences
+from lscnb.report.privacy import (
+    MARKS_SENTENCES,
+    without_local_paths,
+    without_marked_sentences,
+    without_sentences,
+)
 from lscnb.report.templating import parts
 
 
@@ -38,7 +44,7 @@ class Record:
 
 @dataclass
 class Page:
-    """Every file of results is written through one, which leaves out sentences if it is asked to.
+    """Writes a notebook's files of results, without sentences if the params ask for that.
 
     For the paper's study, the folder `tracked` also receives what holds no sentences.
     """
@@ -113,12 +119,35 @@ class Page:
         yield path
         replace_text(path, "\n".join(self._section))
 
+    def _as_value(self, show: Callable[[], None]) -> HTML:
+        """Return what `show` would display, for a notebook's cell to end in."""
+        outer, self._section = self._section, []
+        try:
+            show()
+            return HTML("\n".join(self._section), metadata={MARKS_SENTENCES: True})
+        finally:
+            self._section = outer
+
+    def keep(self, result: pd.DataFrame | Figure, name: str, caption: str, **options: Any) -> HTML:
+        """Save a table or a figure under a name, and return it with its caption.
+
+        The options are those of `table` and `figure`, which display it at once instead.
+        """
+        if isinstance(result, Figure):
+            return self._as_value(lambda: self.figure(name, result, caption, **options))
+        return self._as_value(lambda: self.table(name, result, caption, **options))
+
+    def finding(self, text: str) -> HTML:
+        """Add a sentence to the findings that open the report, and return it."""
+        return self._as_value(lambda: self.say(text, finding=True))
+
     def heading(self, text: str, anchor: str) -> None:
         self.display(parts.heading(text, anchor))
 
-    def quote(self, *tables: pd.DataFrame) -> None:
-        """Show usages as quotations, with their references."""
-        self.display(parts.quotations(as_quotations(pd.concat(tables))))
+    def quote(self, *tables: pd.DataFrame) -> HTML:
+        """Return usages as quotations, with their references."""
+        markup = parts.quotations(as_quotations(pd.concat(tables)))
+        return self._as_value(lambda: self.display(markup))
 
     def export(self, name: str, table: pd.DataFrame, ending: str = ".csv") -> None:
         """Save a table in the run's folder, without showing it."""
@@ -203,14 +232,11 @@ class Page:
         self.record.not_run[what] = without_local_paths(str(error)).rstrip(".")
         self.save_record()
 
-    def say_not_run(self, what: str, error: Unavailable) -> None:
-        self.not_run(what, error)
-        self.say(f"{what}: not run, because {str(error).rstrip('.')}.")
-
     @contextmanager
     def attempt(self, what: str) -> Iterator[None]:
         """Say "not run" if the block needs what cannot be had. Any other error fails the run."""
         try:
             yield
         except Unavailable as error:
-            self.say_not_run(what, error)
+            self.not_run(what, error)
+            self.say(f"{what}: not run, because {str(error).rstrip('.')}.")

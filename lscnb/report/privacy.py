@@ -12,6 +12,7 @@ from lscnb.files.download import data_folder
 from lscnb.report.templating import parts
 
 LEFT_OUT = "Usage sentences are left out of this report."
+MARKS_SENTENCES = "lscnb_marks_sentences"  # in the metadata of a value that a page made
 QUOTED, LONGEST_CELL = 24, 200  # characters
 _NAMES = ["lemma", "form", "sense", "name", "sorted as"]  # the search, and the names of senses
 # The folders of an absolute path, on any system.
@@ -55,18 +56,24 @@ def without_marked_sentences(body: str) -> str:
     return str(soup)
 
 
+def may_hide_sentences(output: dict) -> bool:
+    """Whether a cell's output is a value in which a sentence would not be marked as one."""
+    is_marked = MARKS_SENTENCES in output.get("metadata", {}).get("text/html", {})
+    return output["output_type"] == "execute_result" and not is_marked
+
+
 def remove_sentences(notebook: Path) -> None:
     """Rewrite an executed notebook without all that could quote a text.
 
-    What a page displayed has no sentences already. A cell's value, a warning, a widget's state
-    and the param `examples` may have some.
+    What a page made has no sentences already. Any other value of a cell, a warning, a widget's
+    state and the param `examples` may have some.
     """
     content = json.loads(notebook.read_text(encoding="utf-8"))
     content["metadata"].pop("widgets", None)
     content["metadata"].get("papermill", {}).get("parameters", {}).pop("examples", None)
     for cell in (cell for cell in content["cells"] if cell["cell_type"] == "code"):
         cell["outputs"] = [
-            o for o in cell["outputs"] if o["output_type"] in ("display_data", "error")
+            o for o in cell["outputs"] if o["output_type"] != "stream" and not may_hide_sentences(o)
         ]
         cell["source"] = re.sub(r"(?m)^examples = \[\[.*\n?", "", "".join(cell["source"]))
     write_text(notebook, json.dumps(content, indent=1))

@@ -12,14 +12,15 @@ from bs4 import BeautifulSoup
 
 from lscnb.errors import LscnbError
 from lscnb.files.keeping import replace_text
+from lscnb.papers.benchmarks.catalogue import MADE_UP, PLANTED
 from lscnb.report.bibliography import CITATION, bibliography, cited_in
 from lscnb.report.builder import Section, build_report, stored_image
-from lscnb.report.privacy import without_local_paths, without_marked_sentences
+from lscnb.report.privacy import may_hide_sentences, without_local_paths, without_marked_sentences
 from lscnb.report.quoted_names import without_quoted_names
 from lscnb.report.templating import parts
 
 # A lesson is for whoever has the notebook open, and so is anything interactive.
-_NOT_REPORTED = {"parameters", "injected-parameters", "interactive", "lesson"}
+_NOT_REPORTED = {"parameters", "injected-parameters", "setup", "interactive", "lesson"}
 _SHOWN_FIRST = ("own-corpus", "workbench")
 
 
@@ -47,8 +48,8 @@ def _output(output: Any) -> str:
         content = parts.image(f"data:image/png;base64,{data['image/png']}", "")
     else:
         content = f"<pre>{html.escape(data['text/plain'])}</pre>" if "text/plain" in data else ""
-    is_value = output.output_type == "execute_result"  # which could hold a sentence, unmarked
-    return f'<div class="sentence scroll">{content}</div>' if is_value else content
+    is_unmarked = may_hide_sentences(output)
+    return f'<div class="sentence scroll">{content}</div>' if is_unmarked else content
 
 
 def _notebook_section(path: Path) -> Section:
@@ -60,8 +61,7 @@ def _notebook_section(path: Path) -> Section:
         raise LscnbError(f"{path} is missing or cut short. Run the study again.") from None
     title, body = path.stem, []
     for cell in cells:
-        has_ended = any(output.output_type == "error" for output in cell.get("outputs", []))
-        if _NOT_REPORTED & set(cell.metadata.get("tags", [])) and not has_ended:
+        if _NOT_REPORTED & set(cell.metadata.get("tags", [])):
             continue
         if cell.cell_type == "markdown":
             prose = _prose(cell.source)
@@ -71,8 +71,6 @@ def _notebook_section(path: Path) -> Section:
         elif cell.cell_type == "code":
             body.append(f'<pre class="code">{html.escape(cell.source)}</pre>')
             body += map(_output, cell.outputs)
-            if has_ended:  # as "not run"
-                break
     return Section(f"notebook-{path.stem}", title, "\n".join(body))
 
 
@@ -137,6 +135,7 @@ def write_report(folder: Path, *, sentences: bool = True, path: Path | None = No
         finish=str if sentences else partial(without_quoted_names, language=language),
         name=manifest["params"]["name"],
         made=f"Made with lscnb {manifest['versions']['lscnb']} on {manifest['started'][:10]}.",
+        caution=MADE_UP if PLANTED in merged("data") else "",
         versions=manifest["versions"],
         params={
             key: without_local_paths(_shown(value))

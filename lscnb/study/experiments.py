@@ -14,6 +14,18 @@ from lscnb.study.params import Params, short_name, years
 from lscnb.study.session import Study
 from lscnb.study.store import Key
 
+_SETTINGS = {
+    "w2v_corpus": "corpus",
+    "w2v_whole_period": "all texts are those of",
+    "w2v_sample_period": "samples are judged on",
+    "w2v_first_year": "continuous training starts in",
+    "w2v_sample_size": "5-grams in a sample",
+    "w2v_dimensions": "dimensions",
+    "w2v_max_epochs": "most epochs",
+    "w2v_whole_downsampling": "downsampling of all texts",
+    "w2v_sample_learning_rate": "learning rate on samples",
+}
+
 
 def design_of(params: Params) -> Design:
     shared = Settings(
@@ -56,12 +68,25 @@ class Experiments:
         self.study = study
         self.design = design_of(study.params)
         self.corpus = short_name(study.params.w2v_corpus or "no corpus")
+        self.tables: dict[str, pd.DataFrame] = {}  # those that `table` has given, by their kind
 
     @property
     def is_the_papers(self) -> bool:
         """Whether this is the paper's own corpus and settings, and not a scaled study."""
         papers_design = design_of(Params(seed=self.study.params.seed))
         return self.corpus == "google-books-2" and self.design == papers_design
+
+    def settings(self) -> pd.DataFrame:
+        """Tabulate the main settings: this study's, those of any stored one, and the paper's."""
+        ledger, studies = self.study.ledger, {"this study": self.study.params}
+        if ledger.earlier:
+            studies["stored study†"] = ledger.grid
+        studies["the paper"] = Params(w2v_corpus="google-books-2")
+        columns = {
+            name: {text: short_name(str(getattr(params, key))) for key, text in _SETTINGS.items()}
+            for name, params in studies.items()
+        }
+        return pd.DataFrame(columns)
 
     def material(self) -> Material:
         source, inputs = self.study.params.w2v_corpus, self.study.inputs
@@ -83,7 +108,7 @@ class Experiments:
         if result.table is None:
             self.study.page.record.not_run.pop(f"word2vec on {self.corpus}")  # the caller names it
             raise NotApplicable(result.reason)  # a strict run that had to fail has done so
-        notes = []
+        self.tables[kind], notes = result.table, []
         if not self.is_the_papers:
             notes.append(
                 f"A scaled study on {self.corpus}, and no reproduction of the published numbers."
@@ -91,3 +116,12 @@ class Experiments:
         if result.status == STORED:
             notes.append("Stored by an earlier run, and not computed by this one.")
         return result.table, notes
+
+    def stored_study(self) -> dict[str, pd.DataFrame]:
+        """The same kinds of table from the word2vec study in `stored_results`, if that is set."""
+        ledger = self.study.ledger
+        if ledger.earlier is None:
+            return {}
+        corpus, design = str(ledger.grid.w2v_corpus), asdict(design_of(ledger.grid))
+        found = {k: ledger.earlier.load(Key(k, corpus, "word2vec", design)) for k in self.tables}
+        return {kind: stored[0] for kind, stored in found.items() if stored}

@@ -12,7 +12,7 @@ from lscnb.corpus.reader import CORPORA
 from lscnb.embedding.models import MODELS, Model, resolve_model
 from lscnb.embedding.recipe import Recipe
 from lscnb.embedding.vectors import Vectors, language_of, open_vectors
-from lscnb.errors import Unavailable
+from lscnb.errors import NotApplicable, Unavailable
 from lscnb.papers.benchmarks.catalogue import BENCHMARKS, PLANTED
 from lscnb.papers.benchmarks.loading import load_benchmark
 from lscnb.report.page import Page
@@ -79,16 +79,22 @@ class Inputs:
     def vectors(self, benchmark: Benchmark, model: str, recipe: Recipe | None = None) -> Vectors:
         return self.handle(benchmark.usages, model, recipe).complete()
 
-    def pairs(self) -> Iterator[tuple[Benchmark, str, Vectors]]:
-        """Each selected benchmark and model that can be had, with its vectors."""
-        for name, model in product(self.params.benchmarks, self.params.model_names):
+    def pairs(self, *, layered: bool = False) -> Iterator[tuple[Benchmark, str, Vectors]]:
+        """Each selected benchmark and model that can be had, with its vectors.
+
+        With `layered`, only the models whose layers can be chosen are taken.
+        """
+        models = self.params.layered_models if layered else self.params.models
+        if not models:
+            raise NotApplicable("the params name no model whose layers can be chosen")
+        for name, model in product(self.params.benchmarks, map(short_name, models)):
             try:
                 benchmark = self.benchmark(name)
                 yield benchmark, model, self.vectors(benchmark, model)
             except Unavailable as error:
                 self.page.not_run(f"{model} on {short_name(name)}", error)
 
-    def first_pair(self) -> tuple[Benchmark, str, Vectors]:
-        for pair in self.pairs():
+    def first_pair(self, *, layered: bool = False) -> tuple[Benchmark, str, Vectors]:
+        for pair in self.pairs(layered=layered):
             return pair
         raise Unavailable("no selected benchmark and model can be had")

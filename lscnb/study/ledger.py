@@ -13,10 +13,11 @@ import pandas as pd
 
 from lscnb.cache import write_text
 from lscnb.embedding.models import Model
-from lscnb.errors import LscnbWarning, Unavailable
+from lscnb.errors import LscnbWarning, NotApplicable, Unavailable
 from lscnb.files import keeping
 from lscnb.files.table_writer import to_csv
 from lscnb.measures.graded import MEASURES, find_measure
+from lscnb.papers.evaluation.layer_choice import describe_sweep
 from lscnb.papers.evaluation.published import update_results
 from lscnb.papers.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
 from lscnb.report.privacy import without_local_paths
@@ -49,11 +50,19 @@ def _lines(*notes: str) -> str:
 
 @dataclass(frozen=True)
 class Ledger:
-    """`grid` is what the tables span: for a narrowed paper study, the whole of it."""
+    """`grid` is what the tables span: for a narrowed paper study, the whole of it.
+
+    `earlier` is another run's store. It fills the cells that `store` lacks, and is never written.
+    """
 
     inputs: Inputs
     store: Store
     grid: Params
+    earlier: Store | None = None
+
+    @property
+    def _stores(self) -> list[Store]:
+        return [self.store, self.earlier] if self.earlier else [self.store]
 
     def _model_behind(self, key: Key) -> Model | None:
         """The encoder, if the result is one's: others are by word2vec, a language model or none."""
@@ -94,7 +103,8 @@ class Ledger:
         return Result(key.data, key.model, measure, table, COMPUTED, footnote=footnote)
 
     def _stored(self, key: Key, measure: str, reason: str, fingerprint: str | None) -> Result:
-        if stored := self.store.load(key, fingerprint):
+        loaded = (store.load(key, fingerprint) for store in self._stores)
+        if stored := next(filter(None, loaded), None):
             table, provenance = stored
             return Result(key.data, key.model, measure, table, STORED, footnote=provenance.footnote)
         return Result(key.data, key.model, measure, None, NOT_RUN, reason)
@@ -127,8 +137,9 @@ class Ledger:
     ) -> list[Result]:
         """Call `compute(benchmark, model, measure)` over the grid, through the results store.
 
-        `settings` are the params that the result depends on. `models`, `benchmarks` and `measures`
-        replace the grid's; without `by_measure`, `compute` takes no measure.
+        `settings` are the params that the result depends on; one that varies is a function of the
+        benchmark's name and the measure. `models`, `benchmarks` and `measures` replace the grid's.
+        Without `by_measure`, `compute` takes no measure.
         """
         params = self.inputs.params
         if treatments := params.chosen_recipe().treatments:
@@ -136,10 +147,14 @@ class Ledger:
         unselected = {*self.grid.models} - {*params.models}
 
         def one(name: str, model: str, measure: str) -> Result:
-            relevant = settings | self._note_measure(measure)
+            relevant = {k: v(name, measure) if callable(v) else v for k, v in settings.items()}
+            relevant |= self._note_measure(measure)
             key = Key(f"{kind}-{measure}".strip("-"), short_name(name), short_name(model), relevant)
             if name not in params.benchmarks or model in unselected:
-                return self._stored(key, measure, self.store.reason(key) or NOT_SELECTED, None)
+                reasons = (store.reason(key) for store in self._stores)
+                return self._stored(key, measure, next(filter(None, reasons), NOT_SELECTED), None)
+            if key.kind in params.stored_kinds and self.earlier and self.earlier.load(key):
+                return self._stored(key, measure, "", None)
 
             def computed() -> pd.DataFrame:
                 return compute(self.inputs.benchmark(name), key.model, *filter(None, [measure]))
@@ -147,9 +162,22 @@ class Ledger:
             return self.result(key, partial(self._identify, name), computed, measure)
 
         names = [b for b in self.grid.benchmarks if benchmarks is None or b in benchmarks]
+        if not names:
+            needed = " or ".join(benchmarks or []) or "other benchmarks"
+            raise NotApplicable(f"this needs {needed}, which the params do not name")
         models = self.grid.models if models is None else models
         measures = (measures or params.measures) if by_measure else [""]
         return [one(*cell) for cell in product(names, models, measures)]
+
+    def describe_sweeps(self) -> str:
+        """Say which layer combinations are tried, and where clustering measures try fewer."""
+        params = self.inputs.params
+        text = describe_sweep(params.sweep_sizes, params.sweep_sample)
+        cut = [short_name(name) for name in self.grid.benchmarks if name not in params.whole_sweeps]
+        if params.clustering_sample and cut:
+            sample = f"a random sample of {params.clustering_sample:,}"
+            text += f" Clustering measures on {' '.join(cut)}: {sample}."
+        return text
 
     @contextmanager
     def _listing(self, name: str) -> Iterator[Path]:

@@ -35,6 +35,14 @@ def check_usages(name: str) -> None:
         raise LscnbError(f"There is no file, folder or benchmark {name!r}.")
 
 
+def check_stored_results(folder: str) -> None:
+    if not Path(folder, "store").expanduser().is_dir():
+        raise LscnbError(
+            f"{folder} has no store of results. The papers' is in figures/ of lscnb's repository, "
+            "and `lscnb run paper` writes one."
+        )
+
+
 def check_name(name: str) -> None:
     if not regex.fullmatch(r"[\p{L}\p{N}_][\p{L}\p{M}\p{N}_ .+-]*", name):
         raise LscnbError(

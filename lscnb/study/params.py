@@ -23,6 +23,7 @@ from lscnb.papers.word2vec.google_books import VERSIONS
 from lscnb.settings import DEFAULT_ENCODER, Positive, Rate, Settings
 from lscnb.study.param_checks import (
     check_name,
+    check_stored_results,
     check_usages,
     checked_by,
     one_of,
@@ -101,6 +102,8 @@ class Params(Settings):
     benchmarks: Annotated[list[BenchmarkName], *SomeDistinct] = [PLANTED]
     models: Annotated[list[ModelName], *SomeDistinct] = [DEFAULT_ENCODER]
     measures: Annotated[list[MeasureName], *SomeDistinct] = ["apd", "prt", "ap_jsd", "widid"]
+    stored_results: Annotated[str, checked_by(check_stored_results)] | None = None
+    stored_kinds: list[str] = []
     recipe: Annotated[str, checked_by(find_recipe)] | None = None
     layers: Annotated[str, checked_by(parse_layers)] | None = None
     standardise: bool | None = None
@@ -174,6 +177,8 @@ class Params(Settings):
     def _check_together(self) -> Self:
         if bool(self.llm_url) != bool(self.llm_model):
             raise ValueError("llm_url and llm_model go together.")
+        if self.stored_kinds and not self.stored_results:
+            raise ValueError("stored_kinds needs stored_results.")
         if self.corpus and self.usages:
             raise ValueError("Give corpus or usages, not both.")
         if wrong := {*self.choose_on} - {"half", *map(short_name, self.benchmarks)}:

@@ -83,11 +83,25 @@ def load_params(name: str, overrides: dict[str, Any] | None = None) -> Params:
     return Params.checked(read_values(path) | (overrides or {}), path.name)
 
 
+def _paper() -> Params:
+    return load_params(str(packaged("params") / f"{PAPER}.yaml"))
+
+
+def widened_to_paper(params: Params) -> Params:
+    """The paper's study, with any further benchmarks and models of these params."""
+    paper = _paper()
+    lists = {
+        key: list(dict.fromkeys([*getattr(paper, key), *getattr(params, key)]))
+        for key in ("benchmarks", "models")
+    }
+    return paper.model_copy(update=lists)
+
+
 def paper_grid(params: Params) -> Params | None:
     """The whole paper study, if these params are it or a narrowing of it; otherwise None."""
     if params.name != PAPER:
         return None
-    paper = load_params(str(packaged("params") / f"{PAPER}.yaml"))
+    paper = _paper()
     same = params.model_dump(exclude=NARROWING) == paper.model_dump(exclude=NARROWING)
     within = all({*getattr(params, key)} <= {*getattr(paper, key)} for key in SHORTENED)
     return paper if same and within else None

@@ -6,22 +6,31 @@ import sys
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
 
 from lscnb.annotation.workbench import Workbench
-from lscnb.errors import LscnbError, LscnbWarning, Unavailable, some
+from lscnb.errors import LscnbWarning, some
+from lscnb.papers.benchmarks.catalogue import MADE_UP, PLANTED
 from lscnb.parallel import use_scheduler
+from lscnb.plots.style import label
 from lscnb.report.page import Page
 from lscnb.report.privacy import without_local_paths
+from lscnb.report.templating import parts
 from lscnb.study.inputs import Inputs
 from lscnb.study.ledger import Ledger
-from lscnb.study.params import Params
-from lscnb.study.params_file import find_params, paper_grid, read_values, tracked_folder
+from lscnb.study.params import Params, short_name
+from lscnb.study.params_file import (
+    find_params,
+    paper_grid,
+    read_values,
+    tracked_folder,
+    widened_to_paper,
+)
 from lscnb.study.run_folder import apart_from_other_runs
+from lscnb.study.skipping import skip_unavailable
 from lscnb.study.store import Store
 from lscnb.study.texts import open_texts
 
@@ -37,6 +46,18 @@ class Study:
     inputs: Inputs
     ledger: Ledger
 
+    def _repr_html_(self) -> str:
+        """Say what the notebook's results will rest on."""
+        params = self.params
+        benchmarks = ", ".join(map(short_name, params.benchmarks))
+        models = ", ".join(map(label, params.model_names))
+        sentences = [f"The params are “{params.name}”: {models} on the benchmark {benchmarks}."]
+        if self.ledger.earlier:
+            sentences.append("Results for other models and benchmarks are stored ones, marked †.")
+        if PLANTED in params.benchmarks:
+            sentences.append(MADE_UP)
+        return str(parts.paragraph(" ".join(sentences)))
+
     def workbench(self) -> Workbench:
         """Open the texts that the params name, with the scholar's judgments of them."""
         return self.inputs.memo.once(("workbench",), self._open_workbench)
@@ -49,12 +70,15 @@ class Study:
 
 
 def make_study(notebook: str, params: Params, *, tracked: bool = True) -> Study:
-    """Without `tracked`, nothing goes among the papers' results, whatever the params."""
+    """Without `tracked`, the papers' stored results are neither written nor read."""
     paper = paper_grid(params) if tracked else None
     kept = tracked_folder(params) if paper else None
     page = Page(notebook, params.folder, kept, params.strict, sentences=params.report_sentences)
     inputs = Inputs(params, page)
     store = Store((page.tracked or params.folder) / "store")
+    if tracked and params.stored_results:
+        earlier = Store(Path(params.stored_results).expanduser() / "store")
+        return Study(params, page, inputs, Ledger(inputs, store, widened_to_paper(params), earlier))
     return Study(params, page, inputs, Ledger(inputs, store, paper or params))
 
 
@@ -109,18 +133,6 @@ def show_warnings(page: Page) -> None:
     warnings.showwarning = show  # type: ignore[assignment]
 
 
-def _end_as_not_run(
-    page: Page, shell: Any, _: Any, error: Unavailable, *__: Any, **___: Any
-) -> None:
-    """A cell needs what cannot be had. papermill takes an exit with status 0 for a clean end."""
-    try:
-        page.say_not_run(f"The rest of the notebook {page.notebook}", error)
-    except LscnbError:  # the run is strict
-        shell.showtraceback(exception_only=True)
-    else:
-        shell.showtraceback((SystemExit, SystemExit(0), None), exception_only=True)
-
-
 def enter_project() -> None:
     """JupyterLab starts a kernel beside its notebook, but paths count from the project."""
     if Path.cwd().name == "notebooks":
@@ -143,8 +155,8 @@ def open_study(
 ) -> Study:
     """Check a notebook's params, and open its study.
 
-    From then on, a cell that needs a model or data that cannot be had ends the notebook with
-    "not run" and the reason.
+    From then on, a cell that needs a model or data that cannot be had reads "not run", with the
+    reason, and so does any cell that needs its result.
 
     Parameters
     ----------
@@ -157,7 +169,8 @@ def open_study(
         The notebook's `globals()`. Those set in its parameters cell, or by papermill, replace
         the file's values.
     tracked
-        Whether the paper's study also writes this notebook's results to figures/.
+        Whether the notebook is part of the papers' studies. Then the paper's params also write its
+        results to figures/, and `stored_results` adds those that are kept there.
     """
     enter_project()
     settings = _settings(variables)
@@ -169,7 +182,7 @@ def open_study(
     study = make_study(notebook, params, tracked=tracked)
     prepare_kernel(study)
     if shell := get_ipython():
-        shell.set_custom_exc((Unavailable,), partial(_end_as_not_run, study.page))
+        skip_unavailable(shell, study.page)
         print(f"Params from {study_file or 'the defaults'}; set here: {some(settings) or 'none'}.")
         print(f"Results go to {params.folder}.")
     return study

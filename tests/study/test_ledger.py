@@ -72,3 +72,32 @@ def test_sentences_never_reach_the_tracked_files(usages, tmp_path):
     page.table("with", usages, "Caption"), page.table("without", usages[["lemma"]], "Caption")
     assert {path.stem for path in tmp_path.glob("figures/tables/*")} == {"without"}
     assert {path.stem for path in tmp_path.glob("runs/paper/tables/*")} == {"with", "without"}
+
+
+def test_stored_results_fill_the_other_cells_and_are_never_written(collect, tmp_path):
+    collect(works, benchmarks="en,no12")
+    files = {path: path.read_bytes() for path in tmp_path.glob("figures/**/*.json")}
+    own = {"name": "own", "benchmarks": "en", "stored_results": "figures"}
+
+    def other(benchmark, model):
+        return pd.DataFrame({"score": [-1]})
+
+    results = collect(other, **own)
+    assert [results[name].status for name in ("en", "no12", "de")] == [
+        "computed",
+        "stored",
+        "not run",
+    ]
+    assert [results[name].table["score"][0] for name in ("en", "no12")] == [-1, 4]
+    assert files == {path: path.read_bytes() for path in tmp_path.glob("figures/**/*.json")}
+
+    results = collect(other, **own | {"name": "more", "benchmarks": "en,de"}, stored_kinds="scores")
+    assert [(results[n].status, results[n].table["score"][0]) for n in ("en", "de")] == [
+        ("stored", 2),
+        ("computed", -1),
+    ]
+
+
+def test_a_folder_without_stored_results_is_refused():
+    with pytest.raises(LscnbError, match="nowhere has no store of results"):
+        load_params("quick", {"stored_results": "nowhere"})

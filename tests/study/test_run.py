@@ -111,12 +111,55 @@ def test_a_failing_cell_names_its_notebook_and_error_whatever_kernel_is_register
         run_study("own", {})
 
 
+def run_cells(*sources, **values):
+    """Run a notebook of these cells after one that opens its study, and give their outputs."""
+    opening = "import lscnb.study\nstudy = lscnb.study.open_study('own', None, globals())"
+    notebook = nbformat.read(NOTEBOOKS[0], 4)
+    before = "\n".join(["old = object()", *(f"{key} = {value}" for key, value in values.items())])
+    notebook.cells = [nbformat.v4.new_code_cell(source) for source in (before, opening, *sources)]
+    nbformat.write(notebook, "own.ipynb")
+    executed = papermill.execute_notebook("own.ipynb", "out.ipynb", progress_bar=False)
+    return [str(cell.outputs) for cell in executed.cells[-len(sources) :]]
+
+
+ABSENT = "from lscnb.errors import Unavailable\ndef absent(): raise Unavailable('it is away')"
+
+
+def test_only_the_cells_that_need_what_cannot_be_had_are_not_run():
+    sources = ["new = old = absent()", "twice = new * 2", "twice", "old", "6 * 7"]
+    _, *skipped, independent = run_cells(ABSENT, *sources)
+    assert all("Not run, because it is away." in output for output in skipped)
+    assert "42" in independent
+    record = json.loads(Path("runs/quick/records/own.json").read_text())
+    assert record["not_run"] == {"Cell 4 of the notebook own": "it is away"}
+
+
+def test_a_misspelt_name_is_still_an_error_and_so_is_a_gap_in_a_strict_run():
+    with pytest.raises(papermill.PapermillExecutionError, match="'nwe' is not defined"):
+        run_cells(ABSENT, "new = absent()", "nwe")
+    with pytest.raises(papermill.PapermillExecutionError, match="it is away"):
+        run_cells(ABSENT, "absent()", strict=True)
+
+
+def test_a_report_on_the_made_up_benchmark_says_so_at_the_top(run, tmp_path):
+    def header(folder):
+        return BeautifulSoup(write_report(folder).read_text(), "html.parser").header.get_text()
+
+    copy = shutil.copytree(run, tmp_path / "copy")
+    assert "made up" not in header(copy)
+    manifest = json.loads((copy / "manifest.json").read_text())
+    manifest["steps"]["01-embedding"]["data"]["planted"] = "0"
+    (copy / "manifest.json").write_text(json.dumps(manifest))
+    assert "is made up" in header(copy) and "--set benchmarks=en" in header(copy)
+
+
 def test_a_study_whose_only_model_cannot_be_had_still_gives_a_report(small_params):
     values = {"benchmarks": small_params["benchmarks"], "models": ["bert"], "language": "la"}
     Path("none.yaml").write_text(json.dumps(values))
     only = ["embedding", "graded-change", "layers", "annotators", "usage-graphs", "recipe"]
+    only += ["validation", "sense-encoders", "your-method"]
     report = BeautifulSoup(run_study("none.yaml", {}, only).read_text(), "html.parser")
-    assert "The rest of the notebook layers: not run" in report.get_text()
+    assert "Not run, because" in report.select_one("#notebook-03-layers").parent.get_text()
     assert set(pd.read_csv("runs/none/tables/periti-table-1.csv")["status"]) == {"not run"}
 
 

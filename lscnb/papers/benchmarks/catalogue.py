@@ -7,6 +7,12 @@ from lscnb.errors import unknown
 from lscnb.files.download import Source, find_data
 
 PLANTED = "planted"
+MADE_UP = (
+    "The benchmark “planted” is made up: its changes were written into the State of the Union "
+    "addresses, so its results neither confirm nor refute the papers. For a benchmark that people "
+    "judged, add “--set benchmarks=en” to “lscnb run”, which downloads it. “lscnb run paper” takes "
+    "all eleven, and in lscnb's repository “make report” shows their stored results at once."
+)
 
 _WUG_FILES = (
     r"(data/[^/]+/(uses|judgments|senses)|clusters/(opt/)?[^/]+|stats/(opt/)?[^/]+)\.[ct]sv"

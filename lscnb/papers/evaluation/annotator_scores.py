@@ -8,12 +8,14 @@ from sklearn.metrics import adjusted_rand_score
 
 from lscnb.corpus.benchmark import Benchmark
 from lscnb.measures.graded import jsd
-from lscnb.papers.evaluation.results import NOT_RUN, Result, summarise
+from lscnb.papers.evaluation.results import NOT_RUN, Result, summarise, with_values
 from lscnb.papers.evaluation.statistics import purity, spearman
+from lscnb.papers.graphs.annotators import pairs_within
 from lscnb.papers.graphs.graphs import UsageGraph, gold_senses
 from lscnb.text.periods import period_sides
 
 RECORDED_GPT4, HUMANS = "gpt-4", "human-agreement"
+RECORDED_ASSISTANT = "assistant"
 
 # "wsi_purity" is the paper's name for its column, which holds inverse purity.
 _SENSE_MEASURES = {"wsi_ari": "ari", "wsi_purity": "inverse_purity", "wsi_true_purity": "purity"}
@@ -59,6 +61,15 @@ def score_annotator(
     )
 
 
+def score_on_sample(
+    benchmark: Benchmark, judged: pd.DataFrame, graphs: dict[str, UsageGraph], sample: pd.DataFrame
+) -> pd.DataFrame:
+    """Do `score_annotator` on only the usages of a table of lemma and id, and their pairs."""
+    words = sample.groupby("lemma")["id"]
+    parts = {lemma: graphs[lemma].among(ids) for lemma, ids in words if lemma in graphs}
+    return score_annotator(benchmark, pairs_within(judged, sample), parts)
+
+
 def annotator_cells(
     results: Iterable[Result], layers: str, encoders: Iterable[str]
 ) -> pd.DataFrame:
@@ -83,6 +94,14 @@ def annotator_cells(
     blanks = [{"measure": measure, "layers": ""} for measure in ("wic", *_SENSE_MEASURES, "gcd")]
     cells = summarise(results, lambda table: [{"layers": ""} | c for c in summary(table)], blanks)
     return cells.assign(layers=cells["model"].isin(list(encoders)).map({True: layers, False: ""}))
+
+
+def annotator_table(results: Iterable[Result]) -> pd.DataFrame:
+    """Give a row for each annotator of one benchmark, with its pairs and its scores."""
+    cells = with_values(annotator_cells(results, "", []))
+    table = cells.pivot_table("value", "model", "measure", sort=False).rename_axis(columns=None)
+    table.insert(0, "pairs", cells.groupby("model")["pairs"].max().astype(int))
+    return table.reset_index()
 
 
 def agreement_cells(results: Iterable[Result]) -> pd.DataFrame:

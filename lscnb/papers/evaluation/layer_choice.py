@@ -7,8 +7,9 @@ import pandas as pd
 
 from lscnb.corpus.benchmark import Benchmark
 from lscnb.embedding.layers import last_four, layer_combinations
-from lscnb.errors import UndefinedResultWarning, count, warn
+from lscnb.errors import NotApplicable, UndefinedResultWarning, count, warn
 from lscnb.papers.benchmarks.catalogue import BENCHMARKS
+from lscnb.papers.evaluation.comparisons import as_cells, judge_rankings
 from lscnb.papers.evaluation.published import beside_published
 from lscnb.papers.evaluation.results import Result, finished, summarise
 from lscnb.papers.evaluation.statistics import rank_correlations, words_with_gold
@@ -47,6 +48,17 @@ def layer_cells(results: Iterable[Result]) -> pd.DataFrame:
     return summarise(results, summary, [{"layers": str(layer)} for layer in range(1, 13)])
 
 
+def judge_layers(results: Sequence[Result], layers: Sequence[int], seed: int = 0) -> pd.DataFrame:
+    """For each measure, test whether each of these layers ranks words better than layer 12."""
+    claimed, tables = [(str(layer), "12") for layer in layers], {}
+    for measure in dict.fromkeys(result.measure for result in results):
+        cells = as_cells(result for result in results if result.measure == measure)
+        tables[measure] = judge_rankings(cells, claimed, seed)
+    if not tables:
+        raise NotApplicable("there are no results to compare")
+    return pd.concat(tables, names=["measure"]).reset_index("measure")
+
+
 def _by_choice(table: pd.DataFrame) -> pd.Series:
     return table.set_index("layers")["spearman"]
 
@@ -74,6 +86,16 @@ def landmarks(table: pd.DataFrame) -> dict[str, float]:
 def spread(table: pd.DataFrame) -> tuple[pd.Series, dict[str, float]]:
     """What `plots.distributions` draws of one sweep: its combinations, and the values to mark."""
     return combined(table), landmarks(table)
+
+
+def spreads(sweeps: Iterable[Result]) -> dict[tuple[str, str, str], tuple]:
+    """The `spread` of each sweep, by benchmark, model and measure."""
+    return {(r.benchmark, r.model, r.measure): spread(table) for r, table in finished(sweeps)}
+
+
+def of_measures(results: Iterable[Result], *, clustering: bool) -> list[Result]:
+    """The results of AP+JSD and WiDiD, or else those of all other measures."""
+    return [r for r in results if (r.measure in ("ap_jsd", "widid")) == clustering]
 
 
 def describe_sweep(sizes: Sequence[int], sample: int | None) -> str:
@@ -159,6 +181,8 @@ def worth_of_choosing(sweeps: Iterable[Result], on_other_words: Iterable[Result]
             rows.append((*key, by_choice.max(), " ".join(others), choice, by_choice[choice], last))
         elif key in halves:
             rows.append((*key, by_choice.max(), "half of its words", "varies", *halves[key]))
+    if not rows:
+        raise NotApplicable("no sweep gave a result")
     columns = ["best on the test words", "chosen on", "choice", "held-out score", "last layer"]
     table = pd.DataFrame(rows, columns=["benchmark", "model", "measure", *columns])
     return table.assign(gain=table["held-out score"] - table["last layer"])

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lscnb.cache import write_text
+from lscnb.errors import NotApplicable
 from lscnb.files.table_writer import to_csv
 from lscnb.papers.benchmarks.catalogue import BENCHMARKS
 
@@ -61,6 +62,14 @@ def beside_published(cells: pd.DataFrame, *tables: int) -> pd.DataFrame:
         difference=cells["value"] - cells["published"],
         other_words=differs.groupby([cells["benchmark"], cells["model"]]).transform("any"),
     )
+
+
+def comparable(cells: pd.DataFrame) -> pd.DataFrame:
+    """The cells that have our value and a published one, both for the same words."""
+    both = cells[cells["difference"].notna() & ~cells["other_words"]]
+    if both.empty:
+        raise NotApplicable("the paper has no result for these benchmarks and models")
+    return both
 
 
 def averages(cells: pd.DataFrame) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from lscnb.errors import NotApplicable
 from lscnb.papers.evaluation.published import CELL
 from lscnb.papers.evaluation.statistics import spearman, spearman_interval
 
@@ -47,9 +48,18 @@ def summarise(
         shared = {name: value for name, value in vars(result).items() if name != "table"}
         summed_up = blanks if result.table is None else summary(result.table)
         rows += [shared | {"value": float("nan"), "words": 0} | cell for cell in summed_up]
+    if not rows:
+        raise NotApplicable("the params name no model that this applies to")
     table = pd.DataFrame(rows)
     first = [*CELL, "value"]
     return table[[*first, *table.columns.drop(first)]]
+
+
+def with_values(cells: pd.DataFrame) -> pd.DataFrame:
+    """The cells that were computed or stored. Raises NotApplicable if there is none."""
+    if cells["value"].isna().all():
+        raise NotApplicable("no selected benchmark and model gave a result")
+    return cells.dropna(subset="value")
 
 
 def correlate(results: Iterable[Result], layers: str, seed: int = 0) -> pd.DataFrame:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
+from importlib import resources
 
 import numpy as np
 import pandas as pd
@@ -35,6 +36,29 @@ def judged_pairs(benchmark: Benchmark, *, keep_undecided: bool = False) -> pd.Da
     if judgments.empty:
         raise NotApplicable(f"{benchmark.name} has no judgments of pairs")
     return judgments.groupby(PAIR)["judgment"].mean().rename("human").reset_index()
+
+
+def _ends(pairs: pd.DataFrame) -> list[pd.MultiIndex]:
+    """The lemma and id of each pair's first usage, and of its second."""
+    return [pd.MultiIndex.from_frame(pairs[["lemma", column]]) for column in PAIR[1:]]
+
+
+def pairs_within(pairs: pd.DataFrame, usages: pd.DataFrame) -> pd.DataFrame:
+    """Keep the pairs whose two usages are both in a table of lemma and id."""
+    first, second = _ends(pairs)
+    listed = pd.MultiIndex.from_frame(usages[["lemma", "id"]])
+    return pairs[first.isin(listed) & second.isin(listed)]
+
+
+def sense_annotator(senses: pd.DataFrame) -> Annotator:
+    """Judge a pair 1 if a table of lemma, id and sense gives its usages one sense, and else 0."""
+    by_usage = senses.set_index(["lemma", "id"])["sense"]
+
+    def judge(pairs: pd.DataFrame) -> np.ndarray:
+        first, second = (by_usage.loc[end].to_numpy() for end in _ends(pairs))
+        return (first == second).astype(float)
+
+    return judge
 
 
 def cosine_annotator(vectors: Vectors, layers: LayerChoice | None = None) -> Annotator:
@@ -98,3 +122,14 @@ def recorded_gpt4(benchmark: Benchmark) -> Annotator:
     if unreadable := answers.count(UNREADABLE):
         warn(f"GPT-4: the authors could not read {count(unreadable, 'answer')}, scored as 2.5.")
     return stored_annotator(pairs.assign(judgment=answers))
+
+
+def recorded_assistant(benchmark: Benchmark) -> pd.DataFrame:
+    """The lemma, id and sense of the usages of `en` that the assistant read: 48 of each word.
+
+    These are a large language model's recorded answers to lscnb's own tasks.
+    """
+    if benchmark.name != "en":
+        raise NotApplicable("the assistant's answers were recorded for en alone")
+    with resources.files(__package__).joinpath("assistant-senses.csv").open("rb") as file:
+        return pd.read_csv(file).merge(benchmark.usages[["lemma", "id"]])

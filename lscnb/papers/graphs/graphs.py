@@ -1,5 +1,6 @@
 """Word usage graphs: usages as nodes, judgments as signed edges, clusters as senses."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -36,6 +37,11 @@ class UsageGraph:
 
     def with_senses(self, senses: np.ndarray) -> "UsageGraph":
         return replace(self, usages=self.usages.assign(sense=senses))
+
+    def among(self, ids: Iterable[str]) -> "UsageGraph":
+        """The part of the graph that these usages make. They keep their senses."""
+        kept = self.usages["id"].isin(ids).to_numpy()
+        return UsageGraph(self.usages[kept].reset_index(drop=True), self.weights[kept][:, kept])
 
     def clustered(self, threshold: float = 0, seed: int = 0) -> "UsageGraph":
         """With `threshold` taken off every weight, and senses found anew."""
@@ -123,6 +129,15 @@ def model_graphs(
     return {
         lemma: graphs[lemma].with_senses(clusters)
         for lemma, clusters in zip(graphs, senses, strict=True)
+    }
+
+
+def sorted_graphs(benchmark: Benchmark, senses: pd.DataFrame) -> dict[str, UsageGraph]:
+    """Each word's graph from a table of lemma, id and sense. It has the senses, and no edges."""
+    usages = benchmark.usages.drop(columns="sense", errors="ignore").merge(senses)
+    return {
+        lemma: UsageGraph(word.reset_index(drop=True), np.full((len(word), len(word)), np.nan))
+        for lemma, word in usages.groupby("lemma")
     }
 
 

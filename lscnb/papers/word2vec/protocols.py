@@ -29,6 +29,12 @@ TABLE_1: list[Row] = [
     for texts in ("all texts", "same sample", "between samples")
     if (protocol, texts) != ("continuous", "all texts")
 ]
+# Reported to have changed in the 20th century, as Kulkarni et al. (2015) list them.
+CHANGED_WORDS = [
+    *("card", "sleep", "parent", "address", "gay", "mouse", "king", "checked", "check", "actually"),
+    *("supposed", "guess", "cell", "headed", "ass", "mail", "toilet", "cock", "bloody", "nice"),
+    "guy",
+]
 
 
 @dataclass(frozen=True)
@@ -136,3 +142,20 @@ def shuffled_periods(
     kept = round(len(old) ** 2 / (len(old) + len(new)))
     moved = len(old) - kept
     return old[:kept] + new[:moved], old[kept:] + new[moved:]
+
+
+def change_runs(
+    corpus: Corpus, design: Design, earlier: Years, methods: Sequence[str]
+) -> dict[tuple[str, str, int], list[Run]]:
+    """Replicates on an earlier period and the design's whole one, and on both shuffled together.
+
+    They are keyed as `change_repeatability` takes them.
+    """
+    real = documents_in(corpus, earlier), documents_in(corpus, design.whole)
+    splits = {"real": real, "shuffled": shuffled_periods(*real, design.seeds[0])}
+    return {
+        (method, periods, side): text_runs(corpus, design, method, ids)
+        for method in methods
+        for periods, groups in splits.items()
+        for side, ids in enumerate(groups)
+    }
