@@ -17,7 +17,8 @@ def load(text, encoding="utf-8"):
 
 
 @pytest.mark.parametrize("path", sorted(packaged("params").glob("*.yaml")), ids=lambda p: p.stem)
-def test_the_packaged_files_are_valid(path):
+def test_the_packaged_files_are_valid(path, monkeypatch):
+    monkeypatch.chdir(path.parents[1])  # examples.yaml names figures/
     assert load_params(path.stem).name == path.stem
 
 
