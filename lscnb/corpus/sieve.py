@@ -110,13 +110,15 @@ class Survey:
 _SURVEY = TypeAdapter(Survey)
 
 
-def _note(paragraphs: Iterator[str], notes: Notes, chunks: set[str]) -> Counter[str]:
+def _note(
+    paragraphs: Iterator[str], notes: Notes, chunks: set[str], seeks_noise: bool
+) -> Counter[str]:
     """Fill in the notes on a text, add to the corpus's chunks, and count a sample of its words."""
     digest, sample = hashlib.blake2b(digest_size=16), []
     while block := list(islice(paragraphs, BLOCK)):
         unbroken = []
         for text in block:
-            if type(text) is str:
+            if seeks_noise and type(text) is str:
                 notes.suspects.add(text)
                 notes.labels += find_labels(text, notes.length)
                 notes.may_quote = notes.may_quote or may_quote(text)
@@ -140,7 +142,8 @@ def _survey(paragraphs: Paragraphs, sieve: Sieve, language: str | None) -> Surve
     survey, chunks, sound = Survey(), set[str](), Counter[str]()
     for id, pairs in groupby(paragraphs, key=itemgetter(0)):
         notes = survey.notes[id] = Notes()
-        words = _note(sieve.sift(map(itemgetter(1), pairs), notes), notes, chunks)
+        texts = sieve.sift(map(itemgetter(1), pairs), notes)
+        words = _note(texts, notes, chunks, sieve.is_automatic)
         if language and sieve.is_automatic:
             notes.other_language = other_language(words, language)
             notes.misread_s, notes.sound_s = long_s.evidence(words, language)

@@ -21,6 +21,7 @@ _ADDRESS = re.compile(
     r"(?:\b[a-z]+://|www\.|(?<![\w.])[\w.]+@(?=\w+\.\w))[^\s()\[\]<>\"“”«»—–…]*\w"
 )
 _HAN, _KANA = regex.compile(r"\p{Han}+"), regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_PUNCTUATION = ".,;:!?\"'()[]-—“”‘’"
 _SEGMENT = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _SPACE_IN_UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}] [{UNSPACED_SCRIPTS}]")
 # ICU keeps these whole: l'état, car's, _stressed_, and end.Start with its space missing.
@@ -79,6 +80,8 @@ def _segments(chunk: str) -> Iterable[str]:
 
 def _words_in(chunk: str) -> tuple[str, ...]:
     """The words of a text without spaces. An address is one word."""
+    if (word := chunk.strip(_PUNCTUATION)).isascii() and word.isalpha():  # as most are
+        return (word,)
     if not UNSPACED.search(chunk) and (address := _ADDRESS.search(chunk)):
         before, after = chunk[: address.start()], chunk[address.end() :]
         return *_words_in(before), address[0], *_words_in(after)
@@ -153,6 +156,7 @@ def sentences(text: str) -> Iterator[str]:
     return (text[start:end] for start, end in sentence_spans(text))
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def plain_gap(gap: str) -> str:
     """Simplify what stands between two words: no marks of italics, and one kind of apostrophe."""
     return gap if gap == " " else re.sub(r"\s+", " ", gap.translate(_GAP_MARKS))
