@@ -85,3 +85,19 @@ def test_the_executed_notebooks_are_todays_and_hold_no_local_path():
         assert [cell.source for cell in copy.cells] == [cell.source for cell in source.cells]
         assert any(cell.get("outputs") for cell in copy.cells)
         assert not re.search(r"[\s\"'>]/(home|Users|tmp|root|work)/", str(copy))
+        assert not re.search(r"np\.(float|int|bool)\w*\(|Not run, because", str(copy))
+
+
+@pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
+def test_the_executed_notebooks_hold_no_benchmarks_sentence(released):
+    def phrases(text):
+        words = re.findall(r"[^\W\d_]+", text.lower())
+        return set(zip(*(words[n:] for n in range(7)), strict=False))
+
+    copies = set(ROOT.glob("examples/notebooks/*.ipynb"))
+    cells = (cell for path in copies for cell in nbformat.read(path, 4).cells)
+    shown = " ".join(str(output) for cell in cells for output in cell.get("outputs", []))
+    shown = phrases(re.sub(r"<[^>]*>", "", shown))
+    for name in ("en", "de"):
+        sentences = lscnb.load_benchmark(name, noise=True).usages["context"]
+        assert [text for text in sentences if not shown.isdisjoint(phrases(text))] == []
