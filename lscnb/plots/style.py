@@ -42,6 +42,7 @@ _LABELS = {name: entry.label for name, entry in (MODELS | MEASURES).items()} | {
     "gpt-4": "GPT-4 (authors' recorded answers)",
     "assistant": "the assistant (recorded answers)",
     "human-agreement": "people (Krippendorff's α)",
+    "data": "the counts",
     "wic": "WiC",
     "wsi_ari": "ARI",
     "wsi_purity": "inverse purity",

@@ -36,7 +36,7 @@ def origins(results: Sequence[Result]) -> list[str]:
 
 
 def first_computed(cells: pd.DataFrame, keys: Sequence[str] = (), rows: int = 8) -> pd.DataFrame:
-    """List the first cells that this run computed, each beside any published value.
+    """List the first cells that this run computed. If any were published, list only those.
 
     Examples
     --------
@@ -45,8 +45,9 @@ def first_computed(cells: pd.DataFrame, keys: Sequence[str] = (), rows: int = 8)
     0       toy  BERT     APD   1.0
     1       toy  BERT     PRT   0.8
     """
-    fresh = cells[cells["status"] == COMPUTED].dropna(subset="value").head(rows)
+    fresh = cells[cells["status"] == COMPUTED].dropna(subset="value")
+    fresh = (fresh.dropna(subset="published") if fresh["published"].count() else fresh).head(rows)
     table = fresh[["benchmark", "model", "measure", *keys, "value", "published", "difference"]]
     table = table.assign(model=table["model"].map(label), measure=table["measure"].map(label))
     table = table.dropna(axis="columns", how="all").rename(columns={"value": "ours"})
-    return table.round(3).reset_index(drop=True)
+    return table.round(3).replace(-0.0, 0.0).reset_index(drop=True)
