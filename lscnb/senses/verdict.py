@@ -138,9 +138,10 @@ class _Contrast:
         """The marks less their mean in each word class, so that a move of classes leaves none."""
         return self.marks - self.marks.groupby(self.classes[self.plain]).transform("mean")
 
-    def move_in_class(self, sense: str) -> float:
-        marks, sides = self.marks_in_class[sense], self.ends.sides[self.plain]
-        return abs(marks[sides == 1].mean() - marks[sides == 0].mean())
+    def moves_of(self, marks: pd.DataFrame) -> pd.Series:
+        sides = self.ends.sides[self.plain]
+        moves = marks[sides == 1].mean() - marks[sides == 0].mean()
+        return moves.reindex(self.moves.index, fill_value=0)
 
     def p(self, values: np.ndarray) -> float:
         units = self.units(self.plain, self.design.unit)
@@ -158,8 +159,10 @@ class _Contrast:
 
     def pair(self, lead: str) -> dict[str, Any]:
         """Describe a sense that moved, and the one that moved most the other way."""
-        against = self.moves[self.moves * self.moves[lead] < 0].abs().sort_values(ascending=False)
-        other = next(iter(against.index), "")
+        # Among the plain usages, so that a name such as "Head Start" is not taken for a sense.
+        against = -np.sign(self.moves[lead]) * self.moves_of(self.marks)
+        against = against[self.moves * self.moves[lead] < 0]
+        other = str(against.idxmax()) if len(against) else ""
         old, new = (other, lead) if self.moves[lead] > 0 else (lead, other)
         row: dict[str, Any] = {"from": old, "to": new, "kind": SHIFT}
         if old:
@@ -233,7 +236,8 @@ def _weigh(contrast: _Contrast) -> tuple[dict[str, Any], np.ndarray]:
     objections = {s: contrast.objection(s) for s in sizes.index[sizes >= _ENOUGH]}
     results = []
     if changes := [sense for sense in objections if not objections[sense]]:
-        results.append(_weigh_lead(contrast, max(changes, key=contrast.move_in_class), CHANGED))
+        lead = contrast.moves_of(contrast.marks_in_class)[changes].abs().idxmax()
+        results.append(_weigh_lead(contrast, str(lead), CHANGED))
     of_classes = [sense for sense in objections if objections[sense] == WORD_CLASS]
     if of_classes and not any(row["verdict"] in LISTED for row, _ in results):
         results.append(_weigh_lead(contrast, of_classes[0], WORD_CLASS))

@@ -96,6 +96,11 @@ def test_a_change_in_one_word_class_is_found_beside_a_larger_move_of_another():
     assert row["word_class"] == "noun" and row["p"] < 0.001
 
 
+def test_a_sense_that_fell_is_not_paired_with_a_name():
+    table = table_of("a" * 40, "a" * 10 + "b" * 12 + "c" * 18, is_doubtful=np.arange(80) >= 62)
+    assert (verdict(table)["from"], verdict(table)["to"]) == ("a", "b")
+
+
 def test_a_move_of_classes_does_not_prove_a_small_move_within_one():
     early, late = "a" * 6 + "b" * 4 + "v" * 30, "a" * 16 + "b" * 24
     classes = ["noun"] * 10 + ["verb"] * 30 + ["noun"] * 40
