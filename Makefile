@@ -2,6 +2,9 @@ PYTHON ?= python3
 PARAMS ?= params/quick.yaml
 BIN := .venv/bin
 
+# With it, each of the many kernels and commands would compile torch again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: study report lab examples test lint
 
 study: .venv/installed
@@ -18,7 +21,7 @@ examples: .venv/installed
 	$(BIN)/python examples/copy_notebooks.py runs/examples
 
 test: .venv/installed
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -17,6 +17,7 @@ from joblib import Parallel, ParallelBackendBase, delayed, effective_n_jobs
 from joblib.externals.loky import get_reusable_executor
 from threadpoolctl import threadpool_limits
 
+from lscnb.collector import collect_rarely
 from lscnb.errors import LscnbError
 from lscnb.progress import progress
 
@@ -114,6 +115,7 @@ def end_with_process(parent: int) -> None:
 def _on_one_thread(parent: int, function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     if os.getpid() != parent:
         end_with_process(parent)
+        collect_rarely()
     with one_thread():
         return function(*arguments)
 

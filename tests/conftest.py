@@ -13,8 +13,13 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 import yaml
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
+from lscnb import cache
+from lscnb.collector import collect_rarely
+
+collect_rarely()
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -43,19 +48,70 @@ TARGETS = ["bank", "stock", "field", "charge", "post", "yield"]
 GLUE = ["the", "a", "of", "and", "by", "near", "was", "is", "old", "new"]
 
 
+# Workers start on the longest groups, so that they end together. The second needs no encoder,
+# which the first worker trains meanwhile.
+FIRST_GROUPS = ["small-study", "lexicons", "test_in_browser", "test_in_jupyterlab", "test_run"]
+# These folders' tests index the same few texts, and are about what follows.
+SHARING_AN_INDEX = {"annotation", "discovery", "explorer", "report"}
+
+
+def group_of(item):
+    """One worker gets all the tests that need the same slow thing."""
+    if "run" in item.fixturenames:
+        return "small-study"
+    return "lexicons" if item.path.parent.name in ("corpus", "text") else item.path.stem
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The small study takes minutes, so one worker gets all the tests that read it."""
+    places = {group: place for place, group in enumerate(FIRST_GROUPS)}
+    items.sort(key=lambda item: places.get(group_of(item), len(places)))
     for item in items:
-        if "run" in item.fixturenames:
-            item.add_marker(pytest.mark.xdist_group("small-study"))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory):
+    """A folder that all the workers of one session have in common."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+
+@pytest.fixture(scope="session")
+def made_once(shared_folder):
+    """Gives a named folder, which the first worker to ask for it fills by calling `make`."""
+
+    def get(name, make):
+        folder, done = shared_folder / name, shared_folder / f"{name}.done"
+        with FileLock(shared_folder / f"{name}.lock"):
+            if not done.exists():
+                make(folder)
+                done.touch()
+        return str(folder)
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def share_indexes(shared_folder):
+    """Links the present cache to the session's indexes and lexicons, and to nothing else."""
+
+    def link():
+        cache.folder().mkdir(parents=True)
+        for kind in ("index", "lexicons"):
+            (shared_folder / kind).mkdir(exist_ok=True)
+            cache.folder(kind).symlink_to(shared_folder / kind)
+
+    return link
 
 
 @pytest.fixture(autouse=True)
-def temporary_folders(tmp_path, monkeypatch):
+def temporary_folders(tmp_path, monkeypatch, request, share_indexes):
     monkeypatch.setenv("LSCNB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("LSCNB_DATA", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
+    if request.path.parent.name in SHARING_AN_INDEX:
+        share_indexes()
 
 
 @pytest.fixture
@@ -71,11 +127,11 @@ def released(monkeypatch):
 def make_model(tmp_path_factory):
     """A small BERT with random weights. Unknown words fall apart into letters."""
 
-    def make(depth=4, seed=0):
+    def make(depth=4, seed=0, folder=None):
         import torch
         from transformers import BertConfig, BertModel, BertTokenizer
 
-        folder = tmp_path_factory.mktemp("models") / f"tiny{depth}"
+        folder = folder or tmp_path_factory.mktemp("models") / f"tiny{depth}"
         letters = "abcdefghijklmnopqrstuvwxyz0123456789"
         words = [*GLUE, *TARGETS, *(word for topic in TOPICS.values() for word in topic)]
         pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *".,[]", *words, *letters]
@@ -99,8 +155,8 @@ def make_model(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def model(make_model):
-    return make_model()
+def model(make_model, made_once):
+    return made_once("tiny4", lambda folder: make_model(folder=folder))
 
 
 def sentence(rng, topic, word):
@@ -126,15 +182,17 @@ def make_labelled():
 
 
 @pytest.fixture(scope="session")
-def sense_encoder(tmp_path_factory, model, make_labelled):
+def sense_encoder(made_once, model, make_labelled):
     """The small BERT, trained to tell the four topics apart."""
-    from lscnb.training import train
 
-    folder = tmp_path_factory.mktemp("models") / "tiny-senses"
-    data = [make_labelled(random.Random(0), 25)]
-    # With bfloat16, which only some processors have, it would come out as another encoder.
-    train(folder, base=model, data=data, tokens=300_000, precision="float32")
-    return str(folder)
+    def make(folder):
+        from lscnb.training import train
+
+        data = [make_labelled(random.Random(0), 25)]
+        # With bfloat16, which only some processors have, it would come out as another encoder.
+        train(folder, base=model, data=data, tokens=300_000, precision="float32")
+
+    return made_once("tiny-senses", make)
 
 
 @pytest.fixture
@@ -257,16 +315,20 @@ def run(small_params):
     return root / "runs/small"
 
 
-@pytest.fixture
-def browser_page():
-    """A page in headless Chromium: the one named by CHROMIUM, or else found on the path."""
+@pytest.fixture(scope="module")  # no longer, since Playwright holds the thread's event loop
+def browser():
+    """Headless Chromium: the one named by CHROMIUM, or else found on the path."""
     from playwright.sync_api import sync_playwright
 
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
-        yield browser.new_context(viewport={"width": 1280, "height": 1000}).new_page()
-        browser.close()
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=path) as launched:
+        yield launched
+
+
+@pytest.fixture
+def browser_page(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 1000}) as context:
+        yield context.new_page()

@@ -70,15 +70,15 @@ def make_names(params, model, encoder):
 
 
 @pytest.fixture(scope="module")
-def names(small_params, model, sense_encoder, tmp_path_factory):
+def names(small_params, model, sense_encoder, tmp_path_factory, share_indexes):
     folder = tmp_path_factory.mktemp("examples")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LSCNB_CACHE", str(folder))
         patch.chdir(folder)
+        share_indexes()
         return folder, make_names(small_params, model, sense_encoder)
 
 
-@pytest.mark.xdist_group("examples")  # so that they index their corpus only once
 @pytest.mark.filterwarnings("ignore::lscnb.LscnbWarning")
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_example_gives_what_it_shows(name, names, monkeypatch):

@@ -18,11 +18,13 @@ from lscnb.study.run import run_study
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def cluster(tmp_path, request):
     """Workers with a cache of their own, and no limit on their threads from the environment."""
     env = {"LSCNB_CACHE": str(tmp_path / "elsewhere"), "OPENBLAS_NUM_THREADS": "4"}
     options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50, "env": env}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
+    options["preload"] = "from lscnb.collector import collect_rarely\ncollect_rarely()"
+    size = getattr(request, "param", 2)
+    with LocalCluster(n_workers=size, threads_per_worker=1, **options) as running:
         yield running
         use_scheduler(None)
 
@@ -47,6 +49,7 @@ def test_tasks_run_in_order_elsewhere_on_one_core_and_failures_are_told(cluster,
         run(os._exit, [(1,)])
 
 
+@pytest.mark.parametrize("cluster", [1], indirect=True)  # each worker would import torch
 def test_embedding_needs_no_shared_cache(cluster, model, usages, monkeypatch, tmp_path):
     expected = embed(usages, model).of("post")
     monkeypatch.setenv("LSCNB_CACHE", str(tmp_path / "fresh"))

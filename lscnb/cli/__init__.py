@@ -16,6 +16,7 @@ from lscnb.cli.judging import judgments
 from lscnb.cli.scoring import evaluate, score
 from lscnb.cli.shared import TakesLists
 from lscnb.cli.studies import init, report, run
+from lscnb.collector import collect_rarely
 from lscnb.errors import LscnbError, LscnbWarning
 
 app = typer.Typer(
@@ -48,6 +49,7 @@ def options(
 
 
 def main() -> None:
+    collect_rarely()
     shown: set[str] = set()
     usual = warnings.showwarning
 

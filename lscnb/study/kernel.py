@@ -6,10 +6,15 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from traitlets import default
 
+_LAUNCH = (
+    "from lscnb.collector import collect_rarely; collect_rarely(); "
+    "from ipykernel.kernelapp import launch_new_instance; launch_new_instance()"
+)
+
 
 class CurrentPython(KernelSpecManager):
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        command = [sys.executable, "-P", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        command = [sys.executable, "-P", "-c", _LAUNCH, "-f", "{connection_file}"]
         command += ["--log-level=CRITICAL", "--HistoryManager.enabled=False"]
         return KernelSpec(argv=command, display_name="lscnb", language="python")
 

@@ -126,13 +126,13 @@ def test_a_store_that_was_put_back_to_an_earlier_one_does_not_cost_the_copy(shee
 
 def test_a_read_only_folder_is_read_with_its_sheets_and_not_written(sheets, monkeypatch):
     Path("labels.csv").write_text(Path("labels.csv").read_text().replace("money", "cash"))
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = {path: path.is_dir() or path.read_bytes() for path in Path().iterdir()}
     monkeypatch.setattr("os.access", lambda *_: False)  # permissions would not bind root
     reading = opened()
     assert said(reading.store)[0] == {"u1": "river", "u2": "cash"}
     with pytest.raises(LscnbError, match="is read-only"):
         judge(reading, 3, "tilt")
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert {path: path.is_dir() or path.read_bytes() for path in Path().iterdir()} == before
 
 
 def test_a_word_is_sorted_in_a_read_only_folder(open_bank, monkeypatch):

@@ -75,7 +75,8 @@ def test_planting_in_any_corpus(corpus_folder):
     assert len(plant(read_corpus(corpus_folder), words=4, per_period=5).gold) == 4
 
 
-def test_the_planted_benchmark_needs_no_download():
+def test_the_planted_benchmark_needs_no_download(share_indexes):
+    share_indexes()  # with the example of load_benchmark, which needs the same large one
     bench = load_benchmark("planted")
     assert bench.usages.groupby(["lemma", "period"]).size().tolist() == [25] * 32
     assert (bench.gold == 0).sum() == 4 and "Constructed" in bench.note and bench.language == "en"
