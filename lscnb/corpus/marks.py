@@ -9,10 +9,12 @@ from typing import NamedTuple
 import regex
 
 from lscnb.files.paragraphs import tidy_lines
+from lscnb.text.lexicons import is_known
 
 MARKUP, AUDIENCE, FOOTNOTES, HEADS = "markup", "stage notes", "footnote numbers", "running heads"
 FEWEST_RECURRENCES = 3  # of a head or a note, or numbers of footnotes
 LONGEST_NOTE = 3  # words
+LARGEST_STEP = 4  # from one page or footnote that was found to the next
 MOST_LINKS = 0.25  # of the characters; a few are harmless, since each is one token
 EXAMPLES = 3  # of each kind
 
@@ -35,8 +37,20 @@ _REACTION = (
     r"|munter(?:het|hed)|cries of|аплодисменты|смех"
     r"|(?:très bien|muy bien|sehr (?:richtig|wahr|gut)|hört|bravo)(?= ?!))"
 )
+# These are notes only where they open a bracket between sentences.
+_IN_THE_HOUSE = (
+    r"(?:Glocke de[rs] \w*[Pp]räsident\w+|Gegenrufe?|Zustimmung(?= bei)|Mêmes? mouvements?"
+    r"|Mouvements(?= divers| sur)|Murmures|Brouhaha|Huées|Protestas)"
+)
+_TRANSCRIBED = r"(?i:laugh(?:s|ing)|hear,? hear|(?:in|un)(?:audible|intelligible)|cross-?talk)"
 _OUTSIDE_A_SENTENCE = r"(?<=^|[.!?:…—)\]。！？]['\"”’»]? ?)"
 _ITEM = rf"(?:\p{{L}}+ )?{_REACTION}"
+_REACTIONS = rf"{_REACTION}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?"
+_WHENCE = r"(?:from|with|among|dans|parmi|från|dall|desde|beim|sowie|links|rechts|seitens)"
+_SOME_MEMBERS = (
+    r"(?i:(?:\p{L}+ )?(?:hon(?:\.|ourable) members?|señora?(?:e?s)? (?:diputad|senador)\w*)"
+    r"|(?:une?|plusieurs) (?:député|sénat(?:eur|rice))[^:()]{0,40})"
+)
 _DEGREE = (
     r"(?i:loud|prolonged|sustained|renewed|general|great|some|more|standing|audience|opposition"
     r"|ministerial|and|und|et|(?:lebhaft|(?:lang)?anhaltend|allgemein|stürmisch|stark|erneut|groß"
@@ -47,25 +61,30 @@ _REST = r"(?:[^()\[\]]|\([^()]*\)|\[[^\[\]]*\]){0,400}"
 _NAME = r"\p{Lu}[\p{L}.'’-]*+(?: [\p{L}.'’-]++){0,4}"
 NOTES_ON_THE_AUDIENCE = mark(
     AUDIENCE,
-    # Nothing but reactions, anywhere. Between sentences, a note may also say whose they are.
-    rf"\({_REACTION}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\)"
+    # Nothing but reactions. In a sentence, "(cheers, boos)" and "(Cheers!)" may be the author's.
+    rf"\((?:(?<={_OUTSIDE_A_SENTENCE}.)|(?=\p{{Lu}}[^,!()]*\)|[^()]*\.\)|{_TRANSCRIBED}\)))"
+    rf"{_REACTIONS}\)"
     rf"|\[{_ITEM}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?\]"
+    # Between sentences, a note may also say whose they are.
     rf"|\[(?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:[\p{{L}}-]+,? ){{0,3}}{_REACTION}\b{_REST}\]"
     # Round brackets are the author's too, so these must hold no clause.
-    rf"|\((?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:{_DEGREE},? ){{0,3}}{_REACTION}\b(?!{_CLAUSE})"
-    rf"(?! (?!from|with|among|dans|från|dall|{_DEGREE}\b|{_REACTION})\p{{Ll}}{{4}}){_REST}\)"
+    rf"|\((?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:{_DEGREE},? ){{0,3}}"
+    rf"(?:{_REACTION}|{_IN_THE_HOUSE})\b(?!{_CLAUSE})"
+    rf"(?! (?!{_WHENCE}|divers|{_DEGREE}\b|{_REACTION})\p{{Ll}}{{4}}){_REST}\)"
+    rf"|\(«[^()]{{1,200}}» (?:sur [\w ]{{1,30}} (?:bancs|travées)|à gauche|à droite){_REST}\)"
     # A heckle is by "Hon. Members", or by a name with a party or a title.
-    rf"|[(\[](?:(?i:(?:\p{{L}}+ )?hon(?:\.|ourable) members?) ?:{_REST}"
+    rf"|[(\[](?:{_SOME_MEMBERS} ?:{_REST}"
     rf"|{_NAME}(?: [(\[]\p{{Lu}}[^()\[\]]{{0,40}}[)\]]){{1,2}}: {_REST}(?<=\D[.!?]\W?)"
-    rf"|(?:Mrs?|Ms|Dr|Abg|Mme|M)\.? {_NAME} ?: (?!\p{{Ll}}){_REST}(?<=[!?]\W?))[)\]]"
+    rf"|(?:Mrs?|Ms|Dr|Abg|Mme|M|El señor|La señora)\.? {_NAME} ?: "
+    rf"(?!\p{{Ll}}){_REST}(?<=[!?]\W?))[)\]]"
     r"|[（(【]\p{Han}{0,8}(?:掌声|掌聲|鼓掌|笑声|笑聲|拍手|笑)。?[）)】]",
     "([（【",
 )
 FOOTNOTE_NUMBERS = [
-    # A power stands after a digit or a unit.
+    # A power stands after a digit, a short symbol or a bracket; a charge and an isotope go on.
     mark(
         FOOTNOTES,
-        r"(?<=\p{L}{3}|[\p{Han}\p{P}] ?|\b(?![kcdm]?m|ft)\p{L}{2})[⁰¹²³⁴-⁹]+",
+        r"(?<=\p{L}{3}\)?|[\p{Han}\p{P}](?<!\)) ?)[⁰¹²³⁴-⁹]++(?![\p{Lu}\p{Ll}⁺⁻])",
         "⁰¹²³⁴⁵⁶⁷⁸⁹",
     ),
     mark(FOOTNOTES, r"(?<=\p{L}{2}|\p{P} ?|\p{L} )\[\^?\d{1,3}\]|^\[\^?\d{1,3}\]:?", "["),
@@ -115,7 +134,11 @@ MARKUP_MARKS = [
     ),
 ]
 LINKS = mark(MARKUP, r"(?:https?://|www\.)[^\s()<>—]*\w", ("://", "www."))
-GLUED_NUMBERS = mark(FOOTNOTES, r"\d{1,3}\b(?<=\p{Ll}{3}[.,;:!?”\")]{0,2}\d+)(?![.,:]\d|-)")
+_END_OF_NUMBER = r"\b(?![.,:]\d|-)"
+_GLUED_NUMBER = regex.compile(
+    rf"(\d{{1,3}}){_END_OF_NUMBER}(?<=\b(\p{{L}}*\p{{Ll}}{{3}}[.,;:!?”\")]{{0,2}})\1)"
+)
+_LONE_REACTION = regex.compile(rf"\({_REACTION}\)")
 
 _CAPITALS = r"\p{Lu}{2,}+(?:[ ,'’]+\p{Lu}{2,}+){1,11}"
 _RUNNING_HEAD = regex.compile(
@@ -150,7 +173,9 @@ def without_marks(text: str, marks: Iterable[Mark], tally: Tally | None = None) 
         for found in pattern.finditer(text.replace("\n", " ")):
             kept.append(text[done : found.start()] + " " * bool(_BLOCK_TAG.match(found[0])))
             done = found.end()
-            if tally and found[0]:
+            if tally and kind == FOOTNOTES:  # shown with its word, so that a mistake can be seen
+                tally.add(kind, text[max(0, found.start() - 20) : done].split()[-1])
+            elif tally and found[0]:
                 tally.add(kind, found[0])
         if kept:
             text = tidy_lines("".join([*kept, text[done:]]))
@@ -163,16 +188,18 @@ class Suspects:
 
     heads: list[tuple[str, int]] = field(default_factory=list)  # with their pages
     notes: list[str] = field(default_factory=list)
-    numbers: list[int] = field(default_factory=list)  # that follow a word without a space
+    reactions: list[str] = field(default_factory=list)  # of one word, within a sentence
+    numbers: list[tuple[str, int]] = field(default_factory=list)  # after their words, with no space
     links: list[int] = field(default_factory=list)  # their lengths
 
     def add(self, text: str) -> None:
         text = text.replace("\n", " ")
         if any(digit in text for digit in "1234567890"):
             self.heads += [(m["head"], int(m["page"])) for m in _RUNNING_HEAD.finditer(text)]
-            self.numbers += map(int, GLUED_NUMBERS.pattern.findall(text))
+            self.numbers += [(word, int(n)) for n, word in _GLUED_NUMBER.findall(text)]
         if "(" in text or "[" in text:
             self.notes += _NOTE.findall(text)
+            self.reactions += _LONE_REACTION.findall(text)
         if any(sign in text for sign in LINKS.signs):
             self.links += map(len, LINKS.pattern.findall(text))
 
@@ -180,6 +207,23 @@ class Suspects:
 def _counts_up(numbers: list[int], largest_step: int) -> bool:
     steps = [0 < after - before <= largest_step for before, after in pairwise(numbers)]
     return sum(steps) >= max(FEWEST_RECURRENCES - 1, len(steps) / 2)
+
+
+def _footnotes(glued: list[tuple[str, int]], language: str) -> list[tuple[str, int]]:
+    """Keep the numbers that count up after punctuation, or after different words of the lexicon.
+
+    A word that has several numbers is a name, as in "Notch1 and Notch2".
+    """
+    numbers_of = Counter(word.lower() for word, _ in set(glued))
+    possible = [
+        (word, number)
+        for word, number in glued
+        if not word.isalpha() or (numbers_of[word.lower()] == 1 and is_known(word, language))
+    ]
+    if not _counts_up([number for _, number in possible], 1):
+        return []
+    in_step = (pair for pair in pairwise(possible) if 0 < pair[1][1] - pair[0][1] <= LARGEST_STEP)
+    return list(dict.fromkeys(note for pair in in_step for note in pair))
 
 
 def _words(note: str) -> tuple[str, ...]:
@@ -192,7 +236,7 @@ def _openings(note: str) -> list[tuple[str, ...]]:
 
 
 def confirmed_marks(
-    suspects: dict[str, Suspects], tallies: dict[str, Tally], size: int
+    suspects: dict[str, Suspects], tallies: dict[str, Tally], size: int, language: str
 ) -> dict[str, list[tuple[str, str]]]:
     """Give each text the kinds and patterns of its suspects that recur, and add those to its tally.
 
@@ -201,7 +245,7 @@ def confirmed_marks(
     pages = defaultdict(list)
     for head, page in (pair for found in suspects.values() for pair in found.heads):
         pages[head].append(page)
-    heads = {head for head, numbers in pages.items() if _counts_up(numbers, 4)}
+    heads = {head for head, numbers in pages.items() if _counts_up(numbers, LARGEST_STEP)}
     notes = Counter(_words(note) for found in suspects.values() for note in found.notes)
     has_many_links = sum(sum(found.links) for found in suspects.values()) > MOST_LINKS * size
     confirmed = {}
@@ -216,8 +260,11 @@ def confirmed_marks(
             for note in found.notes
             if any(notes[opening] >= FEWEST_RECURRENCES for opening in _openings(note))
         ]
-        if _counts_up(found.numbers, 1):
-            taken += [(FOOTNOTES, GLUED_NUMBERS.pattern.pattern, str(n)) for n in found.numbers]
+        if len(found.reactions) >= FEWEST_RECURRENCES:
+            taken += [(AUDIENCE, _LONE_REACTION.pattern, note) for note in found.reactions]
+        if footnotes := [f"{word}{n}" for word, n in _footnotes(found.numbers, language)]:
+            pattern = rf"\d+{_END_OF_NUMBER}(?<=\b(?:{'|'.join(map(regex.escape, footnotes))}))"
+            taken += [(FOOTNOTES, pattern, footnote) for footnote in footnotes]
         if has_many_links:
             taken += [(MARKUP, LINKS.pattern.pattern, "https://…")] * len(found.links)
         for kind, _, example in taken:

@@ -56,6 +56,8 @@ _FIELD = regex.compile(
     rf"|{_OTHER_FIELD}) ?[:：]\*?(?P<reply> ?(?:re|aw|sv|r|fwd?|wg|回复|答复) ?[:：])*"
     r"|^From(?= \S+@\S+ \w{3} )"
 )
+_MIME_FIELDS = regex.compile(r"(?i)(?: (?:MIME-Version|Content-[\w-]+): [^\s;]+(?:; \S+=\S+)*)+")
+_PROSE = regex.compile(r"(?: \p{Ll}+\b,?){3}(?!\S*@)")
 _RULE = regex.compile(r"[-_=]{3}.{0,80}[-_=]$")
 _EARLIER = (
     r"(?i:original message|(?:begin )?forwarded message|ursprüngliche nachricht|mensaje original"
@@ -87,6 +89,15 @@ def _split_lines(text: str) -> list[str]:
     return text.split("\n")
 
 
+def _names_a_sender(line: str) -> bool:
+    """The sender opens the line, or is among the fields of a header that stands on one line."""
+    if not (first := _FIELD.match(line)):
+        return False
+    fields = list(_FIELD.finditer(line))
+    is_header = len(fields) > 2 and not _PROSE.search(line, first.end(), fields[1].start())
+    return bool(first["sender"]) or (is_header and any(field["sender"] for field in fields))
+
+
 def may_quote(paragraph: str) -> bool:
     """A quick test, which every text with a header or a quotation passes."""
     if not any(sign in paragraph for sign in (":", "：", ">", "&gt;", "RT @", "essage", "--")):
@@ -94,7 +105,7 @@ def may_quote(paragraph: str) -> bool:
     return "RT @" in paragraph or any(
         _QUOTE_MARK.match(line)
         or _SEPARATOR.match(line)
-        or ((field := _FIELD.match(line)) and field["sender"])
+        or _names_a_sender(line)
         or (line.endswith((":", "：")) and _WROTE.search(line) and _DATED.match(line))
         for line in _split_lines(paragraph)
     )
@@ -112,14 +123,33 @@ def _lines(paragraphs: Sequence[str]) -> Iterator[tuple[Span, str]]:
                 start, held = start + len(held), ""
 
 
+def _fields(line: str) -> Iterator[tuple[regex.Match[str], str]]:
+    """Yield each field with its value, up to the subject, after which the body may follow."""
+    for field in _FIELD.finditer(line):
+        following = _FIELD.search(line, field.end())
+        yield field, line[field.end() : following.start() if following else None]
+        if field["subject"]:
+            break
+
+
+def _is_header(lines: list[str]) -> bool:
+    """Tell a mail's fields from the speakers "Van:" and "An:", and from a journey's stages."""
+    found = [field for line in lines for field in _FIELD.finditer(line)]
+    if len(found) < 2 or not any(field["sender"] for field in found):
+        return False
+    if any("@" in line for line in lines):
+        return True
+    values = [pair for line in lines for pair in _fields(line)]
+    names = [value for field, value in values if not (field["subject"] or field["sent"])]
+    is_dated = any(field["sent"] and regex.search(r"\d", value) for field, value in values)
+    return (is_dated or any(f["subject"] for f in found)) and not any(map(_PROSE.search, names))
+
+
 def _header_lines(lines: list[str]) -> Iterator[int]:
     """Number the lines of each run of fields that has a sender, and the rule above it."""
     for is_field, run in groupby(range(len(lines)), lambda n: bool(_FIELD.match(lines[n]))):
         numbers = list(run)
-        fields = [field for n in numbers if is_field for field in _FIELD.finditer(lines[n])]
-        # "Van:" and "An:" may be two speakers.
-        is_sure = any(f["subject"] or f["sent"] or "@" in f.string for f in fields)
-        if is_sure and len(fields) > 1 and any(field["sender"] for field in fields):
+        if is_field and _is_header([lines[n] for n in numbers]):
             yield from (n for n in [numbers[0] - 1] if n >= 0 and _RULE.match(lines[n]))
             yield from numbers
 
@@ -130,9 +160,13 @@ def _header_parts(line: str, usual: Kind) -> list[tuple[Kind, str]]:
     for field in _FIELD.finditer(line):
         if field["subject"]:
             kind = Kind.ANNOUNCED if field["reply"] else usual
-            return [(Kind.HEADER, line[: field.end()]), (kind, line[field.end() :])]
+            mime = _MIME_FIELDS.search(line, field.end())
+            start, end = mime.span() if mime else (len(line), len(line))
+            subject = [(Kind.HEADER, line[: field.end()]), (kind, line[field.end() : start])]
+            return [*subject, (Kind.HEADER, line[start:end]), (usual, line[end:])]
         is_name = (field["sender"] or field["sent"]) and line.count(" ", field.end()) < LONGEST_NAME
-        end = field.end() if is_finished(line) and not is_name else len(line)
+        is_text = is_finished(line) or _PROSE.search(line, field.end())
+        end = field.end() if is_text and not is_name else len(line)
     return [(Kind.HEADER, line[:end]), (usual, line[end:])]
 
 

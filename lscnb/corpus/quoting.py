@@ -83,16 +83,19 @@ def _in_known_runs(passage: list[Piece], first_said: dict[int, float], date: int
 
 def _repeated(passage: list[Piece], first_said: dict[int, float], date: int) -> Iterator[int]:
     """Say how many characters of each piece are quoted, from its start."""
-    before = 0
+    is_near, before, end = True, 0, None
     for piece, is_quoted in zip(passage, _in_known_runs(passage, first_said, date), strict=True):
-        # Far from the sign, a short sentence may be an answer that others have given too.
-        least = FEWEST_WORDS if piece.kind is Kind.ANNOUNCED and before >= FEWEST_WORDS else 0
+        if piece.kind is Kind.MARKED and piece.span[:2] != end:  # each line has its own sign
+            is_near, before = True, 0
+        # Far from the sign, or after new words, a short sentence may be one that others said too.
+        least = 0 if is_near and before < FEWEST_WORDS else FEWEST_WORDS
         openings = _openings(piece).items()
         known = [size for key, size in openings if first_said[key] <= date and size >= least]
-        before += len(piece.words)
+        before, end = before + len(piece.words), (piece.span.paragraph, piece.span.end)
         if is_quoted or piece.kind is Kind.QUOTED or len(piece.words) in known:
             yield len(piece.text)
         else:
+            is_near = is_near and not piece.words
             yield list(WORDS.finditer(piece.text))[max(known)].start() if known else 0
 
 

@@ -16,7 +16,7 @@ from lscnb.corpus.cleaning import AS_WRITTEN, HYPHENS
 from lscnb.corpus.documents import Corpus
 from lscnb.corpus.language import other_language
 from lscnb.corpus.marks import Mark, Suspects, Tally, without_marks
-from lscnb.corpus.mending import rejoined, split_breaks
+from lscnb.corpus.mending import Breaks, rejoined
 from lscnb.corpus.messages import may_quote
 from lscnb.corpus.speakers import Label, find_labels
 from lscnb.corpus.text_files import METHOD
@@ -89,7 +89,7 @@ class Notes:
     suspects: Suspects = field(default_factory=Suspects)
     labels: list[Label] = field(default_factory=list)
     may_quote: bool = False
-    asked: set[str] = field(default_factory=set)  # by mending
+    breaks: Breaks = field(default_factory=Breaks)
     paragraphs: int = 0
     words: int = 0
     length: int = 0  # in characters
@@ -124,9 +124,7 @@ def _note(
                 notes.may_quote = notes.may_quote or may_quote(text)
             notes.paragraphs += 1
             notes.length += len(text)
-            rest, asked = split_breaks(text)
-            unbroken.append(rest)
-            notes.asked |= asked
+            unbroken.append(notes.breaks.take(text))
         found = " ".join(unbroken).split()
         chunks.update(found)
         sample += found[:: 1 + len(found) // SAMPLED]

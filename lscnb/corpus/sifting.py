@@ -57,6 +57,7 @@ class Plan:
     marks: list[tuple[str, str]] = field(default_factory=list)  # kinds and patterns
     labels: list[Label] = field(default_factory=list)
     long_s: str = ""
+    is_speech: bool = False  # it has many false starts
 
     @property
     def speakers(self) -> list[str]:
@@ -91,7 +92,7 @@ def _long_s(documents: pd.DataFrame, notes: dict[str, Notes]) -> Iterator[tuple[
 
 
 def _make_plans(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes]) -> dict[str, Plan]:
-    plans = {id: Plan() for id in notes}
+    plans = {id: Plan(is_speech=own.breaks.is_speech) for id, own in notes.items()}
     if not sieve.is_automatic:
         return plans
     suspects = {id: own.suspects for id, own in notes.items()}
@@ -101,7 +102,9 @@ def _make_plans(corpus: Corpus, sieve: Sieve, notes: dict[str, Notes]) -> dict[s
         {id: own.tally for id, own in notes.items()},
         sum(n.size for n in notes.values()),
     )
-    for id, confirmed in marks.confirmed_marks(suspects, tallies, size).items():
+    for id, confirmed in marks.confirmed_marks(
+        suspects, tallies, size, corpus.language or "en"
+    ).items():
         plans[id].marks = confirmed
     labels = {id: own.labels for id, own in notes.items()}
     sizes = {id: (own.paragraphs, own.length) for id, own in notes.items()}
@@ -124,7 +127,8 @@ class _Reader:
     def _finished(self, text: str, plan: Plan) -> str:
         language = self.corpus.language or "en"
         if may_be_broken(text) or (self.sieve.joins_all and "\xad" in text):
-            text = mend(text, self.survey.whole.__contains__, language, self.sieve.joins_all)
+            occurs = self.survey.whole.__contains__
+            text = mend(text, occurs, language, self.sieve.joins_all, plan.is_speech)
         if plan.long_s and type(text) is str:
             text = long_s.corrected(text, language, self.survey.sound, plan.long_s == PERVASIVE)
         return text
@@ -151,7 +155,7 @@ class _Reader:
         print_key = cache.content_key(self.survey.sound)
         for id, (version, size) in raw.items():
             if plan := self.plans.get(id):
-                confirmed = sorted(self.survey.notes[id].asked & self.survey.whole)
+                confirmed = sorted(self.survey.notes[id].breaks.asked & self.survey.whole)
                 key = cache.content_key(
                     version, how, confirmed, vars(plan), plan.long_s and print_key
                 )

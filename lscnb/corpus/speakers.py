@@ -10,10 +10,12 @@ import regex
 from lscnb.files.paragraphs import is_finished
 from lscnb.files.subtitles import VOICE
 from lscnb.text.languages import function_words
+from lscnb.text.lexicons import has_lemmatiser, is_known, look_up
 from lscnb.text.words import sentence_spans
 
 LABELS = "speakers' labels"
 FEWEST_CHANGES = 2  # of speaker, in a transcript
+LONGEST_TURN = 2000  # characters on average, in a transcript that has lost its lines
 # The shapes of labels, with the least share of a transcript's paragraphs that open with one.
 TITLED, CAPITALS, COLON, CAPITALS_ALONE, STOP = "titled", "NAME:", "Name:", "NAME.", "Name."
 VOICED = "<v Name>"  # stated by the file
@@ -30,11 +32,16 @@ _NAME = (
     rf"(?:(?P<title>{_TITLE}) (?:{_TITLE} )?(?:l[ae] \p{{L}}+|{_PART})|{_PART}|\p{{Lo}}{{1,6}})"
     rf"(?: (?:{_PARTICLE} ){{0,2}}(?:{_TITLE}(?= )|{_PART})){{0,5}}(?:[ _]?\d{{1,2}})?"
 )
+_OFFICE = (
+    r", (?:ministre|[Pp]remi\w+ ministre|secrétaire d|rapporteu|(?:vice-)?président|garde des)"
+    r"(?:[^:.,\n]|, (?=d(?:e|u|es)\b|chargé)){0,150}+(?=\.)"
+)
 _LABEL = regex.compile(
     r"(?:>> ?|[-–—*] ?|Anf\. \d+ "
     r"|(?P<time>[\[(]?(?:\d[\d./-]{5,9},? )?\d\d?:\d\d[\d:.]*(?: [AP]M)?[\])]? (?:- )?))?[_*]{0,2}"
-    rf"(?P<name>{_NAME})(?: ?(?:\([^()]{{1,80}}\)|\[[^\[\]]{{1,80}}\])){{0,3}}"
-    r"(?:(?:, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/])|：)[_*]{0,2}"
+    rf"(?P<name>{_NAME})(?P<party> ?(?:\([^()]{{1,80}}\)|\[[^\[\]]{{1,80}}\])){{0,3}}"
+    rf"(?(title)(?:{_OFFICE})?)"
+    r"(?:(?P<post>, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/])|：)[_*]{0,2}"
     r"|(?P<stop>\.[_*]{0,2}(?: ?[-–—]+|(?=\s|$))|(?<=\p{Lu}) [-–—]+ )|$)\s*",
     regex.MULTILINE,
 )
@@ -53,6 +60,7 @@ _NO_SPEAKER = regex.compile(
     r"|gesucht|verloren|gefunden|perdu|trouvé|avis|aviso|se vende"
     r"|\w+day)\b(?! \p{L}{4})|.*\b(?:akt|aufzug|auftritt|szene|scene|kapitel|akten|scenen)$"
     r"|(?-i:[IVX]+)$|(?:enter|exit|exeunt|curtain)\b"
+    r"|(?:rt|(?:first|second|third)(?:ly)?|(?:ers|zwei|drit|vier|fünf)tens|\w+è(?:re|me)ment)$"
 )
 # People who chat speak of themselves and of each other, which headlines and forms seldom do.
 _PERSONAL = regex.compile(
@@ -69,6 +77,8 @@ class Label(NamedTuple):
     opens_speech: bool = False  # it stands between sentences, and words follow it
     is_headline: bool = False  # the words that follow it are no whole sentence
     is_chat: bool = False  # it has a time, or those words are personal
+    is_person: bool = False  # it has a title, a party or an office
+    is_inline: bool = False  # it does not open a line
 
 
 def _shape(label: regex.Match[str]) -> str:
@@ -117,6 +127,7 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
     for label, shape in _labels(text):
         name, before, said = label["name"].strip("_"), text[: label.start()], text[label.end() :]
         if shape == VOICED or not _NO_SPEAKER.match(label["name"]):
+            parts = label.groupdict()
             is_fragment = bool(said) and (said[0].islower() or not is_finished(said))
             yield Label(
                 name,
@@ -125,7 +136,9 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
                 span=(offset, offset + len(text)),
                 opens_speech=bool(said) and (not before or is_finished(before.rstrip())),
                 is_headline=is_fragment and shape != TITLED and not name[-1:].isdigit(),
-                is_chat=bool(label.groupdict().get("time") or _PERSONAL.search(said[:200])),
+                is_chat=bool(parts.get("time") or _PERSONAL.search(said[:200])),
+                is_person=any(map(parts.get, ("title", "party", "post"))),
+                is_inline=before[-1:] not in ("", "\n"),
             )
 
 
@@ -138,8 +151,32 @@ def _are_headlines(labels: list[Label]) -> bool:
     return not is_chat and sum(label.is_headline for label in labels) > len(labels) / 2
 
 
-def _in_transcript(labels: list[Label], paragraphs: int, length: int) -> set[tuple[str, str]]:
+def _is_a_head(label: Label, language: str) -> bool:
+    """Say whether "Name:" opens with a common word, such as "Problem", and not with a name."""
+    words = label.name.split()
+    if label.is_person or label.shape != COLON or words[-1].isdigit():
+        return False
+    if not has_lemmatiser(language):
+        return len(words) == 1
+    is_noun = language == "de" and len(words) == 1  # which has a capital, as a name has
+    is_common = is_known(words[0], language) and (is_noun or look_up(words[0], language).islower())
+    return is_common or words[-1].islower()
+
+
+def _has_lost_its_lines(labels: list[Label], length: int) -> bool:
+    """Say whether several speakers often take turns within the lines of a text."""
+    counts = Counter(label[:2] for label in labels)
+    inline = [label for label in labels if label.is_inline]
+    sure = [label[:2] for label in inline if counts[label[:2]] > 1 or label.shape == TITLED]
+    return len(set(sure)) > 1 and len(labels) * LONGEST_TURN >= length
+
+
+def _in_transcript(
+    labels: list[Label], paragraphs: int, length: int, language: str
+) -> set[tuple[str, str]]:
     """Give the names and shapes of speakers, if some of them take turns through most of a text."""
+    if not _has_lost_its_lines(labels, length):
+        labels = [label for label in labels if not label.is_inline or label.shape == TITLED]
     counts = Counter(label[:2] for label in labels)
     shapes = {VOICED}
     for shape, least in _LEAST_SHARE.items():
@@ -153,14 +190,19 @@ def _in_transcript(labels: list[Label], paragraphs: int, length: int) -> set[tup
         if is_enough and has_changes and len(sure) >= max(len(turns) / 3, least * paragraphs):
             shapes |= {shape, TITLED}
 
+    usual = {shape for (_, shape), number in counts.items() if number > 1}
+
     def is_speaker(label: Label) -> bool:
         """What occurs once may be a heading, or a short sentence."""
-        is_weak = {
-            STOP: True,
-            CAPITALS_ALONE: not label.opens_speech,
-            COLON: label.name.rpartition(" ")[2].islower(),
-        }.get(label.shape)
-        return label.shape in shapes and (counts[label[:2]] > 1 or not is_weak)
+        if label.shape not in shapes or counts[label[:2]] > 1:
+            return label.shape in shapes
+        is_usual = label.shape in usual
+        return {
+            STOP: is_usual and label.is_person,
+            CAPITALS_ALONE: is_usual and label.opens_speech,
+            CAPITALS: is_usual or label.is_person,
+            COLON: not _is_a_head(label, language),
+        }.get(label.shape, True)
 
     return {label[:2] for label in labels if is_speaker(label)}
 
@@ -178,14 +220,16 @@ def find_speakers(
         id: [one for one in found if one.shape == VOICED or one.name.lower() not in grammar]
         for id, found in labels.items()
     }
-    own = {id: _in_transcript(found, *sizes[id]) for id, found in labels.items() if found}
+    language = language or "en"
+    own = {id: _in_transcript(found, *sizes[id], language) for id, found in labels.items() if found}
     known = {speaker for speakers in own.values() for speaker in speakers if speaker[1] != STOP}
     openings = [found[0] for found in labels.values() if found and found[0].opens_text]
     openers = Counter(first[:2] for first in openings if first.shape in (TITLED, CAPITALS, COLON))
     recurring = {opener for opener, number in openers.items() if number > 1}
     is_usual = sum(map(openers.__getitem__, recurring)) >= len(labels) / 2
     if len(recurring) > 1 and is_usual and not _are_headlines(openings):
-        known |= openers.keys()
+        named = {first[:2] for first in openings if not _is_a_head(first, language)}
+        known |= recurring | (openers.keys() & named)
         known |= {label[:2] for found in labels.values() for label in found if label[1] == TITLED}
     spoken = {}
     for id, speakers in own.items():

@@ -53,7 +53,12 @@ def reprints(corpus):
     ("text", "left"),
     [
         ("We won. (Applause.) We did. (Laughter and applause)", "We won. We did."),
-        ("We won (cheers) and [loud applause] left.", "We won and left."),
+        ("We won (Cheers.) and [loud applause] so (laughs) left.", "We won and so left."),
+        ("We won (cheers), rose (laughter) and (cheers) left.", "We won , rose and left."),
+        ("Ja. (Beifall beim BÜNDNIS 90/DIE GRÜNEN) So. (Glocke der Präsidentin)", "Ja. So."),
+        ("Ja. (Beifall beim SSW sowie bei der SPD – Jo Tarn [FDP]: Das ist Unsinn!)", "Ja."),
+        ("Oui. (« Très bien ! » sur les bancs du groupe UMP.) (Mêmes mouvements.)", "Oui."),
+        ("Sí. (Un señor diputado: ¡Muy bien!) No. (La señora Vell: ¡Nunca!)", "Sí. No."),
         ("So ist es. (Lebhafter Beifall bei der SPD – Zuruf (FDP): Nein!) Ja.", "So ist es. Ja."),
         ("C'est dit. (Vifs applaudissements à gauche.)", "C'est dit."),
         ('No. [HON. MEMBERS: "Shame!"] It is (An Hon. Member: "No!") law.', "No. It is law."),
@@ -66,9 +71,10 @@ def reprints(corpus):
             "Tak. (Oklaski) Nie. (Oklaski) Tak. (Oklaski) Nie. (Oklaski z sali)",
             "Tak. Nie. Tak. Nie.",
         ),
-        ("Liberty¹ and law,² so be it³ and peace.[4]", "Liberty and law, so be it and peace."),
+        ("Liberty¹ and law,² so be they³ and peace.[4]", "Liberty and law, so be they and peace."),
         ("A <i>good</i> gover<n>ment and<br>a <con>sul.", "A good government and a consul."),
         ("The law1 of the land.2 The king3 died.", "The law of the land. The king died."),
+        ("A law1 in Kent.2 On area51 a king3 died4", "A law in Kent. On area51 a king died"),
         *[
             (text, text)
             for text in [
@@ -77,6 +83,13 @@ def reprints(corpus):
                 "So. (Laughter filled the room.) (Father laughs a lot.) (Cheers to you.)",
                 "See it (Oxford [UK]: Vell, 1990.) and (Dr. Johnson: Lives of the Poets).",
                 "It has 10² m² or 3 km², and x³.",
+                "So E = MC², (a+b)² and sin²x. ¹⁴C decays.",
+                "Cells express NTPDase1 here, NTPDase2 there and NTPDase3 in the liver.",
+                "See Notch1, Notch2 and Notch3, or caspase1, caspase2 and caspase3.",
+                "It binds Smad1, Runx2 and Foxp3.",
+                "We heard it all (cheers, boos, applause) from the street.",
+                "Thanks (cheers!) for what I wanted (applause) and got (Bravo!) at last.",
+                "Il rit. (« Bravo ! » dit-il.) So. (Glocke und Turm sind alt.)",
                 "We met user12, covid19 and user12.",
                 "Read A/RES on HIV/AIDS. It is _so_.",
                 "See HOUSE BILL 12, HOUSE BILL 340 and HOUSE BILL 71.",
@@ -86,6 +99,26 @@ def reprints(corpus):
 )
 def test_notes_and_numbers_are_no_words(text, left):
     assert texts(table(text)) == [left]
+
+
+def test_the_warning_shows_a_footnote_with_its_word():
+    with pytest.warns(LscnbWarning, match="'peace⁴', 'law1', 'land.2'"):
+        table("The law1 of the land.2 The king3 died in peace⁴ at last.")
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Does it s- it work? We go into a l- a longer file, so- me too. Sit, la, some.", None),
+        ("It is the- the best, and th- is one of them. This is thethe typo.", None),
+        (
+            "The govern- ment came with- out its s- it seems. No government is without us.",
+            "The government came without its s- it seems. No government is without us.",
+        ),
+    ],
+)
+def test_a_false_start_is_no_broken_word(text, left):
+    assert texts(table(text)) == [left or text]
 
 
 def test_a_mark_is_found_anywhere_and_a_head_across_files():
@@ -111,6 +144,11 @@ def test_a_mark_is_found_anywhere_and_a_head_across_files():
             ["Präsident Dr. Jo Tarn", "Eva Vell"],
         ),
         ("M. le président. – ", "Mme Vell. – ", ["M. le président", "Mme Vell"]),
+        (
+            "M. Jo Tarn. ",
+            "Mme Eva Vell, ministre de l’économie, de l’industrie et de l’emploi. ",
+            ["M. Jo Tarn", "Mme Eva Vell"],
+        ),
         ("De voorzitter: ", "De heer Bos (PvdA): ", ["De voorzitter", "De heer Bos"]),
         ("JUDGE — ", "WITNESS — ", ["JUDGE", "WITNESS"]),
         ("Anf. 1 ANNA BERG (S): ", "Anf. 2 TALMANNEN: ", ["ANNA BERG", "TALMANNEN"]),
@@ -185,6 +223,37 @@ def test_a_character_may_speak_once_and_a_heading_does_not():
     play = "KARIN. Go.\nOLAF. No.\nMARTA. Supper.\nKARIN. Come.\nOLAF. Yes.\nTHE END."
     said = spoken(table(play))
     assert said[2:] == [("OLAF", t) for t in ["No.", "Yes.", "THE END."]] + [("MARTA", "Supper.")]
+
+
+@pytest.mark.parametrize(
+    ("language", "line", "speaker"),
+    [
+        ("en", "Problem: we have no money.", "Bob"),
+        ("en", "Main Point: We have no money.", "Bob"),
+        ("en", "It is late. UK: We have no money.", "Bob"),
+        ("de", "Frage: Wer zahlt?", "Bob"),
+        ("de", "Erstens: Es ist teuer.\nErstens: Es ist spät.", "Bob"),
+        ("en", "Sarah: We have no money.", "Sarah"),
+        ("de", "Fischer (SPD): Wer zahlt?", "Fischer"),
+    ],
+)
+def test_a_head_in_a_dialogue_is_no_speaker_but_a_name_is(language, line, speaker):
+    said = spoken(table(f"Ann: Oh.\nBob: Ah.\n{line}\nAnn: Hm.\nBob: Ha.", language=language))
+    for text in line.split("\n"):
+        assert (speaker, text if speaker == "Bob" else text.partition(": ")[2]) in said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I like rain. RT: It is on. We go. UK: It is back. My cat sleeps. RT: What a day.",
+        "I like rain. USA: It is on. We go. UK: It is back. My cat sleeps. USA: What a day.",
+        " ".join(f"{name}: Awk!{' WILL Go on.' * 300}" for name in ["PARROT", "COOK"] * 2),
+    ],
+    ids=["retweets", "countries", "script"],
+)
+def test_a_few_labels_within_a_line_do_not_divide_it(text):
+    assert texts(table(text)) == [text]
 
 
 def test_no_speaker_begins_inside_a_bracket():
@@ -287,12 +356,31 @@ def test_an_answer_between_the_quoted_lines_of_a_web_page_stays():
         "> be me",
         ">> Good evening.",
         "From: Paris to: Rome",
+        "From: London, where the old king died\nTo: Paris, where the queen was\nDate: 1 May",
+        "From: London\nTo: Paris\nDate: the first of May",
+        "A: The mail was marked From: ann@example.org To: Bo",
         "Van: where now\nAn: to the mill",
         f"He wrote:\n{LINES[0]}",
     ],
 )
 def test_what_only_looks_like_a_quotation_stays_each_time(text):
     assert " ".join(texts(table(text, text))).split() == text.split() * 2
+
+
+@pytest.mark.parametrize("before", ["Bo said...", "This is a good post about the old mill."])
+def test_a_short_sentence_far_from_the_sign_is_no_quotation(before):
+    comments = f"> {before} Wow! I am speechless."
+    assert texts(table("Wow!", comments)) == ["Wow!", comments]
+
+
+@pytest.mark.parametrize("joint", ["\n", " "])
+def test_a_header_may_stand_on_one_line(joint):
+    header = (
+        "Date: Tue, 25 Sep 2001 10:35:20 -0700 (PDT) From: a@example.org To: b@example.org "
+        "Subject: Question Mime-Version: 1.0 Content-Type: text/plain; charset=us-ascii "
+        "Content-Transfer-Encoding: 7bit"
+    )
+    assert texts(table(f"{header}{joint}Thanks, Ken")) == ["Question", "Thanks, Ken"]
 
 
 def test_a_retweet_counts_once_whether_or_not_its_original_is_there():
