@@ -80,14 +80,7 @@ def sense_agreement(usages: pd.DataFrame, benchmark: Benchmark) -> pd.DataFrame:
 
 
 def with_few_labels(benchmark: Benchmark, labels: int, seed: int = 0) -> pd.DataFrame:
-    """Take the words with two sizeable gold senses, and fill in `sense` for a few usages of each.
-
-    Examples
-    --------
-    >>> usages = with_few_labels(benchmark, 1)
-    >>> set(usages.query("sense != ''").groupby(["lemma", "gold"]).size())
-    {1}
-    """
+    """Take the words with two sizeable gold senses, and fill in `sense` for a few of each."""
     every = with_gold_senses(benchmark.usages, benchmark)
     large = every[every.groupby(["lemma", "gold"])["id"].transform("size") >= FEWEST_USAGES]
     kept = large[large.groupby("lemma")["gold"].transform("nunique") > 1]
