@@ -17,7 +17,7 @@ from lscnb.report.privacy import without_local_paths, without_marked_sentences
 WIDGET = "application/vnd.jupyter.widget-view+json"
 IN_PLACE_OF_WIDGET = "*In JupyterLab, there are controls here. They do not work in this copy.*"
 ON_PUBLIC_TEXTS = ("00-start-here", "07-own-corpus", "11-workbench")  # the others quote benchmarks
-MOST_ROWS = 80  # a longer table is folded
+MOST_ROWS = 95  # a longer table is folded
 # A code host runs no script, and offers no download.
 _UNUSED = re.compile(r'<a class="download".*?</a>|<script\b.*?</script>', re.DOTALL)
 _LATER_ROWS = re.compile(r"(<tbody>(?:\s*<tr\b.*?</tr>){12}).*?</tbody>", re.DOTALL)
