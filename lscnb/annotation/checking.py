@@ -99,7 +99,7 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
     )
     text += _worst_sense(was_sorted)
     unread = sorted(set(usages["period"]) - set(drawn["period"]))
-    return text + (f" None was read from {some(unread, 20)}." if unread else "")
+    return text + (f" No usage was read from {some(unread, 20)}." if unread else "")
 
 
 def describe_agreement(answers: pd.DataFrame, settled: pd.Series) -> str:

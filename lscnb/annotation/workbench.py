@@ -22,6 +22,7 @@ from lscnb.corpus.opening import Source, open_corpus
 from lscnb.discovery.embedded_corpus import SAMPLE, EmbeddedCorpus
 from lscnb.discovery.findings import Discovery
 from lscnb.discovery.scan import discover_in
+from lscnb.discovery.word_study import WordResult
 from lscnb.errors import NotApplicable
 from lscnb.senses.verdict import CHANGED
 from lscnb.settings import Settings
@@ -37,6 +38,7 @@ class Workbench:
         self.texts = EmbeddedCorpus(corpus, settings)
         self.record = Record(self.texts, labels, names)
         self._words = functools.lru_cache(OPEN_WORDS)(lambda query: Word(self.record, query))
+        self._results: dict[str, tuple[object, WordResult, pd.DataFrame]] = {}
         self._lock = threading.Lock()
 
     @property
@@ -151,6 +153,16 @@ class Workbench:
         words = [*settings.definitions, *(word for word, _, _ in settings.examples)]
         return [self.record.sheets.word_key(word) for word in words]
 
+    def _result(self, query: str, lemma: str) -> tuple[WordResult, pd.DataFrame]:
+        """Give a word's result and its counts by period. They are kept until it is judged again."""
+        judgments = self.record.judgments()
+        version = judgments.version_of(self.record.sheets.word_key(lemma))
+        state = version, judgments.checksums.get(version)
+        if query not in self._results or self._results[query][0] != state:
+            word = self.word(query)
+            self._results[query] = state, word.result(), word.occurrences.by_period()
+        return self._results[query][1:]
+
     def with_judgments(self, found: Discovery) -> Discovery:
         """Give each word that was judged, or sorted whole, the results of its own table."""
         judgments, lemmas = self.record.judgments(), found.words.index
@@ -161,8 +173,7 @@ class Workbench:
         queries = {query.split("/")[0]: query for query in self.texts.settings.words}
         results, counts, sizes = {}, {}, {}
         for lemma in lemmas[is_judged]:
-            word = self.word(queries.get(lemma, lemma))
-            results[lemma], periods = word.result(), word.occurrences.by_period()
+            results[lemma], periods = self._result(queries.get(lemma, lemma), lemma)
             counts[lemma], sizes[lemma] = periods["usages"], periods["words"]
         table = pd.DataFrame(counts).T.rename_axis(index="lemma", columns=None)
         return replace(found.with_words(results, table), sizes=pd.DataFrame(sizes).T)
