@@ -98,6 +98,8 @@ def sorting_accuracy(usages: pd.DataFrame) -> str:
         f"(95% interval {low:.0%} to {high:.0%})."
     )
     text += _worst_sense(was_sorted)
+    if labelled := was_sorted["labelled"].sum():
+        text += f" For {labelled} that had been labelled, this scores the sense before that label."
     unread = sorted(set(usages["period"]) - set(drawn["period"]))
     return text + (f" No usage was read from {some(unread, 20)}." if unread else "")
 
@@ -119,7 +121,8 @@ def describe_agreement(answers: pd.DataFrame, settled: pd.Series) -> str:
         f"{count(len(answers), 'usage')} had independent answers from {answers.shape[1]} readers, "
         f"who agreed on {len(answers) - len(disputed)} ({strength})."
     )
-    resolved = (settled[disputed] != "").sum() or "none"
-    return text + f" They then settled {resolved} of the other {len(disputed)}." * (
-        len(disputed) > 0
-    )
+    if disputed.empty:
+        return text
+    resolved = (settled[disputed] != "").sum()
+    amount = {0: "none", len(disputed): "all"}.get(resolved, resolved)
+    return f"{text} They then settled {amount} of the other {len(disputed)}."

@@ -150,7 +150,7 @@ class Occurrences:
         return self.cited(pd.Series(ranks)).iloc[0] if len(ranks) else source
 
     def by_group(self, column: str) -> pd.DataFrame:
-        """Give each group's rate, its largest source and, if it has several, a 95% interval."""
+        """Give each group's rate, its 95% interval and its largest source."""
         rows = {}
         for group, authors in self._authors_by_group(column).groupby("group"):
             usages, words = authors["usages"].to_numpy(), authors["words"].to_numpy()
@@ -177,7 +177,7 @@ class Occurrences:
         )
         if len(authors) == 2:
             return f"{text} Each is one source, so the gap cannot be tested."
-        text += f" Among {len(authors)} sources, that gap is {verdict} (p = {p:.2g})."
+        text += f" By a test that shuffles their authors, that gap is {verdict} (p = {p:.2g})."
         if 2 * higher["their usages"] > higher["usages"]:
             share = f"{higher['their usages']:,} of the {higher['usages']:,} usages"
             text += f" {self._name_of(higher['most from'])} alone has {share} in {high}."

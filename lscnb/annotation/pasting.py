@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from lscnb.annotation.readings import Brief, Reading
 from lscnb.annotation.record import Record
-from lscnb.annotation.senses import TASK
+from lscnb.annotation.senses import ASSISTANT, TASK
 from lscnb.annotation.word import Word
 from lscnb.errors import LscnbError, count, some, warn
 from lscnb.senses.task import read_answer, unreadable_lines, write_task
@@ -15,13 +15,13 @@ LONGEST_ANSWER = 1_000_000  # characters
 
 def copy_task(words: Sequence[Word], brief: Brief) -> str:
     """Write the task for the usages that the assistant has not read, and note what it lists."""
-    parts = []
-    for reading in (Reading(word, brief) for word in words):
-        if reading.waiting:
-            parts.append(part := reading.part(reading.waiting))
-            listed = {"keys": reading.waiting, "senses": reading.senses.names, "size": brief.usages}
-            with reading.word.record.step("") as step:
-                step.set(reading.word.key, TASK, part.code, listed | {"query": reading.word.query})
+    readings = [reading for word in words if (reading := Reading(word, brief)).waiting]
+    parts = [reading.part(reading.waiting) for reading in readings]
+    for reading, part in zip(readings, parts, strict=True):
+        listed = {"keys": reading.waiting, "senses": reading.senses.names, "size": brief.usages}
+        listed |= {"query": reading.word.query, "beside": [other.code for other in parts]}
+        with reading.word.record.step("") as step:
+            step.set(reading.word.key, TASK, part.code, listed)
     if not parts:
         raise LscnbError(f"No usage of {some(word.name for word in words)} is left to read.")
     return write_task(parts, brief.language, brief.instruction)
@@ -57,6 +57,11 @@ def take_answer(
                 f"{reading.word.name}: {some(skipped)}. Those are unsorted, and the next task "
                 "lists them again."
             )
+    beside = {code for answered in answers for code in tasks[answered].get("beside", [])}
+    read = {key for word in judgments.words(ASSISTANT) for key in judgments.all(word, ASSISTANT)}
+    others = (tasks[code] for code in beside - answers.keys())
+    if lacking := sorted(task["query"] for task in others if read.isdisjoint(task["keys"])):
+        warn(f"The task also had {some(lacking, 20)}, for which this answer has no senses.")
     if lines := unreadable_lines(text):
         warn(f"These lines could not be read: {some((repr(line[:60]) for line in lines), 3)}.")
     return settled

@@ -60,13 +60,13 @@ def with_provenance(word: Word, shares: pd.DataFrame) -> pd.DataFrame:
     of_cells = provenance(word.occurrences, usages["sense_id"] + "\t" + periods)
     wholes = provenance(word.occurrences, periods)
     for sense, period in shares[["sense", "period"]].astype(str).to_numpy():
-        caution = describe_dominance(wholes.loc[period], "that were sorted in this period")
         if (key := f"{sense}\t{period}") in of_cells.index:
+            caution = describe_dominance(wholes.loc[period], "that were sorted in this period")
             cell = of_cells.loc[key]
             caution = describe_dominance(cell, "of this sense in this period") or caution
             cells.append((cell["authors"], cell["documents"], caution))
         else:
-            cells.append((0, 0, caution))
+            cells.append((0, 0, ""))
     return shares.join(pd.DataFrame(cells, shares.index, ["authors", "documents", "caution"]))
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 from lscnb.corpus.sources import find_column, source_columns
 from lscnb.corpus.usages import language_of
 from lscnb.discovery.findings import most_typical
-from lscnb.errors import muted, unknown
+from lscnb.errors import unknown
 from lscnb.senses.marks import NO_SENSE
-from lscnb.senses.shares import sense_shares
+from lscnb.senses.table import BY_ASSISTANT, BY_CHECK, BY_LABEL
 from lscnb.text.dates import parse_all
 from lscnb.text.languages import sort_keys
 from lscnb.text.words import tokenise
@@ -15,6 +15,7 @@ from lscnb.text.words import tokenise
 ORDERS = ("date", "left word", "right word")
 FIRST, TYPICAL = "a first use", "typical"
 FIRST_USES, TYPICAL_USES = 3, 2  # of each sense; and of each sense in each period
+MANY_READ = 10  # usages of a period
 
 
 def in_order_of_time(usages: pd.DataFrame) -> pd.DataFrame:
@@ -57,14 +58,14 @@ def with_reading_notes(usages: pd.DataFrame) -> pd.DataFrame:
 def quotations(usages: pd.DataFrame, *, is_whole: bool = True) -> pd.DataFrame:
     """Pick each sense's typical usages in each period, and its first ones if `is_whole`.
 
-    None is taken from a period in which the checked sample gives its sense no share.
+    A usage that nobody has read is not taken from a period where many were read, and none of those
+    has its sense.
     """
-    with muted():
-        shares = sense_shares(usages)
-    present = shares.loc[~shares["corrected"] | (shares["share"] > 0), ["sense", "period"]]
-    is_present = pd.MultiIndex.from_frame(usages[list(present)]).isin(
-        pd.MultiIndex.from_frame(present)
-    )
+    is_fairly_read = usages["decided_by"].isin([BY_CHECK, BY_ASSISTANT])  # labels are chosen
+    is_read = is_fairly_read | (usages["decided_by"] == BY_LABEL)
+    read_in_period = is_fairly_read.groupby(usages["period"], observed=True).transform("sum")
+    is_seen = is_read.groupby([usages["sense"], usages["period"]], observed=True).transform("any")
+    is_present = is_seen | (read_in_period < MANY_READ)
     usages = usages[is_present & ~usages["sense"].isin(NO_SENSE) & ~usages["is_reprint"]]
     usages = in_order_of_time(with_reading_notes(usages))
     usages = usages.drop_duplicates(["sense", "context"])  # a sentence may have the word twice

@@ -1,6 +1,7 @@
 """A word's senses in the store. A sense's id fixes its colour and key, whatever its name."""
 
 import re
+from difflib import get_close_matches
 from typing import Any
 
 from lscnb.annotation.store import Judgments, Step
@@ -11,6 +12,7 @@ SENSE, LABEL, CHECK, SETTLEMENT, DISPUTE = "sense", "label", "check", "settlemen
 RULE, FORM, SORTING, PIN = "rule", "form", "sorting", "pin"
 ASSISTANT, TASK = "assistant", "task"
 DOCUMENT, CONCEPT = "document", "concept"
+MISSPELT = 0.85  # the likeness of two names that differ by about one letter in seven
 _CANNOT_TELL = re.compile(r"(?i)\?+|can(no|['’])?t[ _]tell|unclear|unsure")
 
 
@@ -48,6 +50,12 @@ class Senses:
         by_name = {_plain(text): id for id, text in self.names.items()}
         by_name = {_plain(NOT_COUNTED): NOT_COUNTED} | by_name | {OTHER: OTHER}
         return by_name.get(_plain(name)) or (self.final(name) if name in self.entries else None)
+
+    def misspelt_as(self, name: str) -> str | None:
+        """Give the name of the sense that an unknown name is nearly, if there is one."""
+        if self.find(name) or any(name in e.get("former", []) for e in self.entries.values()):
+            return None
+        return next(iter(get_close_matches(name, self.names.values(), 1, MISSPELT)), None)
 
     def add(self, name: str, **details: Any) -> str:
         if not name.strip() or name.strip().isdigit() or _plain(name) == UNSORTED:

@@ -57,6 +57,8 @@ class UsageSheet:
             sense = senses.find(name) or senses.add(name, examples=examples.split(SEPARATOR))
         elif row["sense"].isdigit() and not row["version"]:
             raise LscnbError(f"no sense is known by the number {row['sense']}. Write a name there")
+        elif self.reader and (meant := senses.misspelt_as(row["sense"])):
+            raise LscnbError(f"no sense is called {row['sense']!r}. Did they mean {meant!r}?")
         else:
             sense = senses.find_or_add(row["sense"])
         senses.save(step, word)

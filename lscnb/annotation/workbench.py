@@ -11,7 +11,7 @@ import pandas as pd
 
 from lscnb.annotation import offers, pasting
 from lscnb.annotation.asking import Asker, Consent
-from lscnb.annotation.readings import Brief, Reading
+from lscnb.annotation.readings import MOST_USAGES, Brief, Reading
 from lscnb.annotation.record import Record
 from lscnb.annotation.senses import DOCUMENT, FORM, PIN, SENSE, SORTING
 from lscnb.annotation.sorting import SIZE
@@ -111,6 +111,12 @@ class Workbench:
         readings = [Reading(word, asker.brief) for word in self._listed(words)]
         asker.allow(readings, consent)
         asker.read(readings)
+
+    def next_size(self, query: str, usages: int) -> int:
+        """Give the size of the assistant's sample, which grows by `usages` once it is read."""
+        word = self.word(query)
+        size = max(usages, word.judged.all(SORTING).get(SIZE, 0))
+        return size if Reading(word, Brief(size)).waiting else min(size + usages, MOST_USAGES)
 
     def next_to_read(self, found: Discovery, usages: int, most: int) -> tuple[list[str], int]:
         """Choose the best words of a scan that wait for the assistant, and their sample's size.

@@ -28,7 +28,7 @@ class AssistantRequests:
     def _chosen(self) -> tuple[list[str], int]:
         """The words to read, and how many usages of each."""
         if word := self._form.get("word"):
-            return [word], self._params.llm_usages
+            return [word], self._bench.next_size(word, self._params.llm_usages)
         if self._found is None:
             raise LscnbError("Wait until the scan has finished.")
         words, usages = self._bench.next_to_read(

@@ -11,11 +11,12 @@ from lscnb.annotation.occurrences import GROUP
 from lscnb.annotation.provenance import cautions_by_period, of_periods
 from lscnb.annotation.word import Word
 from lscnb.corpus.sources import references
-from lscnb.errors import NotApplicable
+from lscnb.errors import NotApplicable, count
 from lscnb.plots.charts import PER_MILLION, SCREEN_HEIGHT, SHARE, Chart, Line, line_chart
 from lscnb.plots.linked_svg import linked_svg
 from lscnb.plots.sense_plots import frequency_curve, sense_lines
 from lscnb.senses.shares import table_shares
+from lscnb.senses.table import BY_MODEL
 
 FEWEST_YEARS = 8  # with fewer, periods make the clearer chart
 MOST_GROUPS = 8  # whose names fit under a chart
@@ -101,3 +102,14 @@ def group_charts(word: Word, rates: pd.DataFrame, pair: list[str]) -> list[str]:
         if senses := _counted_lines(shares[shares["in_group"].isin(groups)], word, "in_group"):
             charts.append(line_chart(senses, groups, SHARE, **options))
     return list(map(linked_svg, charts))
+
+
+def describe_unread(usages: pd.DataFrame) -> str:
+    """Say how much the encoder had to sort, once the assistant has read a part."""
+    unread = (usages["decided_by"] == BY_MODEL) & (usages["assistant"] == "")
+    if not unread.any() or (usages["assistant"] == "").all():
+        return ""
+    return (
+        f"The encoder sorted {count(unread.sum(), 'usage')} that the assistant has not read. "
+        "Its next task lists more of them."
+    )

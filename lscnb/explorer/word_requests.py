@@ -199,6 +199,7 @@ class WordRequests:
         filters = [rule["filters"] for rule, _ in word.judged.rules.values()]
         columns = [likely_columns(word.texts.index, of_rule) for of_rule in filters]
         remarks = [describe_correction(shares), f"A ring means {DOMINATED}." * chart.has_rings]
+        remarks.append(views.describe_unread(counted(usages)))
         rules = word.rules().assign(columns=columns, filters=filters)
         return {
             "chart": linked_svg(chart),

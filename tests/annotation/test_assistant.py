@@ -103,10 +103,12 @@ def test_an_answer_lands_only_on_its_own_task_and_skipped_usages_are_listed_agai
     answer = answer_to(bank.bench.task(["bank", "stock"], usages=120))
     with pytest.raises(LscnbError, match="no answer to a task"):
         bank.bench.take_answer(re.sub(r"[0-9a-f]{6}\n", "abcdef\n", answer))
-    with pytest.warns(LscnbWarning, match="no single sense to 20 usages of bank"):
-        assert bank.bench.take_answer("\n".join([*answer.split("\n")[:101], "END"])) == {
-            "bank": 100
-        }
+    cut_off = "\n".join([*answer.split("\n")[:101], "END"])
+    with (
+        pytest.warns(LscnbWarning, match="also had stock"),
+        pytest.warns(LscnbWarning, match="no single sense to 20 usages of bank"),
+    ):
+        assert bank.bench.take_answer(cut_off) == {"bank": 100}
     assert (bank.table()["sense"] == "unsorted").sum() >= 20
     assert (bank.table()["assistant"] != "").sum() == 100
     assert len(re.findall(r"(?m)^\d+\. ", bank.bench.task(["bank"], usages=120))) == 20
@@ -222,3 +224,13 @@ def test_pasted_findings_are_confirmed_on_fresh_usages_once(corpus_folder, sense
         settled = bench.take_answer(answer_to(bench.task(words, usages=usages)))
         read_of_bank += [settled["bank"]] if "bank" in settled else []
     assert read_of_bank == [120, 80]
+
+
+def test_a_further_task_lists_the_usages_that_are_left(bank):
+    sizes = []
+    for _ in range(2):
+        usages = bank.bench.next_size("bank", 200)
+        sizes += bank.bench.take_answer(
+            answer_to(bank.bench.task(["bank"], usages=usages))
+        ).values()
+    assert sizes == [200, len(bank.occurrences) - 200]

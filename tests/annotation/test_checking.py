@@ -113,6 +113,16 @@ def test_no_quotation_is_from_a_period_in_which_the_checks_deny_its_sense(open_b
     assert set(quotations(bench.sorted()).query("sense == 'money'")["period"]) == {WIDE[1]}
 
 
+def test_a_readers_slip_of_the_pen_makes_no_sense(open_bench):
+    bench = open_bench()
+    bench.write_sheets(["Bo"])
+    sheet = pd.read_csv("labels-check-Bo.csv", dtype=str)
+    sheet.loc[0, "sense"] = "monney"
+    sheet.to_csv("labels-check-Bo.csv", index=False)
+    with pytest.warns(LscnbWarning, match="row 2.*Did they mean 'money'"):
+        assert "monney" not in set(bench.senses()["name"])
+
+
 def test_a_reprinted_sentence_is_one_reading(open_bench, table):
     open_bench().write_sheets()
     first = table[table["context"] == read()["text"][0].replace("[", "").replace("]", "")]
@@ -164,7 +174,7 @@ def test_two_readers_get_the_same_usages_and_both_first_answers_are_kept(open_be
     assert len(read("labels-settle.csv")) == 4 and checked(bench) == 40
     paragraph = describe_method([bench])[0]
     assert f"agreed on 36 (Krippendorff's alpha {alpha:.2f}" in paragraph
-    assert "settled 4 of the other 4" in paragraph
+    assert "settled all of the other 4" in paragraph
 
 
 def test_the_independent_unit_reaches_the_intervals(open_bench, table):

@@ -121,6 +121,6 @@ def test_checks_count_as_they_did(version, open_bank):
 def test_a_second_readers_answers_settlements_and_pins(open_bank, corpus_folder):
     unpack("0.4.0")
     bank = open_bank()
-    assert "agreed on 38" in bank.agreement() and "settled 2 of the other 2" in bank.agreement()
+    assert "agreed on 38" in bank.agreement() and "settled all of the other 2" in bank.agreement()
     assert (bank.sorted()["checked_as"] == "money").sum() == 2
     assert open_workbench(corpus_folder, ".").pinned() == ["bank"]

@@ -45,7 +45,7 @@ def test_the_first_store_has_its_rules_readers_and_history(open_bank):
     unpack("0.5.0")
     bank = open_bank()
     assert list(bank.rules()["rule"]) == ["every usage with “shore” in its sentence is “river”"]
-    assert "agreed on 38" in bank.agreement() and "settled 2 of the other 2" in bank.agreement()
+    assert "agreed on 38" in bank.agreement() and "settled all of the other 2" in bank.agreement()
     assert bank.undo(redo=True) == "labelling 1 usage “money”" and labels_of(bank)[3] == "money"
 
 
@@ -81,7 +81,7 @@ def test_what_came_from_before_the_store_is_no_step_to_undo(open_bank):
     bank.label([9], "river"), bank.undo()
     with pytest.raises(LscnbError, match="nothing to undo"):
         bank.undo()
-    assert "settled 2 of the other 2" in bank.agreement()
+    assert "settled all of the other 2" in bank.agreement()
 
 
 def test_the_params_examples_do_not_become_labels(open_bank):

@@ -41,7 +41,7 @@ def test_first_uses_stand_apart_and_no_sentence_is_quoted_twice():
     usages = pd.DataFrame({"context": texts, "start": [0, 12] * 6, "end": [3, 15] * 6})
     usages = usages.assign(lemma="car", sense="motor", period="1900s", id=range(12))
     usages = usages.assign(date=(1900 + usages["id"] // 2).astype(str), typicality=usages["id"])
-    chosen = quotations(usages.assign(confidence=1.0, is_reprint=False))
+    chosen = quotations(usages.assign(confidence=1.0, is_reprint=False, decided_by="model"))
     write_quotations(chosen, Path("quotations.docx"), [])
     lines = [
         line.text.removeprefix("[Not read] ")

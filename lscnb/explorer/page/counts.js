@@ -67,7 +67,7 @@ export function groupsPanel(word) {
       make("p", { className: "gap" }, answer.gap),
       make("div", { className: "columns" }, answer.charts.map(chart)),
       hint(
-        "The 95% intervals of the rates allow for differences between authors. A group with only one author has no interval.",
+        "The 95% intervals of the rates allow for differences between authors. With few authors they are very wide.",
       ),
       make("div", { className: "tall" }, linkedTable(word, answer.table)),
     ];

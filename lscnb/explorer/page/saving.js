@@ -32,12 +32,17 @@ export function savingPanel(word) {
   const line = (label, ...parts) => row(make("b", {}, label), ...parts);
   const refresh = () => {
     const quotations = word.ticked.size ? "The ticked quotations" : "First and typical quotations";
+    const isFiltered = Object.values(word.view.filters).some(Boolean);
     choices.replaceChildren(
       line("The senses, at print size", formats("senses"), save("Their numbers", "shares")),
       word.app.about.hasYears ? line("The frequency, at print size", formats("frequency")) : "",
       line("The concepts of this word", formats("concepts"), save("Their rates", "rates")),
       line("The counts by document", save("Table of documents", "documents")),
-      line("The usages, as they are filtered", save("Spreadsheet", "table")),
+      line(
+        "The usages",
+        save("Spreadsheet", "table"),
+        isFiltered && hint("Only those that the filters under Read keep."),
+      ),
       line(quotations, save("Word file", "quotations"), hint("It ends with a methods paragraph.")),
       line(
         "The pinned words",

@@ -31,6 +31,18 @@ function senseRow(word, sense, follow) {
     split.disabled = Boolean(await word.edit("split", { sense: id, version, checks: sense.checks }));
   });
   const others = button("Follow", () => follow(id), { title: "Find other words with this meaning" });
+  const earliest = make("input", {
+    className: "year",
+    placeholder: "not before",
+    inputMode: "numeric",
+    title: "Type the first year in which this sense can occur, and press Enter",
+    hidden: !word.app.about.hasYears,
+  });
+  earliest.onchange = async () => {
+    if (!/^-?\d{1,4}$/.test(earliest.value.trim())) return word.app.say(hint("Type a year, such as 1895."));
+    const filters = { last_year: String(Number(earliest.value) - 1) };
+    if (await word.edit("add_rule", { filters, sense: id, never: true })) earliest.value = "";
+  };
   const labelThem = button("Label them", () =>
     word.goTo({ tab: "Read", order: "least certain", page: 0, filters: { sense: id } }),
   );
@@ -38,7 +50,7 @@ function senseRow(word, sense, follow) {
     "li",
     {},
     make("div", {}, dot, name, usages, id === "unsorted" && labelThem),
-    isRealSense(sense) && make("div", {}, sources, target, merge, split, others),
+    isRealSense(sense) && make("div", {}, sources, earliest, target, merge, split, others),
   );
 
   const update = (now) => {
@@ -53,6 +65,7 @@ function senseRow(word, sense, follow) {
     merge.hidden = !target.value;
     split.disabled = false;
     name.ariaLabel = `Name of ${sense.name}`;
+    earliest.ariaLabel = `First possible year of ${sense.name}`;
     usages.ariaLabel = `Read ${sense.name}`;
     target.ariaLabel = `Merge ${sense.name} into`;
     for (const control of [merge, split, others]) control.ariaLabel = `${control.textContent} ${sense.name}`;
