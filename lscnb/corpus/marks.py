@@ -40,16 +40,22 @@ _REACTION = (
 # These are notes only where they open a bracket between sentences.
 _IN_THE_HOUSE = (
     r"(?:Glocke de[rs] \w*[Pp]räsident\w+|Gegenrufe?|Zustimmung(?= bei)|Mêmes? mouvements?"
-    r"|Mouvements(?= divers| sur)|Murmures|Brouhaha|Huées|Protestas)"
+    r"|Mouvements(?= divers| sur)|Murmures|Brouhaha|Huées|Protestas"
+    r"|(?:On (?:rit|applaudit)|Bruits?|Hilarité|Agitation|Approbation|Assentiment)"
+    r"(?=\.?\)| à gauche| à droite| au centre| sur [\w ]{1,30} bancs))"
 )
 _TRANSCRIBED = r"(?i:laugh(?:s|ing)|hear,? hear|(?:in|un)(?:audible|intelligible)|cross-?talk)"
 _OUTSIDE_A_SENTENCE = r"(?<=^|[.!?:…—)\]。！？]['\"”’»]? ?)"
 _ITEM = rf"(?:\p{{L}}+ )?{_REACTION}"
 _REACTIONS = rf"{_REACTION}(?:(?:,| \p{{L}}{{1,3}}) {_ITEM})*[.!]?"
 _WHENCE = r"(?:from|with|among|dans|parmi|från|dall|desde|beim|sowie|links|rechts|seitens)"
-_SOME_MEMBERS = (
+SOME_MEMBERS = (
     r"(?i:(?:\p{L}+ )?(?:hon(?:\.|ourable) members?|señora?(?:e?s)? (?:diputad|senador)\w*)"
     r"|(?:une?|plusieurs) (?:député|sénat(?:eur|rice))[^:()]{0,40})"
+)
+SOME_VOICE = (
+    r"(?=\p{Lu})(?i:(?:a|another|several) voices?|voices|(?:une|plusieurs) voix(?: à \w+)?"
+    r"|eine stimme|una voz)"
 )
 _DEGREE = (
     r"(?i:loud|prolonged|sustained|renewed|general|great|some|more|standing|audience|opposition"
@@ -59,6 +65,7 @@ _DEGREE = (
 _CLAUSE = r"[^:\"“)]*\b(?:is|was|are|were|ist|war|est|es|I|me|my|we|us|you|s?he|him|her|it)\b"
 _REST = r"(?:[^()\[\]]|\([^()]*\)|\[[^\[\]]*\]){0,400}"
 _NAME = r"\p{Lu}[\p{L}.'’-]*+(?: [\p{L}.'’-]++){0,4}"
+_NOTE_OPENING = rf"(?:{_DEGREE},? ){{0,3}}(?:{_REACTION}|{_IN_THE_HOUSE})\b"
 NOTES_ON_THE_AUDIENCE = mark(
     AUDIENCE,
     # Nothing but reactions. In a sentence, "(cheers, boos)" and "(Cheers!)" may be the author's.
@@ -68,15 +75,15 @@ NOTES_ON_THE_AUDIENCE = mark(
     # Between sentences, a note may also say whose they are.
     rf"|\[(?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:[\p{{L}}-]+,? ){{0,3}}{_REACTION}\b{_REST}\]"
     # Round brackets are the author's too, so these must hold no clause.
-    rf"|\((?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}})(?:{_DEGREE},? ){{0,3}}"
-    rf"(?:{_REACTION}|{_IN_THE_HOUSE})\b(?!{_CLAUSE})"
+    rf"|\((?<={_OUTSIDE_A_SENTENCE}.)(?=\p{{Lu}}){_NOTE_OPENING}(?!{_CLAUSE})"
     rf"(?! (?!{_WHENCE}|divers|{_DEGREE}\b|{_REACTION})\p{{Ll}}{{4}}){_REST}\)"
     rf"|\(«[^()]{{1,200}}» (?:sur [\w ]{{1,30}} (?:bancs|travées)|à gauche|à droite){_REST}\)"
-    # A heckle is by "Hon. Members", or by a name with a party or a title.
-    rf"|[(\[](?:{_SOME_MEMBERS} ?:{_REST}"
+    # A heckle is by "Hon. Members", a voice, or a name with a party or a title. A note may follow.
+    rf"|[(\[](?:{SOME_MEMBERS} ?:{_REST}"
+    rf"|{SOME_VOICE} ?(?:[:,.]?[ —]*[\"“«]|: (?=\p{{Lu}}|[¡¿])){_REST}(?<=[.!?\"”»])"
     rf"|{_NAME}(?: [(\[]\p{{Lu}}[^()\[\]]{{0,40}}[)\]]){{1,2}}: {_REST}(?<=\D[.!?]\W?)"
     rf"|(?:Mrs?|Ms|Dr|Abg|Mme|M|El señor|La señora)\.? {_NAME} ?: "
-    rf"(?!\p{{Ll}}){_REST}(?<=[!?]\W?))[)\]]"
+    rf"(?!\p{{Ll}}){_REST}(?<=[!?]\W?))(?: ?[-–—] ?{_NOTE_OPENING}{_REST})?[)\]]"
     r"|[（(【]\p{Han}{0,8}(?:掌声|掌聲|鼓掌|笑声|笑聲|拍手|笑)。?[）)】]",
     "([（【",
 )

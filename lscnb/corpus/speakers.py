@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import regex
 
+from lscnb.corpus.marks import SOME_MEMBERS, SOME_VOICE
 from lscnb.files.paragraphs import is_finished
 from lscnb.files.subtitles import VOICE
-from lscnb.text.languages import function_words
+from lscnb.text.languages import city_names, function_words
 from lscnb.text.lexicons import has_lemmatiser, is_known, look_up
 from lscnb.text.words import sentence_spans
 
@@ -26,10 +27,11 @@ _TITLE = (
     r"|(?:vize)?präsident(?:in)?|de heer|el señor|la señora|o sr|a sra|fru)\.?|M\.)"
 )
 _PARTICLE = r"(?:of|the|and|for|von|van|de[lrn]?|du|l[ae]|d[ai]|zu|af|y)"
-_PART = r"(?:\p{Lu}\.|\p{Lu}[\p{L}\p{M}'’_-]*+)"
+_PART = r"(?:\p{Lu}\.|(?:d['’])?\p{Lu}[\p{L}\p{M}'’_-]*+)"
 _NAME = (
     r"(?:De|Le|La|El|Il|The) \p{Ll}+(?= ?:)|"  # De voorzitter
-    rf"(?:(?P<title>{_TITLE}) (?:{_TITLE} )?(?:l[ae] \p{{L}}+|{_PART})|{_PART}|\p{{Lo}}{{1,6}})"
+    rf"(?:(?P<title>{_TITLE}) (?:{_TITLE} )?(?:l(?:[ae] |['’])\p{{L}}+|{_PART})"
+    rf"|(?!d){_PART}|\p{{Lo}}{{1,6}})"
     rf"(?: (?:{_PARTICLE} ){{0,2}}(?:{_TITLE}(?= )|{_PART})){{0,5}}(?:[ _]?\d{{1,2}})?"
 )
 _OFFICE = (
@@ -62,6 +64,7 @@ _NO_SPEAKER = regex.compile(
     r"|(?-i:[IVX]+)$|(?:enter|exit|exeunt|curtain)\b"
     r"|(?:rt|(?:first|second|third)(?:ly)?|(?:ers|zwei|drit|vier|fünf)tens|\w+è(?:re|me)ment)$"
 )
+_UNNAMED = regex.compile(f"{SOME_MEMBERS}|{SOME_VOICE}")
 # People who chat speak of themselves and of each other, which headlines and forms seldom do.
 _PERSONAL = regex.compile(
     r"(?i)\b(?:i|me|my|you|your|ich|mir|dir|je|moi|tu|toi|vous|yo|te|io|ti|ik|jij|jag|jeg|я|ты)\b"
@@ -77,7 +80,7 @@ class Label(NamedTuple):
     opens_speech: bool = False  # it stands between sentences, and words follow it
     is_headline: bool = False  # the words that follow it are no whole sentence
     is_chat: bool = False  # it has a time, or those words are personal
-    is_person: bool = False  # it has a title, a party or an office
+    is_person: bool = False  # it has a title, a party or an office, or is like "An Hon. Member"
     is_inline: bool = False  # it does not open a line
 
 
@@ -128,6 +131,7 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
         name, before, said = label["name"].strip("_"), text[: label.start()], text[label.end() :]
         if shape == VOICED or not _NO_SPEAKER.match(label["name"]):
             parts = label.groupdict()
+            is_unnamed = bool(_UNNAMED.fullmatch(name))
             is_fragment = bool(said) and (said[0].islower() or not is_finished(said))
             yield Label(
                 name,
@@ -137,7 +141,7 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
                 opens_speech=bool(said) and (not before or is_finished(before.rstrip())),
                 is_headline=is_fragment and shape != TITLED and not name[-1:].isdigit(),
                 is_chat=bool(parts.get("time") or _PERSONAL.search(said[:200])),
-                is_person=any(map(parts.get, ("title", "party", "post"))),
+                is_person=is_unnamed or any(map(parts.get, ("title", "party", "post"))),
                 is_inline=before[-1:] not in ("", "\n"),
             )
 
@@ -146,9 +150,19 @@ def _span_most(labels: list[Label], length: int) -> bool:
     return bool(labels) and labels[-1].span[1] - labels[0].span[0] > length / 2
 
 
+def _are_chat(labels: list[Label]) -> bool:
+    return sum(label.is_chat for label in labels) >= len(labels) / 4
+
+
 def _are_headlines(labels: list[Label]) -> bool:
-    is_chat = sum(label.is_chat for label in labels) >= len(labels) / 4
-    return not is_chat and sum(label.is_headline for label in labels) > len(labels) / 2
+    return not _are_chat(labels) and sum(label.is_headline for label in labels) > len(labels) / 2
+
+
+def _are_datelines(labels: list[Label], language: str) -> bool:
+    """Say whether several great cities make up a third of the names, before impersonal words."""
+    labels = [label for label in labels if label.shape != TITLED]
+    names = {label.name.lower() for label in labels}
+    return not _are_chat(labels) and len(names & city_names(language)) >= max(2, len(names) / 3)
 
 
 def _is_a_head(label: Label, language: str) -> bool:
@@ -187,7 +201,8 @@ def _in_transcript(
             continue
         is_enough = len({turn[:2] for turn in sure}) > (shape in (COLON, STOP))
         has_changes = sum(one[:2] != other[:2] for one, other in pairwise(turns)) >= FEWEST_CHANGES
-        if is_enough and has_changes and len(sure) >= max(len(turns) / 3, least * paragraphs):
+        are_many = len(sure) >= max(len(turns) / 3, least * paragraphs)
+        if is_enough and has_changes and are_many and not _are_datelines(turns, language):
             shapes |= {shape, TITLED}
 
     usual = {shape for (_, shape), number in counts.items() if number > 1}
@@ -227,7 +242,8 @@ def find_speakers(
     openers = Counter(first[:2] for first in openings if first.shape in (TITLED, CAPITALS, COLON))
     recurring = {opener for opener, number in openers.items() if number > 1}
     is_usual = sum(map(openers.__getitem__, recurring)) >= len(labels) / 2
-    if len(recurring) > 1 and is_usual and not _are_headlines(openings):
+    may_speak = len(recurring) > 1 and is_usual and not _are_headlines(openings)
+    if may_speak and not _are_datelines(openings, language):
         named = {first[:2] for first in openings if not _is_a_head(first, language)}
         known |= recurring | (openers.keys() & named)
         known |= {label[:2] for found in labels.values() for label in found if label[1] == TITLED}

@@ -31,6 +31,9 @@ _NOT_TEXT = (
     "blockquote.gmail_quote, .gmail_attr, .moz-cite-prefix"
 )
 _NOTE_MARK = re.compile(r"[\[(]?(\d{1,3}|[a-z]|[*†‡§↩↑]+)[\])]?")
+_RAISED = "\ud800"  # before a lone raised letter; no decoded text holds this
+_RAISED_LETTER = re.compile(rf"{_RAISED}([a-z])")
+_WORD_BEFORE = re.compile(r"(\w{2,})[^\w\s\0]{0,3}$")
 # XHTML may close any element at once. In HTML, a <title/> would swallow the rest of the file.
 _CLOSED_AT_ONCE = re.compile(rb"<(?!br\b)([a-z][\w:]*)((?:\s[^<>]*)?)/>")
 
@@ -61,7 +64,34 @@ def _shown(element: turbohtml.Element, has_styles: bool) -> str:
         elif isinstance(child, turbohtml.Text) and not (style and style["visibility"] == "hidden"):
             pieces.append(child.data)
     text = "".join(pieces).replace("\n", _LINE_END if element.tag == "pre" else "\n")
-    return edge + (raised(text) if is_raised else text) + edge
+    if is_raised:
+        text = _RAISED + text if re.fullmatch(r"[a-z]\s*", text) else raised(text)
+    return edge + text + edge
+
+
+def _without_note_letters(text: str) -> str:
+    """Drop the raised letters that count up from "a" after words. Others end abbreviations.
+
+    An "a" with no "b" after it counts only after a word in lower case, because of "Eliz^a".
+    """
+    found = [
+        (letter, word[1])
+        for letter in _RAISED_LETTER.finditer(text)
+        if (word := _WORD_BEFORE.search(text, max(0, letter.start() - 40), letter.start()))
+        and not text[letter.end() : letter.end() + 1].isalpha()
+    ]
+    marks, expected = set(), ""
+    for number, (letter, stem) in enumerate(found):
+        has_second = any(later[1] == "b" for later, _ in found[number + 1 : number + 4])
+        if letter[1] == expected or (letter[1] == "a" and (stem.islower() or has_second)):
+            marks.add(letter.start())
+            expected = chr(ord(letter[1]) + 1)
+
+    def kept(letter: re.Match[str]) -> str:
+        opens_note = text[letter.start() - 1] in (_END, _LINE_END)
+        return "" if letter.start() in marks else letter[1] + " " * opens_note
+
+    return _RAISED_LETTER.sub(kept, text)
 
 
 def html_text(markup: bytes | str) -> Iterator[str]:
@@ -73,6 +103,7 @@ def html_text(markup: bytes | str) -> Iterator[str]:
     for element in page.select(_NOT_TEXT):
         element.extract()
     text = "".join(_shown(body, has_styles) for body in page.select("body"))
+    text = _without_note_letters(text) if _RAISED in text else text
     return filter(None, (tidy_lines(part, _LINE_END) for part in text.split(_END)))
 
 

@@ -38,6 +38,17 @@ def function_words(language: str | None) -> frozenset[str]:
     return frozenset(word for word in borrowed if len(word) <= LONGEST_BORROWED)
 
 
+@functools.cache
+def city_names(language: str) -> frozenset[str]:
+    """Give the cities that name time zones, in English and in this language, in lower case."""
+    from babel import core, localedata
+
+    names = [zone.rpartition("/")[2] for zone in core.get_global("zone_territories")]
+    if localedata.exists(language):
+        names += [zone.get("city", "") for zone in core.Locale.parse(language).time_zones.values()]
+    return frozenset(name.replace("_", " ").lower() for name in names)
+
+
 def _is_short_word(written: str, language: str | None) -> bool:
     """Tell AI, Öl and oxen from the many pieces of words and particles that have two letters."""
     lemma = lemma_of(written, language)

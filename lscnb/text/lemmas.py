@@ -3,7 +3,7 @@
 import functools
 import re
 
-from lscnb.text.lexicons import lemmas_of, look_up
+from lscnb.text.lexicons import FRENCH_TITLES, lemmas_of, look_up
 from lscnb.text.spelling import fold, latin_spelling, modern_spelling, normal_form, plain_form
 
 _POS_ENDING = re.compile(r"(?<=.)_(nn|vb|jj|rb)$")
@@ -42,6 +42,8 @@ def lemma_of(written: str, language: str | None) -> str:
         return _KOREAN_PARTICLE.sub("", form)
     if not language or form.endswith("'"):  # an elided word is no abbreviation: m' is not mètre
         return form
+    if language == "fr" and (title := FRENCH_TITLES.get(written) or FRENCH_TITLES.get(form)):
+        return title
     modern = modern_spelling(form.lower(), language)
     lemma = look_up(modern.capitalize() if form[:1].isupper() else modern, language)
     lemma = lemma if form[:1].isupper() else lemma.lower()

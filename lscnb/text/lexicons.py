@@ -20,6 +20,12 @@ _TABLE_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "sv")  # those of spaCy'
 _SHORTEST_ENDING, _FEWEST_MODELS = 3, 3  # letters and lemmas, for inflecting a word by analogy
 _GERMAN_ADJECTIVES = "isch", "lich", "ig", "igt"  # unlike "lieb", they have no noun such as "Liebe"
 _LEAST_LIKELY = 0.03  # pymorphy's probability of a reading that is worth listing
+# The dictionaries file "madame" under "monsieur", and "M" under "mètre". Case tells "M" from "m".
+FRENCH_TITLES = {
+    **dict.fromkeys(["monsieur", "messieurs", "m'sieur", "M", "MM", "mr"], "monsieur"),
+    **dict.fromkeys(["madame", "mesdames", "mme", "mmes"], "madame"),
+    **dict.fromkeys(["mademoiselle", "mesdemoiselles", "mlle", "mlles"], "mademoiselle"),
+}
 
 
 def has_lemmatiser(language: str) -> bool:
@@ -38,6 +44,8 @@ def look_up(word: str, language: str) -> str:
 
     if not word or not has_lemmatiser(language):
         return word
+    if language == "fr" and "œ" in word and not is_known(word, language):
+        return look_up(word.replace("œ", "oe"), language).replace("oe", "œ")
     return simplemma.lemmatize(word, lang=_SIMPLEMMA_CODES.get(language, language))
 
 
@@ -99,13 +107,15 @@ def is_current(word: str, language: str) -> bool:
 
 def is_listed(word: str, language: str) -> bool:
     """Say whether any of the dictionaries has a word in lower case."""
+    if language == "fr" and "œ" in word and is_listed(word.replace("œ", "oe"), language):
+        return True
     return is_known(word, language) or is_current(word, language)
 
 
 def _listed(language: str, given: str, word: str, wanted: str) -> list[str]:
     if language not in _TABLE_LANGUAGES:
         return []
-    table = _form_table(language)
+    table, word = _form_table(language), word.replace("œ", "oe")  # it has no ligatures
     return sorted(table.filter(compute.equal(table[given], word))[wanted].to_pylist())
 
 
@@ -155,6 +165,8 @@ def lemmas_of(form: str, language: str) -> list[str]:
         return [
             parse.normal_form for parse in _russian().parse(form) if parse.score > _LEAST_LIKELY
         ]
+    if language == "fr" and form in FRENCH_TITLES:
+        return [FRENCH_TITLES[form]]
     return _listed(language, "form", form, "lemma")
 
 
@@ -170,6 +182,8 @@ def forms_of(lemma: str, language: str) -> list[str]:
         parses = [p for p in _russian().parse(lemma) if p.normal_form.replace("ё", "е") == plain]
         lexeme = {form.word for parse in parses for form in parse.lexeme}
         return [f for f in sorted(lexeme) if parses[0].normal_form in lemmas_of(f, language)]
+    if language == "fr" and lemma == "monsieur":  # whose listed forms are mostly other titles
+        return [lemma, "messieurs"]
     guessed = _by_analogy(lemma, language) if language in _TABLE_LANGUAGES else []
     fitting = [form for form in guessed if not _is_another_word(form, lemma, language)]
     forms = _listed(language, "lemma", lemma, "form") + fitting

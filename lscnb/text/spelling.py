@@ -83,6 +83,8 @@ def modern_spelling(word: str, language: str | None) -> str:
     if not language:
         return word
     word = latin_spelling(word) if language == "la" else word
+    for pattern, replacement in _rules(language, "certain"):
+        word = pattern.sub(replacement, word)
     if language == "fr" and "oe" in word and is_known(word.replace("oe", "œ"), language):
         return word.replace("oe", "œ")
     if is_listed(word, language):

@@ -11,6 +11,11 @@ from lscnb.discovery.vocabulary import open_vocabulary
 from lscnb.errors import InputWarning
 from lscnb.text.words import sentence_spans, sentences, word_spans, written_words
 
+TITLES = (
+    "Monsieur Roux et madame Roux sont à 3 m de Mme Vell, de Mlle Vell et de M. Tarn. "
+    "Ces messieurs et Mmes Roux ont vu MM. Vell et Tarn, et mademoiselle."
+)
+
 
 def corpus_of(language, *texts):
     table = pd.DataFrame({"text": texts, "year": range(1900, 1900 + len(texts))})
@@ -30,6 +35,14 @@ def corpus_of(language, *texts):
         ("fr", "Il m'attend à un mètre de là.", "mètre", 1),
         ("fr", "L’école ferme, et l'École aussi.", "école", 2),
         ("fr", "Son coeur, ton cœur.", "cœur", 2),
+        ("fr", "Les cœurs, les coeurs et un cœur.", "cœur", 3),
+        ("fr", "Des vœux, des voeux et un vœu.", "vœu", 3),
+        ("fr", "Des bœufs et un boeuf.", "bœuf", 2),
+        ("fr", "Le coefficient et les coefficients.", "coefficient", 2),
+        ("fr", TITLES, "monsieur", 4),
+        ("fr", TITLES, "madame", 3),
+        ("fr", TITLES, "mademoiselle", 2),
+        ("fr", TITLES, "mètre", 1),
         ("fr", "Le siége et le siège.", "siège", 2),
         ("de", "Wir schulen sie in zwei Schulen und einer Schule.", "Schule", 2),
         ("de", "Er macht es, denn er hat Macht.", "Macht", 1),

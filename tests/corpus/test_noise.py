@@ -65,6 +65,10 @@ def reprints(corpus):
         ("Mehr Geld. (Dr. Kohl [CDU/CSU]: Nie!) Ja. (Eva Vell (SPD): Gut.)", "Mehr Geld. Ja."),
         ("We won. (Loud cheers from the gallery.) Yes. (Mr. Tarn: Never!)", "We won. Yes."),
         ("Oui. (Très bien ! très bien !) Ja. (Sehr richtig! links.)", "Oui. Ja."),
+        ("Ja. (Dr. Vell [SPD]: Wo denn? — Lachen bei den GRÜNEN) So.", "Ja. So."),
+        ("Ja. (Abg. Vell: Nie! – Lebhafter Beifall links) So.", "Ja. So."),
+        ('So. (A Voice: "And the rates?") It is (Voices: No, no.) law.', "So. It is law."),
+        ("Oui. (On rit.) Non. (Bruit à droite.) (Une voix à gauche : Jamais !)", "Oui. Non."),
         ("He rote [sic] it [see note 3].", "He rote it."),
         ("我们赢了。（热烈鼓掌）", "我们赢了。"),
         (
@@ -90,6 +94,7 @@ def reprints(corpus):
                 "We heard it all (cheers, boos, applause) from the street.",
                 "Thanks (cheers!) for what I wanted (applause) and got (Bravo!) at last.",
                 "Il rit. (« Bravo ! » dit-il.) So. (Glocke und Turm sind alt.)",
+                "Oui. (On rit de tout.) (Bruit de pas.) I heard it (a voice: hers).",
                 "We met user12, covid19 and user12.",
                 "Read A/RES on HIV/AIDS. It is _so_.",
                 "See HOUSE BILL 12, HOUSE BILL 340 and HOUSE BILL 71.",
@@ -149,6 +154,8 @@ def test_a_mark_is_found_anywhere_and_a_head_across_files():
             "Mme Eva Vell, ministre de l’économie, de l’industrie et de l’emploi. ",
             ["M. Jo Tarn", "Mme Eva Vell"],
         ),
+        ("M. l'abbé Vell. ", "M. Jo d’Arne. ", ["M. l'abbé Vell", "M. Jo d’Arne"]),
+        ("PARIS: ", "ROMEO: ", ["PARIS", "ROMEO"]),
         ("De voorzitter: ", "De heer Bos (PvdA): ", ["De voorzitter", "De heer Bos"]),
         ("JUDGE — ", "WITNESS — ", ["JUDGE", "WITNESS"]),
         ("Anf. 1 ANNA BERG (S): ", "Anf. 2 TALMANNEN: ", ["ANNA BERG", "TALMANNEN"]),
@@ -184,6 +191,8 @@ def test_a_label_becomes_the_author_of_its_turn(first, second, names):
         ["CHAPTER I.\n", "CHAPTER II.\n"],
         ["WANTED: ", "LOST: ", "FOR SALE: "],
         ["Brexit: so ", "Covid: so "],
+        ["LONDON: ", "PARIS: ", "LEEDS: "],
+        ["NEW YORK.—", "BERLIN.—"],
         ["Monday: ", "Friday: "],
         ["Apples: ", "Pears: ", "Plums: ", "Figs: ", "Nuts: ", "Limes: "],
     ],
@@ -212,6 +221,19 @@ def test_one_scene_in_dialogue_does_not_divide_a_novel(before):
 def test_headlines_keep_their_first_word(heads):
     headlines = [f"{heads[n % 2]}: {line[:-1]}" for n, line in enumerate(LINES)]
     assert texts(table(*headlines)) == headlines
+
+
+def test_a_dateline_stays_but_people_may_be_named_as_cities_are():
+    reports = [f"{['LONDRES', 'VIENNE'][n % 2]} : Le roi a {n} fils." for n in range(4)]
+    assert texts(table(*reports, language="fr")) == reports
+    chat = "Sofia: Are you in?\nSydney: I am.\nSofia: Good.\nSydney: Come."
+    assert table(chat).documents["speaker"].tolist() == ["Sofia", "Sydney"]
+
+
+@pytest.mark.parametrize("name", ["An HON. MEMBER", "Several Hon. Members", "A VOICE"])
+def test_an_unnamed_member_may_speak_once(name):
+    debate = f"Mr. VELL: Go.\nMr. TARN: No.\n{name}: Why not?\nMr. VELL: Come."
+    assert (name, "Why not?") in spoken(table(debate))
 
 
 def test_the_turns_of_a_chat_need_not_be_sentences():

@@ -9,7 +9,7 @@ from lscnb.text.spelling import in_modern_spelling, normal_form
 from lscnb.text.words import sentences, written_words
 
 SAME = {
-    "sv": "Qvinnan:kvinna lifvet:liv hjelpa:hjälpa verlden:värld bref:brev ansigte:ansikte",
+    "sv": "Qvinnan:kvinna lifvet:liv hjelpa:hjälpa verlden:värld bref:brev ansigte:ansikte Af:av",
     "fr": "enfans:enfant tems:temps foible:faible connoître:connaître Roy:roi étoit:être",
     "de": "bey:bei Hülfe:Hilfe giebt:geben Waaren:Ware Kenntniß:Kenntnis Cultur:Kultur",
     "es": "mugeres:mujer dixo:decir quando:cuando cavallo:caballo corazon:corazón",
