@@ -6,7 +6,8 @@ name: paper
 benchmarks: [en, la, de, sv, es, ru12, ru23, ru13, no12, no23, zh]
 # Those from sense-small on are our own.
 models:
-  [bert, mbert, xlmr, xl-lexeme, sense-small, sense-base, sense-small-2, sense-base-2, sense-large]
+  [bert, mbert, xlmr, xl-lexeme, sense-small, sense-base, sense-small-2, sense-base-2, sense-large,
+   sense-large-2]
 measures: [apd, prt, ap_jsd, widid]
 # AP+JSD and WiDiD try all 1,562 layer combinations on these. On any left out, they try a sample.
 whole_sweeps: [en, la, de, sv, es, ru12, ru23, ru13, no12, no23, zh]
