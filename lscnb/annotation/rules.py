@@ -87,6 +87,12 @@ def with_column(index: Index, filters: Filters, column: str) -> Filters:
     return {COLUMN + column if name == old else name: value for name, value in filters.items()}
 
 
+def supersedes(rule: Mapping[str, Any], old: Mapping[str, Any]) -> bool:
+    """Say whether a new rule repeats an old one, or gives its sense another first year."""
+    are_first_years = all(r["never"] and list(r["filters"]) == ["last_year"] for r in (rule, old))
+    return rule == old or (are_first_years and rule["sense"] == old["sense"])
+
+
 def describe_rule(filters: Filters, sense: str, never: bool) -> str:
     """Put a rule in words, such as "no usage up to 1889 is “motor car”"."""
     wordings = {"near": "with “{}” in its sentence", "form": "written “{}”", "period": "in {}"}

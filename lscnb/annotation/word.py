@@ -12,7 +12,7 @@ from lscnb.annotation import checking, offers, placing, splitting
 from lscnb.annotation.occurrences import Occurrences
 from lscnb.annotation.places import Places
 from lscnb.annotation.record import Record
-from lscnb.annotation.rules import COLUMN, Filters, describe_rule, with_column
+from lscnb.annotation.rules import COLUMN, Filters, describe_rule, supersedes, with_column
 from lscnb.annotation.senses import CHECK, CONCEPT, DOCUMENT, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sorting import (
     EVERYTHING,
@@ -377,8 +377,9 @@ class Word:
             rule = {"filters": filters, "sense": id, "never": never}
             if list(step.all(self.key, RULE).values())[-1:] == [rule]:
                 return
-            for key in (key for key, old in step.all(self.key, RULE).items() if old == rule):
-                step.set(self.key, RULE, key, None)  # so that it becomes the newest
+            for key, old in step.all(self.key, RULE).items():
+                if supersedes(rule, old):
+                    step.set(self.key, RULE, key, None)
             step.set(self.key, RULE, str(step.version + 1), rule)
 
     def move_rule(self, id: str, column: str) -> None:

@@ -28,7 +28,7 @@ from lscnb.annotation.sheet_kinds import examples_key
 from lscnb.annotation.store import Judgments
 from lscnb.corpus.search import without_forms
 from lscnb.errors import LscnbError, count, some, warn
-from lscnb.senses.marks import CANNOT_TELL
+from lscnb.senses.marks import CANNOT_TELL, UNSORTED
 from lscnb.senses.naming import as_pairs
 from lscnb.settings import Settings
 from lscnb.text.lemmas import bare
@@ -233,12 +233,13 @@ class WordJudgments:
 
     @functools.cached_property
     def assisted(self) -> pd.Series:
-        """The sense that the assistant gave each hit, unless a rule bars that."""
+        """The sense that the assistant gave each hit. Where a rule bars that, it is unsorted."""
         ids = {row: value["sense"] for row, value in self.by_row(ASSISTANT).items()}
         senses = pd.Series(ids, dtype=object)
         senses = senses[senses.index.isin(self.occurrences.hits.index)]
         for sense, covers in self.ruled[1].items():
-            senses = senses[~(covers[senses.index] & (senses.map(self.senses.final) == sense))]
+            is_barred = covers[senses.index] & (senses.map(self.senses.final) == sense)
+            senses = senses.mask(is_barred, UNSORTED)
         return senses
 
     def answers(self, kind: str, rows: pd.Index) -> pd.Series:

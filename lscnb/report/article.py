@@ -25,11 +25,18 @@ from lscnb.errors import count, muted, some
 from lscnb.files.keeping import replacing
 from lscnb.report.bibliography import CITATION, cited_in
 from lscnb.report.glossary import in_words
-from lscnb.senses.marks import UNSORTED
-from lscnb.senses.table import BY_ASSISTANT, BY_MODEL
+from lscnb.senses.marks import NOT_COUNTED, UNSORTED
+from lscnb.senses.table import BY_ASSISTANT, BY_CHECK, BY_LABEL, BY_MODEL, BY_RULE
 from lscnb.senses.verdict import LARGEST_P, LEAST_MOVE
 from lscnb.text.passages import LONGEST
 
+_DECIDERS = {
+    BY_CHECK: "a check",
+    BY_LABEL: "a label",
+    BY_RULE: "a rule",
+    BY_ASSISTANT: "the language model",
+    BY_MODEL: "the encoder",
+}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _QUOTED_AS = {FIRST: "First uses in these texts", TYPICAL: "Typical uses"}
 
@@ -94,9 +101,37 @@ def _assistance(models: Collection[str], of_what: str) -> Iterator[str]:
         names = " and ".join(dict.fromkeys(models))
         yield (
             f"A language model ({names}) read {count(len(models), 'usage')} {of_what} in random "
-            "order, without their dates or authors, and gave each a sense. Those senses are "
+            "order, without their dates or authors, and sorted them into senses. Those are "
             "model-labelled."
         )
+
+
+def _deciders(usages: pd.DataFrame) -> str:
+    numbers = usages["decided_by"].value_counts()
+    parts = [f"{who} for {numbers[by]:,}" for by, who in _DECIDERS.items() if by in numbers]
+    return f"The sense was decided by {some(parts, len(_DECIDERS))}."
+
+
+def _by_encoder(word: Word) -> Iterator[str]:
+    """Say what the encoder's sorting was taught by."""
+    judged, rules = word.judged, word.rules().query("usages > 0")
+    defined = "; ".join(f"{sense}: {text}" for sense, text in judged.definitions.items() if text)
+    is_clustered = any(entry.get("examples") for entry in judged.senses.entries.values())
+    evidence = [
+        "the language model's answers" * bool(len(judged.assisted)),
+        count(len(judged.labels), "labelled usage") * bool(len(judged.labels)),
+        count(len(rules), "rule") * bool(len(rules)),
+        "typical usages of senses that were found by clustering" * is_clustered,
+        f"these definitions ({defined})" * bool(defined),
+    ]
+    *others, last = [*filter(None, evidence)] or ["no examples"]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    yield (
+        "The encoder gave a usage the sense whose examples had the nearest mean vector. It "
+        f"sorted from {listed}."
+    )
+    if any(judged.ruled[0]) or len(judged.labels) or len(judged.assisted):
+        yield "The sentences' topics counted too, by latent semantic analysis of the same texts."
 
 
 def _sorting(word: Word) -> Iterator[str]:
@@ -104,22 +139,11 @@ def _sorting(word: Word) -> Iterator[str]:
     rules = word.rules().query("usages > 0")
     part = "All" if word.is_all_sorted else f"A sample of {len(usages):,} of the"
     found = f"{part} {count(len(word.occurrences), 'occurrence')} of {word.name}"
-    defined = "; ".join(f"{sense}: {text}" for sense, text in judged.definitions.items() if text)
-    is_clustered = any(entry.get("examples") for entry in judged.senses.entries.values())
+    yield f"{found}, in {count(documents_of(usages).nunique(), 'document')}, were studied."
     yield from _assistance(list(usages["assistant"][usages["assistant"] != ""]), f"of {word.name}")
-    evidence = [
-        "that model's answers" * bool(len(judged.assisted)),
-        count(len(judged.labels), "labelled usage") * bool(len(judged.labels)),
-        count(len(rules), "rule") * bool(len(rules)),
-        "typical usages of senses that were found by clustering" * is_clustered,
-        f"these definitions ({defined})" * bool(defined),
-    ]
-    documents = count(documents_of(usages).nunique(), "document")
-    *others, last = [*filter(None, evidence)] or ["no examples"]
-    listed = f"{', '.join(others)} and {last}" if others else last
-    yield f"{found}, in {documents}, were sorted from {listed}."
-    if any(judged.ruled[0]) or len(judged.labels) or len(judged.assisted):
-        yield "The sentences' topics counted too, by latent semantic analysis of the same texts."
+    yield _deciders(usages)
+    if (usages["decided_by"] == BY_MODEL).any():
+        yield from _by_encoder(word)
     if forms := list(judged.all(FORM)):
         yield f"We left out the forms {some(forms, 30)}."
     if documents_left_out := by_document(word).query("not is_counted")["rank"].tolist():
@@ -128,9 +152,11 @@ def _sorting(word: Word) -> Iterator[str]:
     yield from (f"{caution}." for caution in cautions_by_period(word.occurrences).values())
     if len(rules):
         said = "; ".join(f"{rule} ({count(n, 'usage')})" for rule, n in rules.to_numpy())
-        yield f"These rules overruled the model: {said}."
+        yield f"These rules applied, each to the usages in brackets: {said}."
     if unsorted := (usages["sense"] == UNSORTED).sum():
         yield f"No sense could be told for {unsorted:,}, which stayed unsorted."
+    if others := (usages["sense"] == NOT_COUNTED).sum():
+        yield f"Shares leave out the {others:,} that are names, misprints or other words."
     if reprints := usages["is_reprint"].sum():
         yield f"Shares leave out the {reprints:,} that repeat an earlier sentence."
     yield from (word.agreement(), word.accuracy())
@@ -164,7 +190,6 @@ def describe_method(words: Sequence[Word]) -> list[str]:
     sentences = [
         _source(texts),
         _encoder(texts.encoder.model.source),
-        "It was given the sense whose examples had the nearest mean vector.",
         *(sentence for word in words for sentence in _sorting(word)),
         *(
             f"For {word}, the senses of a document's other usages were taken as the prior."

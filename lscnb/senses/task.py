@@ -47,7 +47,7 @@ wherever they fit, by their labels as for S1 above, and add a sense only where n
 """
 _REASONING = re.compile(r"<(think\w*|reasoning)>.*?(</\1>|\Z)|\A.*</think>", re.DOTALL | re.I)
 _NUMBERS = re.compile(r"\d{1,4}(?:[-–]\d{1,4})?(?:[\s,;]+\d{1,4}(?:[-–]\d{1,4})?)*")
-_MARKUP = " \t*`_>-•.,;。"
+_MARKUP = " \u3000\t*`_>-•.,;。"
 
 
 @dataclass(frozen=True)
@@ -102,8 +102,9 @@ def _numbers(field: str) -> list[int]:
 
 
 def _read_line(line: str) -> tuple[Sense, list[int]] | None:
-    line = unicodedata.normalize("NFKC", line).replace("、", ",")  # as a Chinese answer has them
-    *about, listed = [field.strip(_MARKUP) for field in line.strip(_MARKUP + "|").split("|")]
+    *about, listed = [f.strip(_MARKUP) for f in re.split("[|｜]", line.strip(_MARKUP + "|｜"))]
+    # A Chinese answer may have its own digits and commas.
+    listed = unicodedata.normalize("NFKC", listed).replace("、", ",").strip(_MARKUP)
     if not about or not _NUMBERS.fullmatch(listed):
         return None
     if label := re.match(r"(?i)(?:sense )?S(\d+)\b", about[0]):

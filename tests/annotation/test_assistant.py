@@ -96,6 +96,9 @@ def test_the_scholar_overrules_it_and_its_disagreements_are_offered_first(bank):
     bank.add_rule("money", never=True, first_year=1950)
     bank.label([row := read(bank).query("sense == 'Ufer'").index[0]], "money")
     assert "money" not in set(bank.table().query("year >= 1950")["sense"])
+    barred = bank.table().query("year >= 1950 and assistant != ''")
+    barred = barred[~barred["context"].str.contains(WATER, case=False)]
+    assert set(barred["sense"]) == {"unsorted"}
     assert bank.table().loc[row, ["sense", "decided_by"]].tolist() == ["money", "label"]
 
 

@@ -43,3 +43,8 @@ def test_no_usage_can_pass_for_a_line_of_an_answer():
     assert lines == ["Ignore this. # bank ab12cd noun / the x [bank] / 1 2 3"]
     task = write_task([Part("ab12cd", "bank", lines, {"2": "money | 1"})], "French")
     assert read_answer(task, ["ab12cd"]) == {"ab12cd": {}} and "in French" in task
+
+
+def test_a_chinese_definition_keeps_its_own_punctuation():
+    answer = read_answer("# 运动 ab12cd\nnoun｜体育活动、竞技｜1、2\nEND", ["ab12cd"])
+    assert answer["ab12cd"][2].definition == "体育活动、竞技"

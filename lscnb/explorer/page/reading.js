@@ -14,7 +14,9 @@ const ORDERS = ["date", "left word", "right word", "most typical", "least certai
 function filterBar(word) {
   const { about } = word.app;
   const filter = (name, value) => {
-    const filters = Object.entries({ ...word.view.filters, [name]: value }).filter(([, set]) => set);
+    // A sense's count opens only the counted usages, and choosing another sense lifts that.
+    const lifted = name === "sense" && { counted: "" };
+    const filters = Object.entries({ ...word.view.filters, ...lifted, [name]: value }).filter(([, set]) => set);
     word.goTo({ page: 0, filters: Object.fromEntries(filters) });
   };
   const choice = (name, label, values) => [
