@@ -89,13 +89,14 @@ function usagesIn(table) {
     const about = Object.fromEntries([...row.cells].map((cell, column) => [names[column], cell.textContent]));
     const mark = row.querySelector("mark");
     const date = about.date ?? about.year ?? about.period;
+    const work = about.title ?? (about.author ? "" : about.document); // an id adds nothing to an author and a date
     return {
       about,
       row,
       left: mark.previousSibling?.textContent ?? "",
       word: mark.textContent,
       right: mark.nextSibling?.textContent ?? "",
-      source: [about.author, about.title ?? about.document, date].filter(Boolean).join(", "),
+      source: [about.author, work, date].filter(Boolean).join(", "),
       year: parseInt(about.year ?? date?.match(/-?\d{3,4}/), 10),
     };
   });
