@@ -56,8 +56,15 @@ class Session:
         if action == "verdict" and self._found is None:  # a stored scan says if the word stands out
             self._found = self._stored_findings()
         before, edits = history(word), WordEdits(self.bench, word)
+        is_edit = hasattr(edits, action)
         requests = WordRequests(self.bench, word, self.params.folder, self._found)
-        answer = getattr(edits if hasattr(edits, action) else requests, action)(**arguments)
+        try:
+            answer = getattr(edits if is_edit else requests, action)(**arguments)
+        except Exception:
+            if is_edit or history(word) == before:
+                raise
+            # An edit came in between, so the answer's parts were from two versions.
+            return self.answer(action, query, **arguments)
         return (answer or {}) | {"judgedBefore": before, "judged": history(word)}
 
     def close(self) -> None:

@@ -344,3 +344,20 @@ def test_readers_settle_their_disagreements_from_the_page(corpus_folder, sense_e
     sheet.to_csv(path, index=False)
     answer = tab.ask("checks")
     assert answer["disputed"] == 1 and "settled 1 of the other 2" in answer["agreement"]
+
+
+def test_an_edit_in_the_middle_of_an_answer_does_not_break_it(
+    corpus_folder, sense_encoder, monkeypatch
+):
+    write_texts(corpus_folder)
+    tab = Tab(sense_encoder)
+    word = tab.session.bench.word("bank")
+    list_rules = word.rules
+
+    def after_an_edit():
+        word.add_rule("money", near="loan")
+        return list_rules()
+
+    monkeypatch.setattr(word, "rules", after_an_edit)
+    [rule] = tab.ask("senses")["rules"]
+    assert rule["filters"] == {"near": "loan"}
