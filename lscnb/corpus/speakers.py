@@ -216,7 +216,7 @@ def _in_transcript(
             STOP: is_usual and label.is_person,
             CAPITALS_ALONE: is_usual and label.opens_speech,
             CAPITALS: is_usual or label.is_person,
-            COLON: not _is_a_head(label, language),
+            COLON: not _is_a_head(label, language) and (is_usual or not label.is_headline),
         }.get(label.shape, True)
 
     return {label[:2] for label in labels if is_speaker(label)}

@@ -247,6 +247,13 @@ def test_a_character_may_speak_once_and_a_heading_does_not():
     assert said[2:] == [("OLAF", t) for t in ["No.", "Yes.", "THE END."]] + [("MARTA", "Supper.")]
 
 
+def test_a_word_before_a_colon_and_half_a_sentence_is_no_speaker_among_titled_ones():
+    debate = (
+        "Mr. TARN: I say this.\nLiberty: that is all.\nMr. VELL: No.\nMr. TARN: Yes.\nMr. VELL: No."
+    )
+    assert any("Liberty: that is all." in text for _, text in spoken(table(debate)))
+
+
 @pytest.mark.parametrize(
     ("language", "line", "speaker"),
     [
