@@ -87,9 +87,14 @@ def with_column(index: Index, filters: Filters, column: str) -> Filters:
     return {COLUMN + column if name == old else name: value for name, value in filters.items()}
 
 
+def is_first_year(filters: Filters, never: bool) -> bool:
+    """Say whether a rule only gives the year before which a sense does not occur."""
+    return never and list(filters) == ["last_year"]
+
+
 def supersedes(rule: Mapping[str, Any], old: Mapping[str, Any]) -> bool:
     """Say whether a new rule repeats an old one, or gives its sense another first year."""
-    are_first_years = all(r["never"] and list(r["filters"]) == ["last_year"] for r in (rule, old))
+    are_first_years = all(is_first_year(r["filters"], r["never"]) for r in (rule, old))
     return rule == old or (are_first_years and rule["sense"] == old["sense"])
 
 

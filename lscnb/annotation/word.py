@@ -12,7 +12,14 @@ from lscnb.annotation import checking, offers, placing, splitting
 from lscnb.annotation.occurrences import Occurrences
 from lscnb.annotation.places import Places
 from lscnb.annotation.record import Record
-from lscnb.annotation.rules import COLUMN, Filters, describe_rule, supersedes, with_column
+from lscnb.annotation.rules import (
+    COLUMN,
+    Filters,
+    describe_rule,
+    is_first_year,
+    supersedes,
+    with_column,
+)
 from lscnb.annotation.senses import CHECK, CONCEPT, DOCUMENT, FORM, LABEL, RULE, SETTLEMENT, Senses
 from lscnb.annotation.sorting import (
     EVERYTHING,
@@ -364,7 +371,8 @@ class Word:
         `last_year`, `period`, and `where` for columns of metadata. A label overrules a rule.
         """
         filters |= {COLUMN + name: value for name, value in (where or {}).items()}
-        if not filters or not self._every.matching(filters).any():
+        is_of_use = filters and self._every.matching(filters).any()
+        if not is_of_use and not is_first_year(filters, never):  # which may correct a later one
             raise LscnbError("A rule needs a filter that some usages pass.")
         if never:
             self.table()

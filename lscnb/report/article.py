@@ -15,7 +15,7 @@ from lscnb.annotation.senses import FORM
 from lscnb.annotation.word import Word
 from lscnb.corpus.names import distinct_name
 from lscnb.corpus.reader import CORPORA
-from lscnb.corpus.sources import documents_of, references
+from lscnb.corpus.sources import documents_of, references, whole_id
 from lscnb.discovery.company import SPAN
 from lscnb.discovery.embedded_corpus import EmbeddedCorpus
 from lscnb.discovery.findings import Discovery
@@ -91,8 +91,12 @@ def _source(texts: EmbeddedCorpus) -> str:
     if corpus.targets is not None:
         return f"We studied a table of {count(len(corpus.targets), 'usage')}, in {parts}."
     name = CORPORA.get(corpus.name, f"the corpus {corpus.name}")
-    size = f"{count(len(corpus), 'document')} and {count(texts.index.tokens.sum(), 'word')}"
-    return f"Our source was {name}, with {size}, in {parts}."
+    wholes = corpus.documents["id"].map(whole_id).nunique()
+    size = f"{count(wholes, 'document')} and {count(texts.index.tokens.sum(), 'word')}"
+    text = f"Our source was {name}, with {size}, in {parts}."
+    if wholes < len(corpus):
+        text += f" Transcripts were divided by speaker, which makes {len(corpus):,} documents."
+    return text
 
 
 def _assistance(models: Collection[str], of_what: str) -> Iterator[str]:
@@ -171,7 +175,7 @@ def _sorting(word: Word) -> Iterator[str]:
         if few := list(is_corrected.index[~is_corrected]):
             yield (
                 f"Too few usages were checked to correct the shares of {some(few, 20)}. Where "
-                "some were, the intervals were widened for the errors that so few cannot rule out."
+                "a period had a few checks, its intervals allow for the errors they leave open."
             )
 
 

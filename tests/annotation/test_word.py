@@ -69,8 +69,8 @@ def test_a_rule_overrules_the_model_and_a_label_overrules_a_rule(bank):
     assert "no usage up to 1850 is “money” (36 usages)" in describe_method([bank])[0]
     bank.label([0], "money")
     assert bank.sorted().loc[0, ["sense", "decided_by"]].tolist() == ["money", "label"]
-    bank.add_rule("money", never=True, last_year=1845)
-    assert bank.rules()["rule"].tolist()[1:] == ["no usage up to 1845 is “money”"]
+    bank.add_rule("money", never=True, last_year=1700)  # before all the texts
+    assert bank.rules()["rule"].tolist()[1:] == ["no usage up to 1700 is “money”"]
 
 
 def test_the_newest_rule_wins_and_a_repeated_one_is_the_newest(bank):
