@@ -178,6 +178,19 @@ def test_the_stored_results_give_a_report_without_any_model(cli, tmp_path):
     report = (tmp_path / "mine.html").read_text()
     assert report.count("<table") == len(list(figures.glob("tables/*.md"))) + 1
     assert report.count("<img") == len(list(figures.glob("*.png"))) + 1
+    prose = re.sub(r"(?s)<script\b.*?</script>", "", report)
+    for text in (prose, (figures / "README.md").read_text()):
+        assert not re.findall("this run|by this one|earlier run|†", text)
+    opening = prose[prose.index("<header") : prose.index("</header>")]
+    for said in (  # docs/results.md has these counts
+        "PRT over WiDiD: holds (+0.15",
+        "published values put PRT ahead",
+        "3 of 3 for APD",
+        "63 of the 78",
+        "5 of their 11 claims hold on a smaller corpus. In studies much smaller",
+        "sense-large-2 covers 3 of 9 benchmarks",
+    ):
+        assert said in opening
 
 
 @pytest.fixture

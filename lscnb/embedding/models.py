@@ -62,7 +62,9 @@ MODELS = {
     **_ours("sense-small-2", "lscnb's quick model for noticing new senses", _MINILM, _CLASSES),
     **_ours("sense-base-2", "lscnb's larger model, as taught by sense-large", _XLMR),
     **_ours("sense-large", "lscnb's first large model for telling senses apart", _XLMR),
-    **_ours("sense-large-2", "lscnb's most accurate model", _XLMR, _LABELS + _CLASSES),
+    **_ours(
+        "sense-large-2", "lscnb's default, best at telling senses apart", _XLMR, _LABELS + _CLASSES
+    ),
 }
 
 SENSE_ENCODERS = tuple(name for name, entry in MODELS.items() if entry.about)

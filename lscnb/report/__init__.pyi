@@ -1,3 +1,8 @@
+from .conclusions import (
+    SIZE_MATTERS as SIZE_MATTERS,
+    published_ranking as published_ranking,
+    ranking_steps as ranking_steps,
+)
 from .findings import export_findings as export_findings, show_findings as show_findings
 from .glossary import in_words as in_words
 from .grids import (

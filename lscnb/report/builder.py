@@ -46,7 +46,12 @@ def build_report(
     taken = Counter([*_OWN_IDS, *(section.anchor for section in sections)])
     sections = [replace(own, body=with_unique_ids(own.body, taken)) for own in sections]
     known: set[str] = set()
-    opening_terms = terms_in(f"{opening.get('text', '')} {opening.get('caption', '')}", known)
+    said = [
+        opening.get("text", ""),
+        *opening.get("points", {}).values(),
+        opening.get("caption", ""),
+    ]
+    opening_terms = terms_in(" ".join(said), known)
     findings = [finding for section in sections for finding in section.findings]
     finding_terms, described = terms_in(" ".join(findings), known), []
     for section in sections:

@@ -8,12 +8,14 @@ import pandas as pd
 
 from lscnb.embedding.models import DOWNLOAD_ADVICE, SENSE_ENCODERS
 from lscnb.errors import NotApplicable
+from lscnb.papers.benchmarks.catalogue import CHOSEN_ON
 from lscnb.papers.evaluation.layer_choice import LAST_FOUR
 from lscnb.papers.evaluation.published import averages
 from lscnb.papers.evaluation.results import NOT_RUN, REDUCED, STORED, Result, described, finished
 from lscnb.plots.style import label
 
 STORED_MARK, NOTHING = "†", "–"
+TUNED = f"Training choices used {' '.join(CHOSEN_ON)}."
 SINGLE_LAYERS = (
     "The best is chosen among combinations only. Single layers are left out, so the last layer "
     "alone can be better."
@@ -110,11 +112,11 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
     >>> cell_notes(cells.assign(status="not run", reason="no connection"))
     ['Not run (BERT on toy): no connection.']
     >>> cell_notes(cells.assign(model="sense-base"))
-    ['Trained for lscnb, and not in the paper: sense-base.']
+    ['Trained for lscnb, and not in the paper: sense-base. Training choices used en no12 no23.']
     """
     notes = []
     if ours := [model for model in SENSE_ENCODERS if model in set(cells["model"])]:
-        notes.append(f"Trained for lscnb, and not in the paper: {', '.join(ours)}.")
+        notes.append(f"Trained for lscnb, and not in the paper: {', '.join(ours)}. {TUNED}")
     if "layers" in cells and cells["layers"].eq(LAST_FOUR).any():
         notes.append(SINGLE_LAYERS)
     if (cells["status"] == STORED).any():
@@ -125,7 +127,9 @@ def cell_notes(cells: pd.DataFrame) -> list[str]:
         which = "; ".join(f"{label(model)} on {' '.join(group)}" for model, group in by_model)
         notes.append(f"Not run ({which}): {reason.removesuffix(DOWNLOAD_ADVICE)}.")
     if others := " ".join(cells["benchmark"][cells["other_words"]].unique()):
-        notes.append(f"Scored on other words than the paper's, and so in no average: {others}.")
+        notes.append(
+            f"Scored on other words than the paper's, so not in the averages here: {others}."
+        )
     return notes + footnotes(cells[cells["status"] != NOT_RUN])
 
 

@@ -10,15 +10,15 @@ import pandas as pd
 from lscnb.cache import write_text
 from lscnb.papers.evaluation.published import count_matches
 from lscnb.report.markup import markdown_text, table_text, to_markdown
+from lscnb.report.origins import without_origins
 
 T = TypeVar("T")
 
 _INTRODUCTION = """# Tables and figures
 
 `lscnb run paper` writes this page and all that it lists. [Results](../docs/results.md) discusses
-them. Each table is also here as CSV and LaTeX, and each figure as PDF. A † marks a value that was
-drawn from [the store](store), and [results.csv](results.csv) lists every computed cell of the
-first paper.
+them. Each table is also here as CSV and LaTeX, and each figure as PDF. All are drawn from
+[the store](store), and [results.csv](results.csv) lists every computed cell of the first paper.
 """
 _ONE_WORD = ("projection-", "sense-shares-", "usage-graphs-")  # many, so linked and not shown
 _GROUPS = {
@@ -77,7 +77,7 @@ def _matches(folder: Path) -> str:
 
 
 def _figure(path: Path, caption: str) -> str:
-    caption = markdown_text(caption.replace("\n", " "))
+    caption = markdown_text(" ".join(without_origins(caption.split("\n"))))
     if path.name.startswith(_ONE_WORD) or path.suffix != ".png":
         return f"- [{path.stem}]({path.name}): {caption}"
     return f"\n![{path.stem}]({path.name})\n\n{caption}"

@@ -1,11 +1,18 @@
 """Tells the results that this run computed from those that earlier runs stored."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
 
-from lscnb.papers.evaluation.results import COMPUTED, STORED, Result
+from lscnb.papers.evaluation.results import COMPUTED, NOT_SELECTED, STORED, Result
 from lscnb.plots.style import label
+from lscnb.report.grids import STORED_MARK
+
+_ORIGIN = re.compile(
+    r"Computed by this run: .*? stored by earlier runs\."
+    rf"|({STORED_MARK} |All of this was )?[Ss]tored by [\w ]+, and not computed by this one\."
+)
 
 
 def origins(results: Sequence[Result]) -> list[str]:
@@ -33,6 +40,12 @@ def origins(results: Sequence[Result]) -> list[str]:
     }:
         which += f", except with {' and '.join(sorted(map(label, again)))}"
     return [f"Computed by this run: {which}. All else was stored by earlier runs."]
+
+
+def without_origins(notes: Sequence[str]) -> list[str]:
+    """Reword notes for a page that only reads stored results, where there is no "this run"."""
+    kept = (_ORIGIN.sub("", note).strip() for note in notes)
+    return [note.replace(NOT_SELECTED, "not computed yet") for note in kept if note]
 
 
 def first_computed(cells: pd.DataFrame, keys: Sequence[str] = (), rows: int = 8) -> pd.DataFrame:

@@ -12,14 +12,17 @@ import lscnb
 from lscnb.embedding.models import DOWNLOAD_ADVICE, MODELS
 from lscnb.errors import count
 from lscnb.measures.graded import MEASURES
-from lscnb.papers.benchmarks.catalogue import BENCHMARKS
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, CHOSEN_ON
 from lscnb.papers.evaluation.published import AVERAGE
 from lscnb.plots.images import embedded
 from lscnb.plots.style import label
 from lscnb.report.bibliography import cited_in
 from lscnb.report.builder import Section, build_report, stored_image
+from lscnb.report.conclusions import SIZE_MATTERS, published_ranking, ranking_steps
+from lscnb.report.grids import STORED_MARK
 from lscnb.report.index import figure_file, grouped, read_captions, read_tables
 from lscnb.report.markup import to_html
+from lscnb.report.origins import without_origins
 from lscnb.report.templating import parts
 
 PAPERS = "lscnb (2026), Periti and Tahmasebi (2024), and Hellrich and Hahn (2016)"
@@ -27,6 +30,12 @@ LONGEST_TITLE = 70  # characters, in the contents
 CLOSE = 0.03  # in Spearman correlation
 OPENING_FIGURE = "against-published"
 CLUSTERING, NORWAY = ("ap_jsd", "widid"), ("no12", "no23")
+NOT_SHOWN = "“Not shown” means that the 95% interval includes zero."
+_SUMMARY = (
+    "This report repeats two studies of how to measure change in the meaning of words. "
+    "Periti and Tahmasebi (2024) rank words by change with language models and four measures. "
+    "Hellrich and Hahn (2016) warn that word2vec gives other answers each time that it is trained."
+)
 _CAUSES = {
     "Unstable clustering": (
         "AP+JSD and WiDiD cluster usages by affinity propagation, whose result moves with the "
@@ -47,7 +56,8 @@ _CAUSES = {
     ),
     "Other words": (
         "These copies of a benchmark have other words or gold scores than the paper's, so their "
-        "values cannot be compared, and are in no average."
+        "values cannot be compared, and are in no average beside a published one. The tests of "
+        "the paper's rankings compare our values with each other, and do include them."
     ),
 }
 
@@ -118,29 +128,67 @@ def _at_a_glance(cells: pd.DataFrame) -> str:
     return to_html(pd.DataFrame(rows, columns=columns), caption, notes)
 
 
-def _summary(folder: Path) -> str:
-    text = (
-        "This report repeats two studies of how to measure change in the meaning of words. "
-        "Periti and Tahmasebi (2024) rank words by change with language models and four measures."
+def _on_layers(tests: pd.DataFrame) -> str:
+    holds = tests["here"].eq("holds").groupby(tests["measure"].map(label), sort=False)
+    counts = ", ".join(f"{own.sum()} of {len(own)} for {measure}" for measure, own in holds)
+    return f"That middle layers beat the last holds in this many tests: {counts}."
+
+
+def _on_annotators(cells: pd.DataFrame) -> str:
+    alike = cells["difference"][cells["other_words"].eq(False)].dropna()
+    near = alike.abs().le(CLOSE).sum()
+    return f"{near} of the {len(alike)} repeated values are within {CLOSE} of the published ones."
+
+
+def _on_word2vec(claims: pd.DataFrame) -> str:
+    return (
+        f"{claims['here'].eq('holds').sum()} of their {len(claims)} claims hold on a smaller "
+        f"corpus. {SIZE_MATTERS} Their own Google Books data was not run."
     )
-    claims = folder / "tables" / "hellrich-claims.csv"
-    if claims.exists():
-        holds = pd.read_csv(claims)["here"].eq("holds")
-        text += (
-            " Hellrich and Hahn (2016) warn that word2vec gives other answers each time that it is "
-            f"trained: {holds.sum()} of their {len(holds)} claims hold on a smaller corpus. Their "
-            "own Google Books data was not run."
-        )
-    return text
+
+
+def _on_encoders(averages: pd.DataFrame) -> str:
+    whole = averages[averages["benchmarks"] == "all"]
+    sizes = whole.set_index("model")["covers"].str.split().str.len()
+    fewer = "".join(
+        f" The average of {model} covers {size} of {sizes.max()} benchmarks, so it cannot be "
+        "compared with the others."
+        for model, size in sizes[sizes < sizes.max()].items()
+    )
+    return (
+        f"They are not in the paper. Choices in their training were made on {', '.join(CHOSEN_ON)}"
+        f", so only the other benchmarks are an independent test.{fewer}"
+    )
+
+
+def _points(folder: Path, cells: pd.DataFrame) -> dict[str, str]:
+    """Say, by title, how each conclusion came out whose table is stored."""
+
+    def on_measures(tests: pd.DataFrame) -> str:
+        return f"{ranking_steps(tests)} {NOT_SHOWN} {published_ranking(cells)}"
+
+    sentences = {
+        "The first paper's ranking of measures": ("ranking-of-measures", on_measures),
+        "Its layers": ("ranking-of-layers", _on_layers),
+        "Its Table 2, on models as annotators": ("periti-table-2", _on_annotators),
+        "Hellrich and Hahn": ("hellrich-claims", _on_word2vec),
+        "lscnb's sense encoders": ("sense-encoders", _on_encoders),
+    }
+    return {
+        title: say(pd.read_csv(path))
+        for title, (name, say) in sentences.items()
+        if (path := folder / "tables" / f"{name}.csv").exists()
+    }
 
 
 def _table(name: str, table: pd.DataFrame, caption: str, notes: list[str]) -> _Entry:
-    notes = [note.replace(DOWNLOAD_ADVICE, "") for note in notes]
+    notes = [note.replace(DOWNLOAD_ADVICE, "") for note in without_origins(notes)]
+    table = table.replace(f"{STORED_MARK}$", "", regex=True)
     return _Entry(f"table-{name}", caption, to_html(table, caption, notes))
 
 
 def _figure(path: Path, text: str) -> _Entry:
-    caption, *notes = text.split("\n")
+    caption, *notes = without_origins(text.split("\n"))
     if path.suffix == ".html":
         picture = path.read_text("utf-8")
     else:
@@ -176,12 +224,13 @@ def write_stored_report(folder: Path, path: Path) -> Path:
     sections = [_section(n, *part) for n, part in enumerate(grouped(entries).items())]
     cells = pd.read_csv(folder / "tables" / "periti-table-1.csv")
     opening: dict[str, Any] = {
-        "text": _summary(folder),
+        "text": _SUMMARY,
+        "points": _points(folder, cells),
         "table": _at_a_glance(cells),
         "gaps": _gaps(cells),
     }
     if OPENING_FIGURE in captions:
-        opening["caption"] = captions[OPENING_FIGURE]
+        opening["caption"] = " ".join(without_origins(captions[OPENING_FIGURE].split("\n")))
         opening["picture"] = stored_image(folder / f"{OPENING_FIGURE}.png", opening["caption"])
     used: list = [*BENCHMARKS.values(), *MODELS.values(), *MEASURES.values()]
     return build_report(

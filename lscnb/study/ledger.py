@@ -19,13 +19,11 @@ from lscnb.files.table_writer import to_csv
 from lscnb.measures.graded import MEASURES, find_measure
 from lscnb.papers.evaluation.layer_choice import describe_sweep
 from lscnb.papers.evaluation.published import update_results
-from lscnb.papers.evaluation.results import COMPUTED, NOT_RUN, REDUCED, STORED, Result
+from lscnb.papers.evaluation.results import COMPUTED, NOT_RUN, NOT_SELECTED, REDUCED, STORED, Result
 from lscnb.report.privacy import without_local_paths
 from lscnb.study.inputs import Inputs
 from lscnb.study.params import Params, short_name
 from lscnb.study.store import Key, Provenance, Store
-
-NOT_SELECTED = "not selected for this run, and no earlier result is stored"
 
 
 @contextmanager

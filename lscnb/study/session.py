@@ -135,7 +135,7 @@ def show_warnings(page: Page) -> None:
 
 def enter_project() -> None:
     """JupyterLab starts a kernel beside its notebook, but paths count from the project."""
-    if Path.cwd().name == "notebooks":
+    if Path.cwd().name == "notebooks" and not Path("notebooks").is_dir():  # a project's name too
         os.chdir("..")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from lscnb.errors import unknown
 from lscnb.files.download import Source, find_data
 
+CHOSEN_ON = ["en", "no12", "no23"]
 PLANTED = "planted"
 MADE_UP = (
     "The benchmark “planted” is made up: its changes were written into the State of the Union "

@@ -1,7 +1,7 @@
 """The numbers that the two papers print, and ours beside them."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from importlib import resources
 from pathlib import Path
 
@@ -95,6 +95,21 @@ def averages(cells: pd.DataFrame) -> pd.DataFrame:
             rows.append((AVERAGE, *key, *means, row["words"].sum(), " ".join(row["benchmark"])))
     table = pd.DataFrame(rows, columns=[*CELL, "value", "published", "words", "covers"])
     return table.assign(difference=table["value"] - table["published"])
+
+
+def published_means(cells: pd.DataFrame, measures: Sequence[str]) -> pd.Series:
+    """Average each measure's published values, over the models and benchmarks that ran with all.
+
+    As in `compare`, a benchmark is weighted by its words, however many models ran on it.
+    """
+    ran = cells.dropna(subset=["value", "published"])
+    values = ran.pivot_table("published", ["benchmark", "model", "words"], "measure")
+    values = values.reindex(columns=measures).dropna()
+    if values.empty:
+        return pd.Series(dtype=float)
+    rows = values.index.to_frame(index=False)
+    weights = rows["words"] / rows.groupby("benchmark")["model"].transform("size")
+    return pd.Series(np.average(values, axis=0, weights=weights), measures)
 
 
 def _read_results(path: Path) -> pd.DataFrame:

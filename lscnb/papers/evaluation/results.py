@@ -10,6 +10,7 @@ from lscnb.papers.evaluation.published import CELL
 from lscnb.papers.evaluation.statistics import spearman, spearman_interval
 
 COMPUTED, STORED, NOT_RUN = "computed", "stored", "not run"
+NOT_SELECTED = "not selected for this run, and no earlier result is stored"
 REDUCED = "Embedded in bfloat16."
 
 

@@ -9,11 +9,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from lscnb.corpus.benchmark import NOISE, Benchmark
 from lscnb.errors import NotApplicable
-from lscnb.papers.benchmarks.catalogue import PLANTED
+from lscnb.papers.benchmarks.catalogue import CHOSEN_ON, PLANTED
 from lscnb.papers.evaluation.published import averages, periti_tahmasebi
 from lscnb.papers.evaluation.results import Result, finished
 
-CHOSEN_ON = ["en", "no12", "no23"]
 FEWEST_USAGES = 8  # of a gold sense that is sorted from labels
 
 

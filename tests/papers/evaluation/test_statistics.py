@@ -13,6 +13,7 @@ from lscnb.papers.evaluation.published import (
     averages,
     beside_published,
     periti_tahmasebi,
+    published_means,
     update_results,
 )
 from lscnb.papers.evaluation.results import COMPUTED, Result
@@ -155,3 +156,18 @@ def test_choosing_among_noise_is_worth_little_on_other_words(usages):
     held_out = layer_choice.choose_on_other_words(scores, bench).iloc[0]
     assert layer_choice.combined(layer_choice.correlations(scores, bench)).max() > 0.3
     assert abs(held_out["chosen"]) < 0.15 and held_out["last"] == pytest.approx(1)
+
+
+def test_published_means_weight_benchmarks_by_words_and_need_both_measures_run():
+    rows = [
+        ("en", "bert", 30, 0.5, 0.2, 0.1),
+        ("en", "mbert", 30, 0.5, 0.4, 0.3),
+        ("de", "bert", 10, 0.5, 0.7, 0.8),
+        ("de", "xl-lexeme", 10, None, 0.9, 0.9),
+    ]
+    keys = ["benchmark", "model", "words", "value"]
+    wide = pd.DataFrame(rows, columns=[*keys, "apd", "prt"])
+    cells = wide.melt(keys, var_name="measure", value_name="published")
+    expected = [(30 * 0.3 + 10 * 0.7) / 40, (30 * 0.2 + 10 * 0.8) / 40]
+    assert published_means(cells, ["apd", "prt"]).tolist() == pytest.approx(expected)
+    assert published_means(cells, ["apd", "widid"]).empty
