@@ -19,7 +19,7 @@ from lscnb.files.tagged import TaggedText
 from lscnb.text.passages import cuts
 from lscnb.text.words import plain_gap, sentence_spans, word_spans
 
-FORMAT = 6  # raise it when the same paragraphs would give other tables
+FORMAT = 7  # raise it when the same paragraphs would give other tables
 PLACE_BITS = 24  # the lower bits of a place count within its shard, and the upper ones name that
 _OPENING_QUOTES = tuple("\"'‘“„«")
 

@@ -19,6 +19,7 @@ _CLASSES = ("noun", "verb", "adj", "adv")
 _TABLE_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt", "sv")  # those of spaCy's lookup data
 _SHORTEST_ENDING, _FEWEST_MODELS = 3, 3  # letters and lemmas, for inflecting a word by analogy
 _GERMAN_ADJECTIVES = "isch", "lich", "ig", "igt"  # unlike "lieb", they have no noun such as "Liebe"
+_ACUTE = dict(zip("aeiou", "áéíóú", strict=True))
 _LEAST_LIKELY = 0.03  # pymorphy's probability of a reading that is worth listing
 # The dictionaries file "madame" under "monsieur", and "M" under "mètre". Case tells "M" from "m".
 FRENCH_TITLES = {
@@ -90,6 +91,12 @@ def _form_table(language: str) -> pa.Table:
     return parquet.read_table(cache.cached_file("lexicons", key, write))
 
 
+def with_an_accent(word: str) -> list[str]:
+    """Give the word with an acute accent on each of its vowels in turn."""
+    vowels = [place for place, letter in enumerate(word) if letter in _ACUTE]
+    return [word[:place] + _ACUTE[word[place]] + word[place + 1 :] for place in vowels]
+
+
 @functools.cache
 def _current_words(language: str) -> frozenset[str]:
     """The forms of spaCy's table, and the common words that never change their form."""
@@ -97,6 +104,9 @@ def _current_words(language: str) -> frozenset[str]:
     columns = _form_table(code).columns if code in (*_TABLE_LANGUAGES, "da", "nb") else []
     forms = (word for words in columns for word in compute.utf8_lower(words).to_pylist())
     common = stopwordsiso.stopwords("no" if code == "nb" else code)
+    if code == "es":  # its list also has misspellings, such as "habia" and "pais"
+        unknown = (word for word in common if not is_known(word, code))
+        common -= {w for w in unknown if any(is_known(new, code) for new in with_an_accent(w))}
     return frozenset([*forms, *(word for word in common if len(word) > 2 and "ß" not in word)])
 
 

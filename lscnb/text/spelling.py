@@ -9,7 +9,7 @@ from typing import Any
 
 import regex
 
-from lscnb.text.lexicons import is_current, is_known, is_listed, lemmas_of
+from lscnb.text.lexicons import is_current, is_known, is_listed, lemmas_of, with_an_accent
 
 NOUNS_CAPITALISED = ("de", "lb")  # so that case tells lemmas apart: Essen and essen
 
@@ -93,6 +93,8 @@ def modern_spelling(word: str, language: str | None) -> str:
         is_old = reformed and (language == "nl" or not is_current(word, language))
         return next((new for new in reformed if is_old and is_current(new, language)), word)
     spellings = _respellings(word, language, "reforms", "guesses")
+    if language == "es":  # whose accents were long left out
+        spellings = [new for old in (word, *spellings) for new in (old, *with_an_accent(old))]
     known = [new for new in spellings if is_listed(new, language)]
     return next((new for new in known if is_current(new, language)), known[0] if known else word)
 

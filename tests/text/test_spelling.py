@@ -12,7 +12,8 @@ SAME = {
     "sv": "Qvinnan:kvinna lifvet:liv hjelpa:hjälpa verlden:värld bref:brev ansigte:ansikte Af:av",
     "fr": "enfans:enfant tems:temps foible:faible connoître:connaître Roy:roi étoit:être",
     "de": "bey:bei Hülfe:Hilfe giebt:geben Waaren:Ware Kenntniß:Kenntnis Cultur:Kultur",
-    "es": "mugeres:mujer dixo:decir quando:cuando cavallo:caballo corazon:corazón",
+    "es": "mugeres:mujer dixo:decir quando:cuando cavallo:caballo corazon:corazón habia:haber "
+    "pais:país politica:política arbol:árbol mio:mío relijion:religión",
     "nl": "menschen:mens visch:vis groote:groot tyd:tijd jaer:jaar",
     "da": "Aar:år Kjærlighed:kærlighed Qvinde:kvinde Huus:hus Vei:vej",
     "en": "colours:color color:colour centre:center realised:realize publick:public",
@@ -21,7 +22,7 @@ APART = {
     "sv": "golf:golv graf:grav",
     "fr": "pays:paître pois:paître Mary:mari gens:gent",
     "de": "Thron:Tron",
-    "es": "baca:vaca",
+    "es": "baca:vaca hacia:hacer papa:papá",
     "nl": "kitsch:kit",
     "en": "four:for timbre:timber prise:prize poet:pet",
 }
