@@ -219,4 +219,4 @@ class Occurrences:
         table = near.assign(key=near["lower"].map(keys)).pivot(
             index="hit", columns="distance", values="key"
         )
-        return table.reindex(index=self.hits.index, columns=[-2, -1, 1, 2]).fillna("").astype(str)
+        return table.reindex(index=self.hits.index, columns=[-2, -1, 1, 2]).astype(str).fillna("")

@@ -77,7 +77,8 @@ def tab(page, name):
 
 
 def sense_names(page):
-    return page.locator(".sense-list input").evaluate_all("all => all.map(box => box.value)")
+    boxes = page.locator(".sense-list").get_by_label("Name of")
+    return boxes.evaluate_all("all => all.map(box => box.value)")
 
 
 def wait_for_all_senses(page):

@@ -2,6 +2,6 @@
 
 from lscnb.corpus.benchmark import Benchmark
 from lscnb.corpus.wug import write_wug
-from lscnb.papers.benchmarks.catalogue import BENCHMARKS
+from lscnb.papers.benchmarks.catalogue import BENCHMARKS, PLANTED
 
-__all__ = ["BENCHMARKS", "Benchmark", "write_wug"]
+__all__ = ["BENCHMARKS", "PLANTED", "Benchmark", "write_wug"]
