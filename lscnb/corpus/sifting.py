@@ -28,6 +28,7 @@ from lscnb.text import long_s
 
 COPIES, FOREIGN = "second copies", "other languages"
 MOST_FOREIGN = 0.9  # of the documents; with more, the language that was given is the wrong one
+LAST_LONG_S = 1945  # German black letter, which kept it longest, was out of use by then
 NEARBY = 10  # years within which the print of one text speaks for another's
 OCCASIONAL, PERVASIVE = "occasional", "pervasive"  # how often a long s was read as f
 # In the State of the Union addresses, anyone else's turn is one paragraph.
@@ -87,7 +88,7 @@ def _long_s(documents: pd.DataFrame, notes: dict[str, Notes]) -> Iterator[tuple[
     is_usual = {year: bool(n.misread >= max(3, n.sound / 10)) for year, n in near.items()}
     for id, year, (misread, sound) in zip(documents["id"], years, counts, strict=True):
         is_plain = misread >= max(3, sound / 20) or (is_usual[year] and (misread or not sound))
-        if is_plain:
+        if is_plain and year <= LAST_LONG_S:
             yield id, PERVASIVE if misread >= sound / 3 else OCCASIONAL
 
 
@@ -204,7 +205,8 @@ def _warn(name: str, sieve: Sieve, notes: dict[str, Notes], plans: dict[str, Pla
     if misread := [id for id, plan in plans.items() if plan.long_s]:
         warn(
             f"{name}: OCR read the long s as f in {count(len(misread), 'text')}: "
-            f"{some(misread, 4)}. It is put right where the word is plain."
+            f"{some(misread, 4)}. It is put right where the word is plain, as in 'houfe'. "
+            "To keep it, set clean to as-written."
         )
 
 

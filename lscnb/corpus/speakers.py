@@ -39,11 +39,11 @@ _OFFICE = (
     r"(?:[^:.,\n]|, (?=d(?:e|u|es)\b|chargé)){0,150}+(?=\.)"
 )
 _LABEL = regex.compile(
-    r"(?:>> ?|[-–—*] ?|Anf\. \d+ "
+    r"(?:>> ?|(?P<bullet>[-–—*] ?)|Anf\. \d+ "
     r"|(?P<time>[\[(]?(?:\d[\d./-]{5,9},? )?\d\d?:\d\d[\d:.]*(?: [AP]M)?[\])]? (?:- )?))?[_*]{0,2}"
     rf"(?P<name>{_NAME})(?P<party> ?(?:\([^()]{{1,80}}\)|\[[^\[\]]{{1,80}}\])){{0,3}}"
     rf"(?(title)(?:{_OFFICE})?)"
-    r"(?:(?P<post>, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/])|：)[_*]{0,2}"
+    r"(?:(?P<post>, [^:.,\n]{1,60}(?=:))?[_*]{0,2}(?P<colon> ?:(?![\d/]| #\d)|：)[_*]{0,2}"
     r"|(?P<stop>\.[_*]{0,2}(?: ?[-–—]+|(?=\s|$))|(?<=\p{Lu}) [-–—]+ )|$)\s*",
     regex.MULTILINE,
 )
@@ -133,7 +133,7 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
             parts = label.groupdict()
             is_unnamed = bool(_UNNAMED.fullmatch(name))
             is_fragment = bool(said) and (said[0].islower() or not is_finished(said))
-            yield Label(
+            found = Label(
                 name,
                 shape,
                 opens_text=not offset and not before,
@@ -144,6 +144,10 @@ def find_labels(text: str, offset: int) -> Iterator[Label]:
                 is_person=is_unnamed or any(map(parts.get, ("title", "party", "post"))),
                 is_inline=before[-1:] not in ("", "\n"),
             )
+            # As in "- USB: fix a leak", which is an item of a list.
+            is_item = parts.get("bullet") and found.is_headline and not found.is_chat
+            if found.is_person or not is_item:
+                yield found
 
 
 def _span_most(labels: list[Label], length: int) -> bool:

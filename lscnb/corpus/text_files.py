@@ -15,7 +15,7 @@ from lscnb.files.paragraphs import text_paragraphs, without_boilerplate
 from lscnb.files.streams import File, content_hash, first_bytes
 from lscnb.files.xml_texts import xml_documents
 
-METHOD = 7  # raise it when the same files would give other documents or another text
+METHOD = 8  # raise it when the same files would give other documents or another text
 TEI = (".xml", ".tei")
 _PARSERS = {
     ".docx": office.docx_paragraphs,

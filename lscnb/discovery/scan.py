@@ -27,7 +27,7 @@ from lscnb.senses.summaries import summary
 from lscnb.senses.verdict import CHANGED
 from lscnb.settings import READING_OPTIONS, Settings
 
-METHOD = 4  # raise it when the same texts and settings would give other findings
+METHOD = 5  # raise it when the same texts and settings would give other findings
 BATCH = 8  # words that are embedded together, and then announced
 BY_COUNTS = 0.2  # the share of the candidates that the counts choose
 STUDIED = 0.25  # the share of the candidates whose senses are found

@@ -104,11 +104,16 @@ def _fit(vectors: np.ndarray, total: np.ndarray, is_member: np.ndarray) -> np.nd
     return np.where(squares > 1e-3, (products - own_part) / np.sqrt(squares.clip(1e-3)), np.nan)
 
 
-def _topic_leads(topics: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Say how much better each usage's topic fits each sense than it fits the average sense."""
+def _with_topics(cosines: np.ndarray, topics: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Let the topic choose among senses with known usages.
+
+    Each usage's best cosine stays the same, so that these senses take nothing from the others.
+    """
     columns = [_fit(topics, topics[rows].sum(axis=0), rows) for rows in known.T]
     fits = pd.DataFrame(np.column_stack(columns))
-    return fits.sub(fits.mean(axis=1), axis=0).fillna(0).to_numpy()
+    leads = fits.sub(fits.mean(axis=1), axis=0).fillna(0).to_numpy()
+    joined = cosines + TOPIC_WEIGHT * leads
+    return joined + (cosines.max(axis=1) - joined.max(axis=1))[:, None]
 
 
 def _keep_to_one_sense(senses: np.ndarray, documents: np.ndarray) -> bool:
@@ -149,8 +154,10 @@ def sort_usages(
     shown = [*set(evidence.labels), *evidence.examples, *evidence.typical, *evidence.definitions]
     for sense in set(map(final, sums)) - set(map(final, shown)):
         cosines[:, senses.index(sense)] -= RULE_MARGIN
-    if evidence.topics is not None:
-        cosines += TOPIC_WEIGHT * _topic_leads(evidence.topics, known)
+    if evidence.topics is not None and (has_topic := known.any(axis=0)).any():
+        cosines[:, has_topic] = _with_topics(
+            cosines[:, has_topic], evidence.topics, known[:, has_topic]
+        )
     nearest = np.array(senses, object)[cosines.argmax(axis=1)]
     for sense in evidence.barred.keys() & senses:
         cosines[evidence.barred[sense], senses.index(sense)] = -np.inf

@@ -71,6 +71,10 @@ class _Contrast:
     def moves(self) -> pd.Series:
         return (self.shares[1] - self.shares[0]).drop(list(NO_SENSE), errors="ignore")
 
+    @property
+    def between(self) -> str:
+        return "between {} and {}".format(*self.ends.names)
+
     def has_enough(self, rows: np.ndarray, at: Callable = min) -> bool:
         """Say whether these usages are enough at both ends or, with `max`, at either."""
         size = at((self.ends.sides[rows] == side).sum() for side in (0, 1))
@@ -161,7 +165,7 @@ class _Contrast:
         """Describe a sense that moved, and the one that moved most the other way."""
         # Among the plain usages, so that a name such as "Head Start" is not taken for a sense.
         against = -np.sign(self.moves[lead]) * self.moves_of(self.marks)
-        against = against[self.moves * self.moves[lead] < 0]
+        against = against[-np.sign(self.moves[lead]) * self.moves > RARE]
         other = str(against.idxmax()) if len(against) else ""
         old, new = (other, lead) if self.moves[lead] > 0 else (lead, other)
         row: dict[str, Any] = {"from": old, "to": new, "kind": SHIFT}
@@ -220,7 +224,9 @@ def _weigh_lead(contrast: _Contrast, lead: str, verdict: str) -> tuple[dict[str,
     p, obstacle = contrast.test(marks)
     row = {"p": p, "word_class": word_class, "caution": "; ".join(contrast.cautions(lead))}
     if p > LARGEST_P:
-        reason = f"a sense's share moved, but chance could give that (p = {p:.2f})"
+        reason = (
+            f"a sense's share differs {contrast.between}, but chance could give that (p = {p:.2f})"
+        )
         return row | {"verdict": NO_EVIDENCE, "reason": reason}, rows
     if obstacle and verdict == WORD_CLASS:
         return row | {"verdict": TOO_LITTLE, "reason": obstacle}, rows
@@ -244,8 +250,9 @@ def _weigh(contrast: _Contrast) -> tuple[dict[str, Any], np.ndarray]:
     if results:
         return results[-1]
 
-    stable = f"no sense's share moved by {100 * LEAST_MOVE:.0f} points"
-    stable = stable if len(sizes) > 1 else "it has one sense" if len(sizes) else "it has no sense"
+    stable = f"no sense's share differs by {100 * LEAST_MOVE:.0f} points {contrast.between}"
+    if len(sizes) < 2:
+        stable = "only one sense was found" if len(sizes) else "no sense was found"
     p, _ = contrast.test(contrast.marks)
     row = {"verdict": NO_EVIDENCE, "reason": next(iter(objections.values()), stable), "p": p}
     return row | {"caution": "; ".join(contrast.cautions(""))}, contrast.plain

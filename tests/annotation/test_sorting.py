@@ -124,6 +124,12 @@ def test_a_topic_settles_a_usage_that_could_be_either():
     assert [sort(vectors, ["a", "b", ""], topics=given)[-1] for given in (None, topics)] == [*"ab"]
 
 
+def test_topics_take_no_usage_from_a_sense_without_labels():
+    vectors = unit(np.array([[1, 0, 0], [0, 1, 0], [0.95, 0, 1]]))
+    evidence = {"typical": {"found": np.eye(3)[[2]]}, "topics": np.eye(2)[[0, 1, 0]]}
+    assert sort(vectors, ["a", "b", ""], **evidence)[-1] == "found"
+
+
 def test_words_that_keep_company_in_the_texts_share_a_topic(monkeypatch):
     monkeypatch.setattr("lscnb.annotation.topics.DIMENSIONS", 2)
 

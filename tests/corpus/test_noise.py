@@ -489,6 +489,17 @@ def test_a_long_s_is_put_right_only_in_texts_that_have_it():
     assert texts(corpus) == expected
 
 
+def test_a_text_of_today_has_no_long_s():
+    text = "Drop the fips patch, as fips mode and the fips tests are gone."
+    assert texts(table(text, year=[2022])) == [text]
+
+
+def test_the_heads_of_a_lists_items_are_no_speakers():
+    items = ["ALSA: fix the mixer", "USB: free the port", "ALSA: add a quirk", "USB: drop a lock"]
+    corpus = table("\n".join(f"- {item}" for item in items * 2) + "\nCloses: #1" * 4)
+    assert len(corpus.documents) == 1 and " ".join(texts(corpus)).count("ALSA") == 4
+
+
 def test_a_rarity_of_the_dictionary_gives_way_but_an_everyday_word_does_not():
     corpus = table("His fon muft fix the houfe, and fet the horfe free.")
     assert texts(corpus) == ["His son must fix the house, and set the horse free."]

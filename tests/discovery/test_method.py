@@ -70,7 +70,7 @@ def test_a_word_with_one_sense_has_not_changed(discover):
     found = discover(periods=HALVES, words=["stock"], max_senses=1)
     assert found.words.loc["stock", ["verdict", "reason"]].tolist() == [
         "no evidence",
-        "it has one sense",
+        "only one sense was found",
     ]
 
 

@@ -101,6 +101,17 @@ def test_a_sense_that_fell_is_not_paired_with_a_name():
     assert (verdict(table)["from"], verdict(table)["to"]) == ("a", "b")
 
 
+def test_a_sense_that_rose_is_not_paired_with_one_that_hardly_moved():
+    early, late = "a" * 30 + "c" * 10, "b" * 31 + "c" * 9
+    row = verdict(table_of(early, late, is_doubtful=np.arange(80) < 30))
+    assert (row["from"], row["to"]) == ("a", "b")
+
+
+def test_a_stable_word_is_told_which_ends_were_compared():
+    reason = verdict(table_of("ab" * 20, "ab" * 20))["reason"]
+    assert reason == "no sense's share differs by 20 points between 1800 and 1900"
+
+
 def test_a_move_of_classes_does_not_prove_a_small_move_within_one():
     early, late = "a" * 6 + "b" * 4 + "v" * 30, "a" * 16 + "b" * 24
     classes = ["noun"] * 10 + ["verb"] * 30 + ["noun"] * 40
