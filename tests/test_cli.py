@@ -188,7 +188,7 @@ def test_the_stored_results_give_a_report_without_any_model(cli, tmp_path):
         "3 of 3 for APD",
         "63 of the 78",
         "5 of their 11 claims hold on a smaller corpus. In studies much smaller",
-        "sense-large-2 covers 3 of 9 benchmarks",
+        "only the other benchmarks are an independent test",
     ):
         assert said in opening
 
